@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.25)
+
+list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_SOURCE_DIR}/cmake")
+include(DefaultCompiler)
+project(omptarget-asan VERSION 0.1.0 LANGUAGES C CXX)
+
+option(OMPTARGET_ASAN_WERROR "Treat warnings in this project's code as errors" OFF)
+option(OMPTARGET_ASAN_TESTS "Build the tests" ON)
+
+include(BuildSettings)
+
+add_subdirectory(simulator)
+
+if(OMPTARGET_ASAN_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,32 @@
+# Finds LLVM 19, and defines `project-settings`, which every host target links.
+
+find_package(LLVM 19.1 CONFIG HINTS /usr/lib/llvm-19/lib/cmake/llvm)
+if(NOT LLVM_FOUND)
+  message(FATAL_ERROR "LLVM 19.1 was not found. Run scripts/build, which "
+                      "installs it, or set LLVM_DIR.")
+endif()
+find_package(Threads REQUIRED)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+# The build tree has the layout of an installation. Libraries go in a folder of
+# their own, so that they never shadow the system's.
+set(PRIVATE_LIB_SUBDIR lib/omptarget-asan)
+set(BIN_DIR "${PROJECT_BINARY_DIR}/bin")
+set(PRIVATE_LIB_DIR "${PROJECT_BINARY_DIR}/${PRIVATE_LIB_SUBDIR}")
+
+add_library(project-settings INTERFACE)
+target_include_directories(project-settings SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_options(project-settings INTERFACE
+  -Wall -Wextra -Wno-unused-parameter -fno-exceptions
+  $<$<CXX_COMPILER_ID:Clang>:-Wthread-safety>
+  $<$<BOOL:${OMPTARGET_ASAN_WERROR}>:-Werror>)
+target_link_libraries(project-settings INTERFACE Threads::Threads)
