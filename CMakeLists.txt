@@ -8,7 +8,10 @@ option(OMPTARGET_ASAN_WERROR "Treat warnings in this project's code as errors" O
 option(OMPTARGET_ASAN_TESTS "Build the tests" ON)
 
 include(BuildSettings)
+include(Downloads)
 
+add_subdirectory(devicertl)
+add_subdirectory(clang-driver)
 add_subdirectory(simulator)
 
 if(OMPTARGET_ASAN_TESTS)

@@ -1,0 +1,38 @@
+//===- Installation.h - Where our files are ---------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_DRIVER_INSTALLATION_H
+#define OMPTARGET_ASAN_DRIVER_INSTALLATION_H
+
+#include "llvm/ADT/StringRef.h"
+#include <string>
+
+namespace omptarget_asan {
+
+/// The files that the driver hands to its jobs, found from its own path so that
+/// the tree can be moved.
+class Installation {
+public:
+  explicit Installation(const char *Argv0);
+
+  /// The Clang whose libraries we use, and which runs the jobs.
+  static llvm::StringRef stockClang();
+
+  /// The folder of our libomptarget.
+  llvm::StringRef libraryDir() const { return LibraryDir; }
+  std::string passPlugin() const { return LibraryDir + "/passes.so"; }
+  std::string hookBitcode() const { return LibraryDir + "/devicertl.bc"; }
+
+  /// The ROCm device libraries: the machine's if LLVM can read them, else ours.
+  std::string deviceLibraryDir() const;
+
+private:
+  std::string LibraryDir;
+};
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_DRIVER_INSTALLATION_H

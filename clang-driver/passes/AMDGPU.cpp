@@ -1,0 +1,118 @@
+//===- AMDGPU.cpp - All that the passes know of the target ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "AMDGPU.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+static bool isIntrinsic(const Value *V, ArrayRef<Intrinsic::ID> IDs) {
+  const auto *Call = dyn_cast<IntrinsicInst>(V);
+  return Call && is_contained(IDs, Call->getIntrinsicID());
+}
+
+bool amdgpu::isTargetOf(const Module &M) {
+  return Triple(M.getTargetTriple()).isAMDGCN();
+}
+
+bool amdgpu::isKernel(const Function &F) {
+  return F.getCallingConv() == CallingConv::AMDGPU_KERNEL && !F.isDeclaration();
+}
+
+bool amdgpu::isDispatchPointer(const Value *V) {
+  return isIntrinsic(
+      V, {Intrinsic::amdgcn_dispatch_ptr, Intrinsic::amdgcn_implicitarg_ptr,
+          Intrinsic::amdgcn_kernarg_segment_ptr, Intrinsic::amdgcn_queue_ptr});
+}
+
+bool amdgpu::isAtomicIntrinsic(const CallBase &Call) {
+  return isIntrinsic(&Call, {Intrinsic::amdgcn_global_atomic_fadd,
+                             Intrinsic::amdgcn_global_atomic_fmin,
+                             Intrinsic::amdgcn_global_atomic_fmax,
+                             Intrinsic::amdgcn_global_atomic_csub,
+                             Intrinsic::amdgcn_flat_atomic_fadd,
+                             Intrinsic::amdgcn_flat_atomic_fmin,
+                             Intrinsic::amdgcn_flat_atomic_fmax});
+}
+
+bool amdgpu::isBarrier(const Instruction &I) {
+  return isIntrinsic(&I, Intrinsic::amdgcn_s_barrier);
+}
+
+bool amdgpu::isLDSQuery(const Instruction &I) {
+  return isIntrinsic(&I, Intrinsic::amdgcn_is_shared);
+}
+
+Value *amdgpu::createAnyLane(IRBuilderBase &B, Value *Condition) {
+  const Function &F = *B.GetInsertBlock()->getParent();
+  bool IsWave32 = F.getFnAttribute("target-features")
+                      .getValueAsString()
+                      .contains("+wavefrontsize32");
+  return B.CreateIsNotNull(B.CreateIntrinsic(
+      Intrinsic::amdgcn_ballot, B.getIntNTy(IsWave32 ? 32 : 64), Condition));
+}
+
+Value *amdgpu::createImplicitArgumentLoad(IRBuilderBase &B, Type *Ty,
+                                          uint64_t Offset) {
+  Value *Base = B.CreateIntrinsic(Intrinsic::amdgcn_implicitarg_ptr, {}, {});
+  LoadInst *Load =
+      B.CreateAlignedLoad(Ty, B.CreatePtrAdd(Base, B.getInt64(Offset)),
+                          commonAlignment(Align(8), Offset));
+  Load->setMetadata(LLVMContext::MD_invariant_load,
+                    MDNode::get(B.getContext(), {}));
+  return Load;
+}
+
+Value *amdgpu::createTeamNumber(IRBuilderBase &B) {
+  return B.CreateIntrinsic(Intrinsic::amdgcn_workgroup_id_x, {}, {});
+}
+
+Value *amdgpu::createFlatAddress(IRBuilderBase &B, Value *Pointer) {
+  if (is_contained({LDS, Private},
+                   Pointer->getType()->getPointerAddressSpace()))
+    Pointer = B.CreateAddrSpaceCast(Pointer, B.getPtrTy(Flat));
+  return B.CreatePtrToInt(Pointer, B.getInt64Ty());
+}
+
+void amdgpu::setLDSAddress(GlobalVariable &Variable, uint32_t Address) {
+  Variable.setMetadata(
+      LLVMContext::MD_absolute_symbol,
+      MDBuilder(Variable.getContext())
+          .createRange(APInt(32, Address), APInt(32, Address + 1)));
+}
+
+void amdgpu::setLDSSize(Function &Kernel, uint32_t Size) {
+  Kernel.addFnAttr("amdgpu-lds-size", utostr(Size));
+  // Stack variables moved to LDS would land where dynamic LDS now begins. No
+  // attribute forbids that.
+  cl::Option *NoPromotion =
+      cl::getRegisteredOptions().lookup("disable-promote-alloca-to-lds");
+  if (NoPromotion && !NoPromotion->getNumOccurrences())
+    NoPromotion->addOccurrence(0, NoPromotion->ArgStr, "true");
+}
+
+void amdgpu::resetImplicitInputs(Function &F) {
+  for (StringRef Claim :
+       {"amdgpu-no-implicitarg-ptr", "amdgpu-no-workgroup-id-x",
+        "amdgpu-no-workitem-id-x", "amdgpu-no-queue-ptr"})
+    F.removeFnAttr(Claim);
+  F.addFnAttr("amdgpu-no-hostcall-ptr");
+}
+
+void amdgpu::copyProcessor(Function &F, const Function &Model) {
+  for (StringRef Key : {"target-cpu", "target-features"}) {
+    F.removeFnAttr(Key);
+    if (Model.hasFnAttribute(Key))
+      F.addFnAttr(Model.getFnAttribute(Key));
+  }
+}

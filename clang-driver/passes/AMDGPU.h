@@ -1,0 +1,59 @@
+//===- AMDGPU.h - All that the passes know of the target --------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_PASSES_AMDGPU_H
+#define OMPTARGET_ASAN_PASSES_AMDGPU_H
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
+
+namespace omptarget_asan::amdgpu {
+
+constexpr unsigned Flat = llvm::AMDGPUAS::FLAT_ADDRESS;
+constexpr unsigned Global = llvm::AMDGPUAS::GLOBAL_ADDRESS;
+constexpr unsigned LDS = llvm::AMDGPUAS::LOCAL_ADDRESS;
+constexpr unsigned Constant = llvm::AMDGPUAS::CONSTANT_ADDRESS;
+constexpr unsigned Private = llvm::AMDGPUAS::PRIVATE_ADDRESS;
+
+constexpr uint64_t MaxLDSSize = 64 << 10;
+constexpr llvm::StringLiteral LowerLDSPassName = "AMDGPULowerModuleLDSPass";
+
+bool isTargetOf(const llvm::Module &M);
+bool isKernel(const llvm::Function &F);
+
+/// Whether \p V points to what the dispatch itself provides, such as its
+/// packet.
+bool isDispatchPointer(const llvm::Value *V);
+/// Whether \p Call is a target intrinsic that updates its first operand's
+/// memory.
+bool isAtomicIntrinsic(const llvm::CallBase &Call);
+bool isBarrier(const llvm::Instruction &I);
+/// Whether \p I asks if its flat operand points into LDS.
+bool isLDSQuery(const llvm::Instruction &I);
+
+/// Whether \p Condition holds in any active lane. A branch on this is uniform,
+/// and so far cheaper than one on the condition itself.
+llvm::Value *createAnyLane(llvm::IRBuilderBase &B, llvm::Value *Condition);
+llvm::Value *createImplicitArgumentLoad(llvm::IRBuilderBase &B, llvm::Type *Ty,
+                                        uint64_t Offset);
+llvm::Value *createTeamNumber(llvm::IRBuilderBase &B);
+/// The 64-bit flat address of a pointer in any address space.
+llvm::Value *createFlatAddress(llvm::IRBuilderBase &B, llvm::Value *Pointer);
+
+/// Fixes the address of an LDS variable, and a kernel's share of LDS. The code
+/// generator then lays out nothing, and adds nothing.
+void setLDSAddress(llvm::GlobalVariable &Variable, uint32_t Address);
+void setLDSSize(llvm::Function &Kernel, uint32_t Size);
+
+/// Withdraws the claims that \p F needs no implicit inputs, which our hooks do.
+/// No OpenMP launch has a hostcall buffer, so that claim is made instead.
+void resetImplicitInputs(llvm::Function &F);
+/// Compiles \p F for the processor of \p Model.
+void copyProcessor(llvm::Function &F, const llvm::Function &Model);
+
+} // namespace omptarget_asan::amdgpu
+
+#endif // OMPTARGET_ASAN_PASSES_AMDGPU_H

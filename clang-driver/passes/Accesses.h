@@ -1,0 +1,43 @@
+//===- Accesses.h - Finds what must be checked ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_PASSES_ACCESSES_H
+#define OMPTARGET_ASAN_PASSES_ACCESSES_H
+
+#include "omptarget-asan/Queue.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/IR/Instructions.h"
+
+namespace omptarget_asan {
+
+/// A read, a write or an indirect call. A memcpy is two.
+struct Access {
+  llvm::Use *Pointer;
+  abi::AccessInfo::Type Type;
+  /// In bytes.
+  llvm::Value *Size;
+  /// The size of a scalar, or of a vector's element; else 0.
+  uint32_t ElementSize;
+  llvm::Align Alignment;
+  /// The one object that the pointer is derived from; null if there are more.
+  llvm::Value *Root;
+
+  llvm::Instruction &instruction() const {
+    return *llvm::cast<llvm::Instruction>(Pointer->getUser());
+  }
+  std::optional<uint64_t> fixedSize() const;
+  /// Where the source has it, even if the optimizer has moved it.
+  llvm::DebugLoc location() const;
+};
+
+/// The accesses of \p F that are not plainly in bounds, in program order.
+llvm::SmallVector<Access> findAccesses(llvm::Function &F);
+
+bool hasIndirectCall(const llvm::Module &M);
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_PASSES_ACCESSES_H

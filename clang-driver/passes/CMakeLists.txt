@@ -1,0 +1,23 @@
+add_library(passes MODULE
+  AMDGPU.cpp
+  Accesses.cpp
+  AnchorFunctions.cpp
+  ChainFrames.cpp
+  HookCalls.cpp
+  InsertChecks.cpp
+  LayOutLDS.cpp
+  LinkHooks.cpp
+  LowerLDSToGlobal.cpp
+  Marks.cpp
+  PadGlobals.cpp
+  Plugin.cpp
+  PrepareDeviceCode.cpp
+  PrepareHostCode.cpp
+  PrepareLink.cpp
+  ReplaceAllocators.cpp
+  Variables.cpp)
+target_compile_definitions(passes PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(passes PRIVATE project-settings device-abi LLVM)
+set_target_properties(passes PROPERTIES
+  PREFIX "" CXX_VISIBILITY_PRESET hidden
+  LIBRARY_OUTPUT_DIRECTORY "${PRIVATE_LIB_DIR}")

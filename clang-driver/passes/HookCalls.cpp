@@ -1,0 +1,80 @@
+//===- HookCalls.cpp - Calls to the hooks of Hooks.h ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "HookCalls.h"
+#include "omptarget-asan/Hooks.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+static CallInst *createHookCall(IRBuilderBase &B, StringRef Name, Type *Result,
+                                SmallVector<Value *, 9> Args) {
+  Args.append({B.getInt32(abi::Frame::None), B.getInt64(0)});
+  SmallVector<Type *, 9> Params(
+      map_range(Args, [](Value *Arg) { return Arg->getType(); }));
+  Module &M = *B.GetInsertBlock()->getModule();
+  CallInst *Call = B.CreateCall(
+      M.getOrInsertFunction(Name, FunctionType::get(Result, Params, false)),
+      Args);
+  Call->setDoesNotThrow();
+  // Its return address names the source line.
+  Call->setCannotMerge();
+  return Call;
+}
+
+/// The program cannot see what a check writes, so its loads stay free to move.
+static void leavesProgramMemory(CallInst &Call) {
+  Call.setMemoryEffects(MemoryEffects::readOnly() |
+                        MemoryEffects::inaccessibleMemOnly());
+  Call.addFnAttr(Attribute::WillReturn);
+}
+
+VerdictValues omptarget_asan::createCheckCall(IRBuilderBase &B, Value *Address,
+                                              Value *Size,
+                                              abi::AccessInfo Access) {
+  CallInst *Call = createHookCall(
+      B, abi::hook::Check,
+      FixedVectorType::get(B.getInt64Ty(), abi::NumVerdictFields),
+      {Address, Size, B.getInt32(Access.Bits)});
+  leavesProgramMemory(*Call);
+  return {B.CreateExtractElement(Call, abi::VerdictAddress),
+          B.CreateExtractElement(Call, abi::VerdictSafeBegin),
+          B.CreateExtractElement(Call, abi::VerdictSafeEnd)};
+}
+
+void omptarget_asan::createReportCall(IRBuilderBase &B, abi::Fault Kind,
+                                      abi::AccessInfo Access, Value *Address,
+                                      Value *Size, Value *ObjectBegin,
+                                      uint64_t ObjectSize, Value *Variable) {
+  leavesProgramMemory(*createHookCall(
+      B, abi::hook::Report, B.getVoidTy(),
+      {B.getInt32(uint32_t(Kind)), B.getInt32(Access.Bits), Address, Size,
+       ObjectBegin, B.getInt64(ObjectSize), Variable}));
+}
+
+Value *omptarget_asan::createAllocateCall(IRBuilderBase &B, Value *Size,
+                                          Value *Variable) {
+  return createHookCall(B, abi::hook::Allocate, B.getPtrTy(),
+                        {B.CreateZExt(Size, B.getInt64Ty()), Variable});
+}
+
+void omptarget_asan::createFreeCall(IRBuilderBase &B, Value *Pointer) {
+  createHookCall(B, abi::hook::Free, B.getVoidTy(),
+                 {B.CreatePtrToInt(Pointer, B.getInt64Ty())});
+}
+
+bool omptarget_asan::isHookCall(const CallBase &Call) {
+  return is_contained<StringRef>({abi::hook::Check, abi::hook::Report,
+                                  abi::hook::Allocate, abi::hook::Free},
+                                 Call.getCalledOperand()->getName());
+}
+
+void omptarget_asan::setCallStack(CallBase &HookCall, Value *Frame,
+                                  Value *Caller) {
+  HookCall.setArgOperand(HookCall.arg_size() - 2, Frame);
+  HookCall.setArgOperand(HookCall.arg_size() - 1, Caller);
+}

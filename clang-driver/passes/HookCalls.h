@@ -1,0 +1,46 @@
+//===- HookCalls.h - Calls to the hooks of Hooks.h --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A call is made without its place in the chain of frames, which
+// ChainFramesPass fills in.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_PASSES_HOOKCALLS_H
+#define OMPTARGET_ASAN_PASSES_HOOKCALLS_H
+
+#include "omptarget-asan/Queue.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace omptarget_asan {
+
+/// See abi::VerdictField.
+struct VerdictValues {
+  llvm::Value *Address;
+  llvm::Value *SafeBegin;
+  llvm::Value *SafeEnd;
+};
+
+VerdictValues createCheckCall(llvm::IRBuilderBase &B, llvm::Value *Address,
+                              llvm::Value *Size, abi::AccessInfo Access);
+
+/// Reports for those lanes whose \p Size is not zero.
+void createReportCall(llvm::IRBuilderBase &B, abi::Fault Kind,
+                      abi::AccessInfo Access, llvm::Value *Address,
+                      llvm::Value *Size, llvm::Value *ObjectBegin,
+                      uint64_t ObjectSize, llvm::Value *Variable);
+
+llvm::Value *createAllocateCall(llvm::IRBuilderBase &B, llvm::Value *Size,
+                                llvm::Value *Variable);
+void createFreeCall(llvm::IRBuilderBase &B, llvm::Value *Pointer);
+
+bool isHookCall(const llvm::CallBase &Call);
+void setCallStack(llvm::CallBase &HookCall, llvm::Value *Frame,
+                  llvm::Value *Caller);
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_PASSES_HOOKCALLS_H

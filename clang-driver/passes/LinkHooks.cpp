@@ -1,0 +1,69 @@
+//===- LinkHooks.cpp - Adds the hook bitcode ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "AMDGPU.h"
+#include "Passes.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Transforms/IPO/Internalize.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+static cl::opt<std::string> HooksPath("omptarget-asan-hooks",
+                                      cl::value_desc("file"),
+                                      cl::desc("The hook bitcode to link in"));
+
+static void link(Module &M, const Function &Model) {
+  SMDiagnostic Problem;
+  std::unique_ptr<Module> Hooks =
+      parseIRFile(HooksPath, Problem, M.getContext());
+  if (!Hooks) {
+    M.getContext().emitError("cannot read the sanitizer's hooks from '" +
+                             HooksPath + "': " + Problem.getMessage());
+    return;
+  }
+  for (Function &F : *Hooks) {
+    if (F.isDeclaration())
+      continue;
+    amdgpu::copyProcessor(F, Model);
+    // Its calls say that it writes only what the program cannot see, and this
+    // would say the opposite. Both together would make a report dead code.
+    F.removeFnAttr(Attribute::Memory);
+  }
+  // The program's flags stand, such as the size of wchar_t.
+  if (NamedMDNode *Flags = Hooks->getModuleFlagsMetadata())
+    Flags->eraseFromParent();
+
+  // Failures arrive as diagnostics.
+  Linker::linkModules(M, std::move(Hooks), Linker::LinkOnlyNeeded,
+                      [](Module &Linked, const StringSet<> &Added) {
+                        internalizeModule(
+                            Linked, [&](const GlobalValue &Symbol) {
+                              return !Added.contains(Symbol.getName());
+                            });
+                      });
+}
+
+PreservedAnalyses LinkHooksPass::run(Module &M, ModuleAnalysisManager &) {
+  auto Model = find_if(M, [](const Function &F) {
+    return F.hasFnAttribute("target-cpu") && !F.isDeclaration();
+  });
+  if (Model != M.end())
+    link(M, *Model);
+
+  for (Function &F : M) {
+    // The code generator takes this attribute for a need of hostcall.
+    F.removeFnAttr(Attribute::SanitizeAddress);
+    if (!F.isDeclaration())
+      amdgpu::resetImplicitInputs(F);
+  }
+  return PreservedAnalyses::none();
+}

@@ -1,0 +1,94 @@
+//===- PadGlobals.cpp - Redzones for global variables ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "AMDGPU.h"
+#include "Passes.h"
+#include "Variables.h"
+#include "omptarget-asan/Hooks.h"
+#include "omptarget-asan/Version.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+static bool canPad(const GlobalVariable &Global) {
+  return hasLabel(Global) && Global.getAddressSpace() != amdgpu::LDS &&
+         !Global.hasSection() && !Global.hasCommonLinkage() &&
+         sizeOfVariable(Global).value_or(0);
+}
+
+/// Moves \p Global between redzones and returns its abi::ImageInfo::Global. An
+/// alias takes its name, so the symbol keeps the size that libomptarget
+/// expects.
+static Constant *pad(GlobalVariable &Global) {
+  Module &M = *Global.getParent();
+  IRBuilder<> B(M.getContext());
+  uint64_t Size = *sizeOfVariable(Global);
+  Align Alignment =
+      std::max(M.getDataLayout().getPreferredAlign(&Global), Align(32));
+  uint64_t Redzone =
+      alignTo(std::max(2 * narrowRedzoneFor(Size), Size / 128), Alignment);
+  auto Zeros = [&](uint64_t Count) {
+    return Constant::getNullValue(ArrayType::get(B.getInt8Ty(), Count));
+  };
+
+  Constant *Initializer = Global.getInitializer();
+  if (isa<UndefValue>(Initializer))
+    Initializer = Constant::getNullValue(Global.getValueType());
+  Constant *Contents = ConstantStruct::getAnon(
+      {Zeros(Redzone), Initializer, Zeros(alignTo(Size + Redzone, 32) - Size)},
+      /*Packed=*/true);
+  auto *Padded = new GlobalVariable(
+      M, Contents->getType(), Global.isConstant(), GlobalValue::PrivateLinkage,
+      Contents, Global.getName() + ".padded", &Global,
+      GlobalValue::NotThreadLocal, Global.getAddressSpace(),
+      Global.isExternallyInitialized());
+  Padded->setAlignment(Alignment);
+  Padded->copyMetadata(&Global, Redzone);
+
+  Constant *Address = ConstantExpr::getInBoundsGetElementPtr(
+      B.getInt8Ty(), Padded, B.getInt64(Redzone));
+  Constant *Variable = getVariableRecord(M, Global);
+  GlobalAlias *Alias =
+      GlobalAlias::create(Global.getValueType(), Global.getAddressSpace(),
+                          Global.getLinkage(), "", Address, &M);
+  Alias->setVisibility(Global.getVisibility());
+  Alias->takeName(&Global);
+  Global.replaceAllUsesWith(Alias);
+  Global.eraseFromParent();
+
+  return ConstantStruct::getAnon(
+      {ConstantExpr::getPtrToInt(Address, B.getInt64Ty()), B.getInt64(Size),
+       B.getInt64(Redzone), Variable});
+}
+
+static uint32_t featuresOf(const Module &M) {
+  auto Calls = [&](StringRef Name) {
+    const Function *F = M.getFunction(Name);
+    return F && !F->use_empty();
+  };
+  uint32_t Features = 0;
+  if (Calls(abi::hook::Allocate) || Calls(abi::hook::Free))
+    Features |= abi::ImageInfo::UsesHeap;
+  if (Calls("__asan_poison_memory_region"))
+    Features |= abi::ImageInfo::UsesPoison;
+  return Features;
+}
+
+PreservedAnalyses PadGlobalsPass::run(Module &M, ModuleAnalysisManager &) {
+  SmallVector<GlobalVariable *> Globals;
+  copy_if(make_pointer_range(M.globals()), std::back_inserter(Globals),
+          [](const GlobalVariable *Global) { return canPad(*Global); });
+
+  IRBuilder<> B(M.getContext());
+  SmallVector<Constant *> Fields = {B.getInt32(abi::Version),
+                                    B.getInt32(featuresOf(M)),
+                                    B.getInt64(Globals.size())};
+  for (GlobalVariable *Global : Globals)
+    Fields.push_back(pad(*Global));
+  exportTable(M, ConstantStruct::getAnon(Fields), abi::ImageInfoName);
+  return PreservedAnalyses::none();
+}

@@ -1,0 +1,101 @@
+//===- Passes.h - The passes, in the order that they run --------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Checks are placed at the end of the device link. By then openmp-opt has done
+// its work undisturbed, and inlining shows which kernel argument or variable a
+// pointer comes from. The earlier passes only keep what that step needs.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_PASSES_PASSES_H
+#define OMPTARGET_ASAN_PASSES_PASSES_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace omptarget_asan {
+
+/// Runs even on optnone code.
+template <typename Derived> struct RequiredPass : llvm::PassInfoMixin<Derived> {
+  static bool isRequired() { return true; }
+};
+
+// When a file is compiled.
+
+/// Marks the module as checked, names its variables, and stops the optimizer
+/// from inventing accesses or hiding bad ones.
+struct PrepareDeviceCodePass : RequiredPass<PrepareDeviceCodePass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+/// Leaves LLVM's own AddressSanitizer pass no function to instrument.
+struct HideFromStockPass : RequiredPass<HideFromStockPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+/// Ties host code to our libomptarget, and shows it free and poisoning calls.
+struct PrepareHostCodePass : RequiredPass<PrepareHostCodePass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+// At the start of the device link.
+
+/// Undoes HideFromStockPass, and readies the device runtime for checking.
+struct PrepareLinkPass : RequiredPass<PrepareLinkPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+// At its end.
+
+/// Lets go of the variables that PrepareDeviceCodePass pinned in memory.
+struct UnpinVariablesPass : RequiredPass<UnpinVariablesPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+/// Sends malloc, free and globalized variables to the checked device heap.
+struct ReplaceAllocatorsPass : RequiredPass<ReplaceAllocatorsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+/// Guards every access with an inlined bounds check.
+struct InsertChecksPass : RequiredPass<InsertChecksPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+/// Puts redzones around stack variables and links each function's frame to its
+/// caller's, for the hooks to walk. Also checks for stack overflow.
+struct ChainFramesPass : RequiredPass<ChainFramesPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+/// ChainFramesPass leaves a kernel's KernelInfo::StackReserve in this
+/// attribute.
+constexpr llvm::StringLiteral StackReserveAttribute =
+    "omptarget-asan-stack-reserve";
+
+/// Places LDS variables, with redzones, and emits each kernel's KernelInfo.
+/// Also places those of a plain module that LLVM 19 would get wrong.
+struct LayOutLDSPass : RequiredPass<LayOutLDSPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+/// Puts redzones around global variables, and emits the ImageInfo.
+struct PadGlobalsPass : RequiredPass<PadGlobalsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+/// Links in the hooks that the module calls.
+struct LinkHooksPass : RequiredPass<LinkHooksPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+/// Keeps every internal function called, in checked and plain modules alike.
+struct AnchorFunctionsPass : RequiredPass<AnchorFunctionsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_PASSES_PASSES_H

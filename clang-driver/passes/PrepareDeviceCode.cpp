@@ -1,0 +1,202 @@
+//===- PrepareDeviceCode.cpp - Before a file is optimized -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "AMDGPU.h"
+#include "Marks.h"
+#include "Passes.h"
+#include "Variables.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+/// Clang calls a variable dereferenceable even if only a part of it is mapped.
+/// Loads would be speculated outside that part, and reported.
+static void forbidSpeculation(Function &F) {
+  AttributeMask Claims;
+  Claims.addAttribute(Attribute::Dereferenceable)
+      .addAttribute(Attribute::DereferenceableOrNull);
+  auto Withdraw = [&](auto &FunctionOrCall) {
+    FunctionOrCall.removeRetAttrs(Claims);
+    for (unsigned I = 0; I < FunctionOrCall.arg_size(); ++I)
+      FunctionOrCall.removeParamAttrs(I, Claims);
+  };
+  Withdraw(F);
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I); Call && !isa<IntrinsicInst>(Call))
+      Withdraw(*Call);
+}
+
+static bool calls(const Value *V, StringRef Prefix) {
+  const auto *Call = dyn_cast<CallBase>(V);
+  return Call && Call->getCalledOperand()->getName().starts_with(Prefix);
+}
+
+static bool containsArray(const Type *Ty) {
+  return Ty->isArrayTy() || any_of(Ty->subtypes(), containsArray);
+}
+
+namespace {
+
+/// How a function uses one of its variables.
+struct Usage {
+  explicit Usage(Value &Object) { visit(Object); }
+
+  /// Its accesses are not all plainly in bounds.
+  bool MayOverflow = false;
+  bool IsIndexed = false;
+  /// It is given to a parallel region.
+  bool IsShared = false;
+  SmallVector<Instruction *, 2> Ends;
+
+private:
+  void visit(Value &Pointer) {
+    for (User *U : Pointer.users()) {
+      if (auto *GEP = dyn_cast<GetElementPtrInst>(U)) {
+        IsIndexed |= containsArray(GEP->getSourceElementType()) ||
+                     GEP->getNumIndices() == 1;
+        MayOverflow |= !staysInside(*GEP);
+        visit(*GEP);
+      } else if (isa<AddrSpaceCastInst>(U)) {
+        visit(*U);
+      } else if (auto *Store = dyn_cast<StoreInst>(U)) {
+        if (Store->getValueOperand() == &Pointer)
+          visitEscape(*getUnderlyingObject(Store->getPointerOperand()));
+      } else if (calls(U, "llvm.lifetime.end") || calls(U, FreeSharedName)) {
+        Ends.push_back(cast<Instruction>(U));
+      } else if (!isa<LoadInst>(U) && !calls(U, "llvm.lifetime.") &&
+                 !calls(U, "__kmpc_") && !calls(U, "__llvm_omp_")) {
+        MayOverflow = true;
+      }
+    }
+  }
+
+  void visitEscape(const Value &Destination) {
+    MayOverflow = true;
+    IsShared |= Destination.getName().starts_with("captured_vars_addrs");
+  }
+
+  static bool staysInside(const GetElementPtrInst &GEP) {
+    if (!GEP.hasAllConstantIndices() ||
+        !cast<ConstantInt>(GEP.getOperand(1))->isZero())
+      return false;
+    Type *Ty = GEP.getSourceElementType();
+    for (Value *Index : drop_begin(GEP.indices())) {
+      if (Ty->isArrayTy() &&
+          cast<ConstantInt>(Index)->uge(Ty->getArrayNumElements()))
+        return false;
+      Ty = GetElementPtrInst::getTypeAtIndex(Ty, Index);
+    }
+    return true;
+  }
+};
+
+} // namespace
+
+static bool mayBeArray(Instruction &Object, const Usage &Uses) {
+  if (auto *Alloca = dyn_cast<AllocaInst>(&Object))
+    return containsArray(Alloca->getAllocatedType());
+  // A globalized variable has a size, but no type.
+  auto *Size = dyn_cast<ConstantInt>(cast<CallBase>(Object).getArgOperand(0));
+  return Uses.IsIndexed || !Size || Size->uge(17);
+}
+
+static void labelAndPin(Instruction &Object) {
+  // Clang's own temporaries, such as the lists of a reduction.
+  if (Object.getName().starts_with(".omp"))
+    return;
+  Usage Uses(Object);
+  if (!Uses.MayOverflow)
+    return;
+  SourceVariable Variable = describeVariable(Object);
+  if (Uses.IsShared)
+    Variable.Kind = abi::Storage::Shared;
+  setLabel(Object, Variable);
+  if (!mayBeArray(Object, Uses))
+    return;
+
+  // A pin at its birth keeps the loads, and one at its death the stores.
+  SmallVector<Instruction *> Places = {
+      &*Object.getParent()->getFirstNonPHIOrDbgOrAlloca()};
+  if (!Object.comesBefore(Places[0]))
+    Places[0] = Object.getNextNode();
+  for (User *U : Object.users())
+    if (calls(U, "llvm.lifetime.start"))
+      Places[0] = cast<Instruction>(U)->getNextNode();
+  append_range(Places, Uses.Ends);
+  if (Uses.Ends.empty() && Object.getParent()->isEntryBlock())
+    for (BasicBlock &Block : *Object.getFunction())
+      if (isa<ReturnInst>(Block.getTerminator()))
+        Places.push_back(Block.getTerminator());
+  for (Instruction *Place : Places) {
+    IRBuilder<> B(Place);
+    createPin(B, Object);
+  }
+}
+
+static bool isUserGlobal(const GlobalVariable &Global) {
+  StringRef Name = Global.getName();
+  if (Global.isDeclaration() || Name.empty() ||
+      Name.ends_with("_decl_tgt_ref_ptr") ||
+      (Global.hasSanitizerMetadata() &&
+       Global.getSanitizerMetadata().NoAddress))
+    return false;
+  return none_of(std::array{"llvm.", "__omp_", ".omp", ".gomp", "__ocl",
+                            "__ocml", "_ZT", "_ZGV"},
+                 [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+}
+
+/// A report names malloc's caller, which must not be just operator new.
+static bool isAllocationOperator(const Function &F) {
+  return any_of(
+      std::array{"_Znw", "_Zna", "_Zdl", "_Zda"},
+      [&](StringRef Prefix) { return F.getName().starts_with(Prefix); });
+}
+
+PreservedAnalyses PrepareDeviceCodePass::run(Module &M,
+                                             ModuleAnalysisManager &) {
+  if (isChecked(M))
+    return PreservedAnalyses::all();
+  markChecked(M);
+
+  for (GlobalVariable &Global : M.globals())
+    if (isUserGlobal(Global))
+      setLabel(Global, describeVariable(Global));
+
+  for (Function &F : M) {
+    if (F.isIntrinsic())
+      continue;
+    forbidSpeculation(F);
+    if (!F.hasFnAttribute(Attribute::SanitizeAddress))
+      continue;
+    if (isAllocationOperator(F) && !F.isDeclaration()) {
+      F.removeFnAttr(Attribute::OptimizeNone);
+      F.removeFnAttr(Attribute::NoInline);
+      F.addFnAttr(Attribute::AlwaysInline);
+    }
+    SmallVector<Instruction *> Objects;
+    for (Instruction &I : instructions(F))
+      if (isa<AllocaInst>(I) || calls(&I, AllocSharedName))
+        Objects.push_back(&I);
+    for (Instruction *Object : Objects)
+      labelAndPin(*Object);
+  }
+  return PreservedAnalyses::none();
+}
+
+PreservedAnalyses HideFromStockPass::run(Module &M, ModuleAnalysisManager &) {
+  for (Function &F : M) {
+    if (F.hasFnAttribute(Attribute::SanitizeAddress)) {
+      F.removeFnAttr(Attribute::SanitizeAddress);
+      F.addFnAttr(CheckedAttribute);
+    }
+  }
+  return PreservedAnalyses::none();
+}

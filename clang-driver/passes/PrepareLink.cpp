@@ -1,0 +1,84 @@
+//===- PrepareLink.cpp - Before the linked module is optimized ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Marks.h"
+#include "Passes.h"
+#include "Variables.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+/// Whether \p F lacks sanitize_address only because it is no code of the
+/// user's.
+static bool isLibraryEntry(const Function &F) {
+  return any_of(
+      std::array{"__kmpc_", "omp_", "ompx_", "_ZN4ompx", "_omp_", "__llvm_omp_",
+                 "llvm_omp_", "__ocml_", "__ockl_", "__assert_fail", "memcmp",
+                 "memset"},
+      [&](StringRef Prefix) { return F.getName().starts_with(Prefix); });
+}
+
+/// LLVM inlines only between functions that agree on sanitize_address.
+static void checkLibraryCode(Function &F) {
+  if (F.isDeclaration() || F.hasFnAttribute(Attribute::SanitizeAddress))
+    return;
+  F.addFnAttr(Attribute::SanitizeAddress);
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      if (Function *Callee = Call->getCalledFunction())
+        checkLibraryCode(*Callee);
+}
+
+/// Drops the runtime's definition, so that its calls last until
+/// ReplaceAllocatorsPass and are not inlined into a bare atomic add.
+static void makeOpaque(Function *F) {
+  if (!F || F->isDeclaration() || F->hasFnAttribute(Attribute::SanitizeAddress))
+    return;
+  F->deleteBody();
+  F->setAttributes({});
+  for (Attribute::AttrKind Kind : {Attribute::NoCallback, Attribute::NoSync,
+                                   Attribute::NoUnwind, Attribute::WillReturn})
+    F->addFnAttr(Kind);
+  F->addFnAttr("llvm.assume", "omp_no_openmp");
+}
+
+/// Debian's runtime prints through a GPU C library that Debian does not ship.
+/// Without one, upstream's prints nothing and returns -1.
+static void dropMissingPrintf(Module &M) {
+  Function *Missing = M.getFunction("rpc_fprintf");
+  if (!Missing || !Missing->isDeclaration())
+    return;
+  for (User *U : make_early_inc_range(Missing->users())) {
+    auto *Call = cast<CallInst>(U);
+    auto *Stream = dyn_cast<Instruction>(Call->getArgOperand(0));
+    Call->replaceAllUsesWith(Constant::getAllOnesValue(Call->getType()));
+    Call->eraseFromParent();
+    if (Stream && Stream->use_empty())
+      Stream->eraseFromParent();
+  }
+}
+
+PreservedAnalyses PrepareLinkPass::run(Module &M, ModuleAnalysisManager &) {
+  dropMissingPrintf(M);
+  if (!isChecked(M))
+    return PreservedAnalyses::none();
+  verifyMarks(M);
+
+  for (Function &F : M) {
+    if (F.hasFnAttribute(CheckedAttribute)) {
+      F.removeFnAttr(CheckedAttribute);
+      F.addFnAttr(Attribute::SanitizeAddress);
+    }
+  }
+  for (StringRef Name : AllocatorNames)
+    makeOpaque(M.getFunction(Name));
+  for (Function &F : M)
+    if (isLibraryEntry(F))
+      checkLibraryCode(F);
+  return PreservedAnalyses::none();
+}

@@ -1,0 +1,56 @@
+//===- ReplaceAllocators.cpp - The checked device heap --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "HookCalls.h"
+#include "Passes.h"
+#include "Variables.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+/// Emits what stands for a call of \p Allocator, and returns its result if any.
+static Value *createReplacement(IRBuilderBase &B, const Function &Allocator,
+                                Value *Argument, CallInst *Call) {
+  if (Allocator.getReturnType()->isVoidTy()) {
+    createFreeCall(B, Argument);
+    return nullptr;
+  }
+  bool IsVariable = Call && Allocator.getName() == AllocSharedName;
+  return createAllocateCall(B, Argument,
+                            IsVariable
+                                ? getVariableRecord(*Call->getModule(), *Call)
+                                : B.getInt64(0));
+}
+
+static void replace(Function &Allocator) {
+  for (User *U : make_early_inc_range(Allocator.users())) {
+    auto *Call = dyn_cast<CallInst>(U);
+    if (!Call || Call->getCalledFunction() != &Allocator)
+      continue;
+    IRBuilder<> B(Call);
+    if (Value *Result =
+            createReplacement(B, Allocator, Call->getArgOperand(0), Call))
+      Call->replaceAllUsesWith(Result);
+    Call->eraseFromParent();
+  }
+  if (Allocator.use_empty())
+    return;
+
+  // Its address is taken.
+  IRBuilder<> B(BasicBlock::Create(Allocator.getContext(), "", &Allocator));
+  B.CreateRet(createReplacement(B, Allocator, Allocator.getArg(0), nullptr));
+  Allocator.setLinkage(GlobalValue::InternalLinkage);
+}
+
+PreservedAnalyses ReplaceAllocatorsPass::run(Module &M,
+                                             ModuleAnalysisManager &) {
+  for (StringRef Name : AllocatorNames)
+    if (Function *Allocator = M.getFunction(Name);
+        Allocator && Allocator->isDeclaration())
+      replace(*Allocator);
+  return PreservedAnalyses::none();
+}

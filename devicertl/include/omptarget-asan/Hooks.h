@@ -1,0 +1,73 @@
+//===- Hooks.h - What checked code calls ------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// These hooks are private: the device link both places the calls and adds the
+// definitions, so no object file depends on them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_ABI_HOOKS_H
+#define OMPTARGET_ASAN_ABI_HOOKS_H
+
+#include "omptarget-asan/Memory.h"
+
+namespace omptarget_asan::abi {
+
+/// A GPU stack cannot be unwound, so functions keep a chain of these in private
+/// memory. The function's variables, if their address escapes, follow it.
+struct Frame {
+  static constexpr uint32_t None = UINT32_MAX;
+  static constexpr uint32_t SealKey = 0x5a17ab1e;
+
+  /// The private address of the caller's Frame, or None.
+  uint32_t Parent;
+  /// Its own address xor SealKey. Unchecked callers pass garbage for a chain.
+  uint32_t Seal;
+  uint64_t ReturnAddress;
+  /// The address of the Layout of this and the variables, or 0.
+  uint64_t Layout;
+};
+static_assert(sizeof(Frame) == 24);
+
+/// The check hook answers with a vector of these, which stays in registers.
+enum VerdictField : unsigned {
+  /// The address that was asked about if it may be used; else a harmless one.
+  VerdictAddress,
+  /// Bounds that need no further check while the asking function runs.
+  VerdictSafeBegin,
+  VerdictSafeEnd,
+  NumVerdictFields
+};
+
+/// The largest access, and alignment, that a harmless address is good for.
+constexpr uint64_t SinkSize = 256;
+
+/// Every hook's last two parameters place its caller: the innermost Frame, and
+/// the caller's own return address if that Frame is not its own, else 0.
+namespace hook {
+/// <3 x u64> (u64 Address, u64 Size, u32 AccessInfo)
+constexpr char Check[] = "__omptarget_asan_check";
+/// void (u32 Fault, u32 AccessInfo, u64 Address, u64 Size, u64 ObjectBegin,
+/// u64 ObjectSize, u64 Variable)
+constexpr char Report[] = "__omptarget_asan_report";
+/// ptr (u64 Size, u64 Variable)
+constexpr char Allocate[] = "__omptarget_asan_allocate";
+/// void (u64 Address)
+constexpr char Free[] = "__omptarget_asan_free";
+} // namespace hook
+
+/// Checked host code calls these, if it finds them, in the plugin.
+namespace host_hook {
+/// ptr (ptr): reports device memory that is about to be freed as host memory.
+/// Returns what may be freed.
+constexpr char FilterFree[] = "__omptarget_asan_filter_free";
+/// i32 (ptr, u64 Size, i32 Poison): returns whether the memory is a device's.
+constexpr char SetPoison[] = "__omptarget_asan_set_poison";
+} // namespace host_hook
+
+} // namespace omptarget_asan::abi
+
+#endif // OMPTARGET_ASAN_ABI_HOOKS_H

@@ -1,0 +1,202 @@
+//===- Queue.h - The report queue -------------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Any number of device threads produce records, and one host thread at a time
+// consumes them. The device never waits for the host.
+//
+// Ring is pinned host memory. The device only loads and stores there, because
+// the link may lack atomics. Queue is device memory, and holds all that device
+// threads contend for.
+//
+// A producer
+//   1. counts its fault at its Site, and stops unless the fault is the site's
+//      first or lies nearer to its object than any before;
+//   2. claims a ticket from Queue::Claimed, or counts a drop if the ticket's
+//      slot is not yet consumed;
+//   3. fills the slot, and publishes it by storing ticket + 1 as its sequence.
+//
+// The consumer reads published slots in any order, since a producer may stall
+// or die before step 3, and advances Ring::Consumed over those it has read.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_ABI_QUEUE_H
+#define OMPTARGET_ASAN_ABI_QUEUE_H
+
+#include "omptarget-asan/Memory.h"
+
+namespace omptarget_asan::abi {
+
+enum class Fault : uint32_t {
+  /// No allocation holds the address.
+  Unknown,
+  // The object is an allocation of the host's.
+  Overflow,
+  UseAfterFree,
+  Poisoned,
+  /// The object is Record::Variable.
+  VariableOverflow,
+  /// An LDS address near no variable; the object is the dynamic LDS.
+  DynamicLDSOverflow,
+  // The object is on the device heap.
+  HeapOverflow,
+  HeapUseAfterFree,
+  DoubleFree,
+  BadFree,
+  OutOfMemory,
+  StackOverflow,
+  Last = StackOverflow,
+};
+
+/// What the compiler knows of an access, in one constant.
+class AccessInfo {
+public:
+  enum Type : uint32_t { Read, Write, Call };
+
+  /// \p ElementSize is 0 if unknown. \p Argument counts from 1; 0 is none.
+  static constexpr AccessInfo get(Type T, uint32_t ElementSize = 0,
+                                  uint32_t Argument = 0) {
+    return {T | (ElementSize & 0xff) << 8 | Argument << 16};
+  }
+
+  Type type() const { return Type(Bits & 3); }
+  uint32_t elementSize() const { return Bits >> 8 & 0xff; }
+  /// The kernel argument that the address was derived from.
+  uint32_t argument() const { return Bits >> 16; }
+
+  uint32_t Bits;
+};
+
+/// What went wrong, without where.
+struct Finding {
+  Fault Kind;
+  AccessInfo Access;
+  uint64_t Address;
+  uint64_t Size;
+  Range Object;
+  /// The address of the object's Variable (see Image.h), or 0.
+  uint64_t Variable;
+  /// For the device heap: return addresses of malloc and free, or 0.
+  uint64_t AllocatedAt;
+  uint64_t FreedAt;
+};
+
+struct Record {
+  static constexpr uint32_t MaxFrames = 14;
+  static constexpr uint32_t NoSite = UINT32_MAX;
+
+  Finding What;
+  uint32_t Launch;
+  uint32_t Team;
+  uint32_t Thread;
+  /// An index into Queue::Sites, or NoSite if that table is full.
+  uint32_t Site;
+  /// Return addresses, innermost first, up to the first 0.
+  uint64_t Frames[MaxFrames];
+};
+static_assert(sizeof(Record) == 192);
+
+struct Ring {
+  static constexpr uint32_t Capacity = 4096;
+
+  Record Slots[Capacity];
+  /// Apart from the slots, so that the host scans them quickly.
+  Atomic<uint32_t, Scope::System> Sequences[Capacity];
+  /// Every ticket below this has been read. Only the host writes it.
+  Atomic<uint32_t, Scope::System> Consumed;
+};
+static_assert((Ring::Capacity & (Ring::Capacity - 1)) == 0,
+              "a ticket must keep its slot when it wraps around");
+
+/// How much \p F tells the user: the access next to an object explains an
+/// overflow better than one far beyond it. From 1 to 66.
+inline uint32_t meritOf(const Finding &F) {
+  uint64_t Distance = F.Object.distanceTo(F.Address, F.Size);
+  uint32_t Nearness = Distance ? __builtin_clzll(Distance) : 64;
+  return Nearness + (F.Kind == Fault::Unknown ? 1 : 2);
+}
+
+/// One instruction that has faulted. Its atomics are relaxed, because each
+/// field stands alone.
+struct Site {
+  Atomic<uint64_t> PC;
+  Atomic<uint64_t> Count;
+  /// The highest merit so far.
+  Atomic<uint32_t> Merit;
+  uint32_t Reserved;
+};
+static_assert(sizeof(Site) == 24);
+
+/// Starts zeroed, but for RingAddress.
+struct Queue {
+  static constexpr uint32_t NumSites = 8192;
+  static constexpr uint32_t MaxProbes = 32;
+
+  uint64_t RingAddress;
+  Atomic<uint32_t> Claimed;
+  /// Records that were a site's first, and found the ring full.
+  Atomic<uint32_t> Dropped;
+  Site Sites[NumSites];
+
+  /// Counts a fault at \p PC. If it needs a record, \p Fill receives one that
+  /// lacks all but What and Site.
+  template <typename FillFn>
+  void push(uint64_t PC, const Finding &F, FillFn Fill) {
+    uint32_t Index = findSite(PC);
+    uint32_t Before = 0;
+    if (Index != Record::NoSite) {
+      Sites[Index].Count.fetchAdd(1);
+      uint32_t Merit = meritOf(F);
+      Before = Sites[Index].Merit.load();
+      do {
+        if (Before >= Merit)
+          return;
+      } while (!Sites[Index].Merit.replace(Before, Merit));
+    }
+
+    // Half of the ring is kept for sites that have no record yet.
+    Ring &R = *objectAt<Ring>(RingAddress);
+    uint32_t Ticket;
+    if (!claim(R, Before ? Ring::Capacity / 2 : Ring::Capacity, Ticket)) {
+      if (!Before)
+        Dropped.fetchAdd(1);
+      return;
+    }
+    Record &Slot = R.Slots[Ticket % Ring::Capacity];
+    Slot.What = F;
+    Slot.Site = Index;
+    Fill(Slot);
+    // Release: the host sees the slot whole.
+    R.Sequences[Ticket % Ring::Capacity].store<__ATOMIC_RELEASE>(Ticket + 1);
+  }
+
+private:
+  uint32_t findSite(uint64_t PC) {
+    uint32_t Hash = uint32_t(PC) * 0x9e3779b1U >> 16;
+    for (uint32_t Probe = 0; Probe < MaxProbes; ++Probe) {
+      uint32_t Index = (Hash + Probe) % NumSites;
+      uint64_t Owner = Sites[Index].PC.load();
+      if ((!Owner && Sites[Index].PC.replace(Owner, PC)) || Owner == PC)
+        return Index;
+    }
+    return Record::NoSite;
+  }
+
+  bool claim(const Ring &R, uint32_t Limit, uint32_t &Ticket) {
+    Ticket = Claimed.load();
+    // Acquire: the host is done with a slot before we overwrite it. A stale
+    // ticket may lie behind Consumed; replace() then fails and renews it.
+    while (int32_t(Ticket - R.Consumed.load<__ATOMIC_ACQUIRE>()) <
+           int32_t(Limit))
+      if (Claimed.replace(Ticket, Ticket + 1))
+        return true;
+    return false;
+  }
+};
+
+} // namespace omptarget_asan::abi
+
+#endif // OMPTARGET_ASAN_ABI_QUEUE_H

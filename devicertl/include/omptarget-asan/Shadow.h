@@ -1,0 +1,94 @@
+//===- Shadow.h - From an address to its bounds -----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The shadow is a radix tree, like a page table, in one device allocation.
+//
+//   address bits   47..39   38..30   29..21   20..12   11..3
+//                   root ──► node ──► node ──► node ──► node
+//                     └────────┴────────┴────────┴────────┴──► Region
+//
+// An entry at any level leads to a Region if all the addresses that it covers
+// belong to one allocation, redzones included. So a buffer of any size costs a
+// bounded number of entries, and its Region gives bounds exact to the byte.
+//
+// Only the host writes, and it may do so while kernels run. That is safe
+// because the path to an allocation does not change while it exists, and
+// because memory that once held a node or a Region never holds the other: a
+// stale path ends at some Region, inside the allocation, after five steps.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_ABI_SHADOW_H
+#define OMPTARGET_ASAN_ABI_SHADOW_H
+
+#include "omptarget-asan/Memory.h"
+
+namespace omptarget_asan::abi {
+
+enum class RegionKind : uint32_t {
+  Live,
+  /// In quarantine.
+  Freed,
+  /// Part of memory whose objects we do not know. It has no redzone, and an
+  /// access may run on into the next such region.
+  Opaque,
+  /// An image's machine code.
+  Code,
+  /// The device heap, which keeps its own bounds; see Heap.h.
+  Heap,
+};
+
+struct Region {
+  Range Object;
+  /// The address of the object's poison bytes (see Poison.h), or 0.
+  uint64_t Poison;
+  RegionKind Kind;
+  uint32_t Reserved;
+};
+static_assert(sizeof(Region) == 32);
+
+namespace shadow {
+
+/// 0 for unknown addresses; else the byte offset of a node, or of a Region
+/// with RegionTag added. The root node is at offset 0.
+using Entry = uint32_t;
+constexpr Entry RegionTag = 1;
+
+constexpr unsigned AddressBits = 48;
+constexpr unsigned BitsPerLevel = 9;
+constexpr unsigned RootShift = AddressBits - BitsPerLevel;
+constexpr unsigned LeafShift = 3;
+static_assert((RootShift - LeafShift) % BitsPerLevel == 0);
+
+/// No two allocations may share one of these.
+constexpr uint64_t Granule = uint64_t(1) << LeafShift;
+constexpr uint32_t EntriesPerNode = 1 << BitsPerLevel;
+constexpr uint32_t NodeSize = EntriesPerNode * sizeof(Entry);
+
+/// The offset of \p Address's entry in \p Node, whose level is \p Shift.
+inline uint32_t entryOffset(Entry Node, uint64_t Address, unsigned Shift) {
+  return Node + uint32_t(Address >> Shift) % EntriesPerNode * sizeof(Entry);
+}
+
+/// The region that holds \p Address or has it in a redzone; null if unknown.
+inline const Region *lookup(uint64_t Shadow, uint64_t Address) {
+  if (Address >> AddressBits)
+    return nullptr;
+  Entry Node = 0;
+  for (int Shift = RootShift; Shift >= int(LeafShift); Shift -= BitsPerLevel) {
+    Node = *objectAt<const Entry>(Shadow + entryOffset(Node, Address, Shift));
+    if (!Node)
+      break;
+    if (Node & RegionTag)
+      return objectAt<const Region>(Shadow + Node - RegionTag);
+  }
+  return nullptr;
+}
+
+} // namespace shadow
+} // namespace omptarget_asan::abi
+
+#endif // OMPTARGET_ASAN_ABI_SHADOW_H

@@ -1,0 +1,49 @@
+//===- AMDGPU.h - All that the hooks know of the GPU ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_DEVICERTL_AMDGPU_H
+#define OMPTARGET_ASAN_DEVICERTL_AMDGPU_H
+
+#include "omptarget-asan/Launch.h"
+
+namespace omptarget_asan::gpu {
+
+using FlatPtr = const void __attribute__((address_space(0))) *;
+template <typename T> using PrivatePtr = T __attribute__((address_space(5))) *;
+
+template <typename T> const T &implicitArgument(uint32_t Offset) {
+  using BytePtr = const char __attribute__((address_space(4))) *;
+  return *(const T *)((BytePtr)__builtin_amdgcn_implicitarg_ptr() + Offset);
+}
+
+inline const abi::Launch &launch() {
+  return implicitArgument<abi::Launch>(abi::Launch::Offset);
+}
+
+inline const abi::ArgumentInfo &argument(uint32_t Index) {
+  return implicitArgument<abi::ArgumentInfo>(abi::ArgumentInfo::Offset +
+                                             Index * sizeof(abi::ArgumentInfo));
+}
+
+inline uint32_t team() { return __builtin_amdgcn_workgroup_id_x(); }
+inline uint32_t thread() { return __builtin_amdgcn_workitem_id_x(); }
+
+/// Whether a flat address lies in the LDS or the private window. Its low 32
+/// bits are then the offset.
+inline bool isLDS(uint64_t Address) {
+  return __builtin_amdgcn_is_shared(reinterpret_cast<FlatPtr>(Address));
+}
+inline bool isPrivate(uint64_t Address) {
+  return __builtin_amdgcn_is_private(reinterpret_cast<FlatPtr>(Address));
+}
+
+template <typename T> PrivatePtr<const T> privateAt(uint32_t Offset) {
+  return reinterpret_cast<PrivatePtr<const T>>(Offset);
+}
+
+} // namespace omptarget_asan::gpu
+
+#endif // OMPTARGET_ASAN_DEVICERTL_AMDGPU_H

@@ -1,0 +1,53 @@
+//===- Check.cpp - The slow path of the inlined checks --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Each hook is a leaf that returns. Anything else, such as a trap, would cost
+// its callers registers and instructions on their error-free path.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Judge.h"
+#include "Report.h"
+
+using namespace omptarget_asan;
+
+// A refused load reads zeros, and a refused store is lost.
+alignas(abi::SinkSize) static char ReadSink[abi::SinkSize];
+alignas(abi::SinkSize) static char WriteSink[abi::SinkSize];
+
+using Verdict =
+    uint64_t __attribute__((ext_vector_type(abi::NumVerdictFields)));
+
+extern "C" {
+
+[[gnu::noinline, gnu::flatten]] Verdict
+__omptarget_asan_check(uint64_t Address, uint64_t Size, uint32_t AccessBits,
+                       uint32_t Frame, uint64_t Caller) {
+  abi::AccessInfo Access = {AccessBits};
+  CallStack Stack = {hookReturnAddress(), Frame, Caller};
+  Judge J(Address, Size, Access);
+  if (J.allows(Stack))
+    return {Address, J.safeBounds().Begin, J.safeBounds().End};
+  report(J.finding(), Stack);
+  char *Sink = Access.type() == abi::AccessInfo::Read ? ReadSink : WriteSink;
+  return {reinterpret_cast<uint64_t>(Sink), abi::NoMemory.Begin,
+          abi::NoMemory.End};
+}
+
+[[gnu::noinline, gnu::flatten]] void
+__omptarget_asan_report(abi::Fault Kind, uint32_t AccessBits, uint64_t Address,
+                        uint64_t Size, uint64_t ObjectBegin,
+                        uint64_t ObjectSize, uint64_t Variable, uint32_t Frame,
+                        uint64_t Caller) {
+  abi::Range Object = {ObjectBegin, ObjectBegin + ObjectSize};
+  // Every lane of the wave comes here, and those that did no wrong pass no
+  // size.
+  if (Size)
+    report({Kind, {AccessBits}, Address, Size, Object, Variable, 0, 0},
+           {hookReturnAddress(), Frame, Caller});
+}
+
+} // extern "C"
