@@ -1,0 +1,43 @@
+//===- Config.h - What the launcher tells the runtime -----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SIMULATOR_COMMON_CONFIG_H
+#define SIMULATOR_COMMON_CONFIG_H
+
+#include "llvm/Support/Error.h"
+
+#include <cstdint>
+#include <string>
+
+namespace amdgpusim {
+
+/// The machine to simulate. It travels in one environment variable, so that it
+/// reaches the processes that a script or an MPI launcher starts.
+struct Config {
+  static constexpr const char *Variable = "AMDGPU_SIM_CONFIG";
+  static constexpr uint64_t MaxDevices = 16;
+  static constexpr uint64_t MaxThreads = 256;
+
+  std::string Arch;
+  std::string StatsFile;
+  uint64_t Devices = 1;
+  uint64_t Seed = 0;
+  /// Host threads that run workgroups; 0 means one for each core.
+  uint64_t Threads = 0;
+  /// Workgroups of one dispatch that can have started and not finished.
+  uint64_t ResidentGroups = 32;
+  bool AscendingAddresses = false;
+  bool PcieAtomics = false;
+  bool Verbose = false;
+
+  llvm::Error validate() const;
+  std::string serialize() const;
+  static llvm::Expected<Config> parse(llvm::StringRef Text);
+};
+
+} // namespace amdgpusim
+
+#endif // SIMULATOR_COMMON_CONFIG_H

@@ -1,0 +1,46 @@
+//===- Disassembler.cpp - Machine code to assembly text -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "decode/Disassembler.h"
+
+#include "llvm-c/Disassembler.h"
+#include "llvm-c/Target.h"
+
+#include <mutex>
+
+using namespace llvm;
+
+namespace amdgpusim {
+
+static void *createContext(const Architecture &Arch) {
+  static std::once_flag Initialized;
+  std::call_once(Initialized, [] {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeAMDGPUDisassembler();
+  });
+  void *Context = LLVMCreateDisasmCPUFeatures(
+      "amdgcn-amd-amdhsa", Arch.Name.data(),
+      Arch.WaveSize == 32 ? "+wavefrontsize32" : "+wavefrontsize64",
+      /*DisInfo=*/nullptr, /*TagType=*/0, /*GetOpInfo=*/nullptr,
+      /*SymbolLookUp=*/nullptr);
+  if (!Context)
+    report_fatal_error("this LLVM has no AMDGPU disassembler");
+  return Context;
+}
+
+Disassembler::Disassembler(const Architecture &Arch)
+    : Context(createContext(Arch), LLVMDisasmDispose) {}
+
+Disassembler::Result Disassembler::decode(ArrayRef<uint8_t> Bytes) const {
+  char Text[256] = "";
+  unsigned Size =
+      LLVMDisasmInstruction(Context.get(), const_cast<uint8_t *>(Bytes.data()),
+                            Bytes.size(), /*PC=*/0, Text, sizeof(Text));
+  return {StringRef(Text).trim().str(), Size};
+}
+
+} // namespace amdgpusim

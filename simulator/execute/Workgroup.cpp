@@ -1,0 +1,209 @@
+//===- Workgroup.cpp - Waves that share LDS and a barrier -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "execute/Workgroup.h"
+
+#include "execute/InitialState.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace amdgpusim {
+
+/// In instructions. A slice is one wave's share of a turn.
+static constexpr uint64_t TurnLength = 1 << 15;
+static constexpr uint64_t MaxSliceLength = 1 << 11;
+
+/// Scratch memory has no place in the page table, but kernels do sums with its
+/// address, and faults report it.
+static constexpr uint64_t ScratchRegion = uint64_t(0x2000) << 32;
+
+Error Workgroup::provideMemory(Slot &S, uint64_t ScratchBytes) const {
+  if (!S.Registers.data()) {
+    uint64_t RowBytes = 4 * Arch.WaveSize;
+    if (Error Err =
+            Pages::allocate(vgpr::Count * RowBytes).moveInto(S.Registers))
+      return Err;
+    fillWithJunk(S.Registers.data(), Vgprs * RowBytes);
+  }
+  if (S.Scratch.size() < ScratchBytes) {
+    if (Error Err = Pages::allocate(ScratchBytes).moveInto(S.Scratch))
+      return Err;
+    fillWithJunk(S.Scratch.data(), std::min(ScratchBytes, 4 * PageSize));
+  }
+  return Error::success();
+}
+
+Error Workgroup::start(const Dispatch &Next, uint64_t Index) {
+  Launch = &Next;
+  GroupIndex = Index;
+  Vgprs = allocatedVgprs(*Next.Kernel->Kernel, Arch);
+  // The multiplications spread consecutive seeds and indices apart.
+  Random.seed((Options.Seed * 0x9e3779b97f4a7c15 + Index + 1) *
+                  0xd1342543de82ef95 >>
+              33);
+
+  WavePosition At = {};
+  unsigned Items = 1;
+  for (unsigned D = 0; D < 3; ++D) {
+    At.GroupId[D] = Index % Next.groupsIn(D);
+    Index /= Next.groupsIn(D);
+    At.GroupSize[D] =
+        std::min(Next.GroupSize[D],
+                 Next.GridSize[D] - At.GroupId[D] * Next.GroupSize[D]);
+    Items *= At.GroupSize[D];
+  }
+  At.WavesInGroup = divideCeil(Items, Arch.WaveSize);
+
+  const uint32_t LdsBytes = alignTo(Next.LdsBytes, LdsGranule);
+  const uint64_t ScratchBytes = alignTo(
+      uint64_t(Next.ScratchBytesPerLane) * Arch.WaveSize, Arch.ScratchGranule);
+  Lds.resize(std::max<size_t>(Lds.size(), LdsBytes / 4), Junk);
+  Live.clear();
+  Visited.clear();
+
+  for (; At.Index < At.WavesInGroup; ++At.Index) {
+    if (At.Index == Slots.size())
+      Slots.push_back(std::make_unique<Slot>());
+    Slot &S = *Live.emplace_back(Slots[At.Index].get());
+    if (Error Err = provideMemory(S, ScratchBytes))
+      return Err;
+    S.Index = At.Index;
+    S.Code = &Next.Code->code();
+
+    Wave &W = S.State;
+    W.V = reinterpret_cast<uint32_t *>(S.Registers.data());
+    W.Lanes = Arch.WaveSize;
+    W.Scratch = S.Scratch.data();
+    W.ScratchBytesPerLane = ScratchBytes / Arch.WaveSize;
+    W.ScratchAddress = ScratchRegion + (At.Index + 1) * ScratchBytes;
+    W.Lds = reinterpret_cast<char *>(Lds.data());
+    W.LdsBytes = LdsBytes;
+    W.Arch = &Arch;
+    W.DispatchId = Next.Id;
+    W.HasPcieAtomics = Options.PcieAtomics;
+    setInitialState(W, Next, At);
+  }
+  return Error::success();
+}
+
+/// Finds the code for a wave that has left its image, or faults.
+bool Workgroup::followJump(Slot &S) {
+  Wave &W = S.State;
+  std::shared_ptr<Image> Target = Images.find(W.Pc, Launch->Code->device());
+  if (Target && Target->code().contains(W.Pc)) {
+    S.Code = &Target->code();
+    if (!is_contained(Visited, Target))
+      Visited.push_back(std::move(Target));
+    return true;
+  }
+  if (W.Memory->Pages.find(W.Pc).contains(W.Pc))
+    W.fault(FaultKind::Fetch, W.Pc);
+  else
+    W.pageFault(W.Pc);
+  return false;
+}
+
+void Workgroup::runSlice(Slot &S, uint64_t Length) {
+  Wave &W = S.State;
+  for (uint64_t End = Instructions + Length; Instructions < End;) {
+    if (LLVM_UNLIKELY(!S.Code->contains(W.Pc)) && !followJump(S))
+      return recordFault(S, W.Pc);
+    const Block &Next = S.Code->blockAt(W.Pc, FloatMode{uint8_t(W.Mode)});
+    if (LLVM_UNLIKELY(Next.VgprsUsed > Vgprs)) {
+      W.refuse("the code here uses more VGPRs than its kernel asked for");
+      return recordFault(S, W.Pc);
+    }
+
+    Instructions += Next.Instructions;
+    MemoryOps += Next.MemoryOps;
+    W.Pc = Next.End;
+    for (const MicroOp &Op : Next.Ops) {
+      Op.Run(W, Op);
+      if (LLVM_LIKELY(W.State == WaveState::Running))
+        continue;
+      if (W.State == WaveState::Faulted)
+        recordFault(S, Next.Origins[&Op - Next.Ops.data()]);
+      return;
+    }
+  }
+}
+
+void Workgroup::recordFault(const Slot &S, uint64_t Pc) {
+  const Wave &W = S.State;
+  std::string What;
+  if (std::shared_ptr<Image> In = Images.find(Pc, Launch->Code->device());
+      In && In->code().contains(Pc))
+    What = formatv("'{0}' at {1:x}", In->code().describe(Pc),
+                   Pc - In->loadDelta());
+  else
+    What = "a jump";
+
+  switch (W.Fault) {
+  case FaultKind::Page:
+  case FaultKind::Fetch:
+    What += formatv(" faults on address {0:x}", W.FaultAddress);
+    break;
+  case FaultKind::Aperture:
+    What += formatv(" violates an aperture at address {0:x}", W.FaultAddress);
+    break;
+  case FaultKind::Trap:
+    What += " traps";
+    break;
+  case FaultKind::Unsupported:
+    What = formatv("cannot execute {0}: {1}", What, W.FaultReason);
+    break;
+  }
+  FirstFault = {W.Fault, W.FaultAddress,
+                formatv("{0} (kernel {1}, workgroup {2}, wave {3})", What,
+                        Launch->name(), GroupIndex, S.Index)};
+}
+
+Workgroup::Outcome Workgroup::runRounds() {
+  auto IsIn = [](WaveState State) {
+    return [State](const Slot *S) { return S->State.State == State; };
+  };
+  while (Instructions < TurnLength) {
+    llvm::shuffle(Live.begin(), Live.end(), Random);
+    bool IsBusy = false;
+    for (Slot *S : Live) {
+      WaveState &State = S->State.State;
+      if (State != WaveState::Running && State != WaveState::Sleeping)
+        continue;
+      State = WaveState::Running;
+      runSlice(*S, 1 + Random() % MaxSliceLength);
+      if (State == WaveState::Faulted)
+        return Outcome::Faulted;
+      IsBusy |= State != WaveState::Sleeping;
+    }
+
+    // A barrier counts only the waves that have not ended.
+    erase_if(Live, IsIn(WaveState::Ended));
+    if (Live.empty())
+      return Outcome::Finished;
+    if (all_of(Live, IsIn(WaveState::AtBarrier)))
+      for (Slot *S : Live)
+        S->State.State = WaveState::Running;
+    else if (!IsBusy)
+      return Outcome::Stalled;
+  }
+  return Outcome::Preempted;
+}
+
+Workgroup::Outcome Workgroup::takeTurn(Caches &Memory) {
+  for (Slot *S : Live)
+    S->State.Memory = &Memory;
+  Instructions = MemoryOps = 0;
+  Outcome Result = runRounds();
+  KernelCounts &Counts = *Launch->Counts;
+  Counts.Instructions.fetch_add(Instructions, std::memory_order_relaxed);
+  Counts.MemoryOps.fetch_add(MemoryOps, std::memory_order_relaxed);
+  return Result;
+}
+
+} // namespace amdgpusim

@@ -1,0 +1,83 @@
+//===- Workgroup.h - Waves that share LDS and a barrier ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SIMULATOR_EXECUTE_WORKGROUP_H
+#define SIMULATOR_EXECUTE_WORKGROUP_H
+
+#include "common/Config.h"
+#include "execute/Dispatch.h"
+
+#include <random>
+#include <vector>
+
+namespace amdgpusim {
+
+/// One thread runs a workgroup at a time, and interleaves its waves. The object
+/// is reused, so like the hardware it leaves one workgroup's registers, LDS and
+/// scratch memory to the next.
+class Workgroup {
+public:
+  enum class Outcome {
+    Finished,
+    Preempted,
+    /// Every wave is waiting for something outside the workgroup.
+    Stalled,
+    Faulted
+  };
+
+  Workgroup(const Architecture &Arch, const Config &Options,
+            const ImageSet &Images)
+      : Arch(Arch), Options(Options), Images(Images) {}
+
+  /// Becomes workgroup number \p Index of \p Launch.
+  llvm::Error start(const Dispatch &Launch, uint64_t Index);
+
+  /// Runs for a bounded number of instructions.
+  Outcome takeTurn(Caches &Memory);
+
+  /// Valid after Outcome::Faulted.
+  const Fault &fault() const { return FirstFault; }
+
+private:
+  struct Slot {
+    Wave State;
+    unsigned Index;
+    /// The image that the wave is in.
+    CodeCache *Code;
+    Pages Registers;
+    Pages Scratch;
+  };
+
+  llvm::Error provideMemory(Slot &S, uint64_t ScratchBytes) const;
+  void runSlice(Slot &S, uint64_t Length);
+  bool followJump(Slot &S);
+  void recordFault(const Slot &S, uint64_t Pc);
+  Outcome runRounds();
+
+  const Architecture &Arch;
+  const Config &Options;
+  const ImageSet &Images;
+
+  const Dispatch *Launch = nullptr;
+  uint64_t GroupIndex = 0;
+  unsigned Vgprs = 0;
+  std::minstd_rand Random;
+  std::vector<std::unique_ptr<Slot>> Slots;
+  /// The waves that have not ended.
+  std::vector<Slot *> Live;
+  std::vector<uint32_t> Lds;
+  /// Images other than the kernel's that a wave has jumped to.
+  std::vector<std::shared_ptr<Image>> Visited;
+
+  /// Counts for the current turn.
+  uint64_t Instructions = 0;
+  uint64_t MemoryOps = 0;
+  Fault FirstFault;
+};
+
+} // namespace amdgpusim
+
+#endif // SIMULATOR_EXECUTE_WORKGROUP_H

@@ -1,0 +1,145 @@
+//===- CopyApi.cpp - HSA calls that copy and fill memory ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A GPU's DMA engine goes through that GPU's page table, so a copy faults on
+// memory that the GPU was not given, just as a kernel does.
+//
+//===----------------------------------------------------------------------===//
+
+#include "hsa/Runtime.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace amdgpusim;
+using namespace llvm;
+
+namespace {
+
+struct AsyncCopy {
+  unsigned Device;
+  uint64_t To;
+  uint64_t From;
+  uint64_t Size;
+  std::vector<std::shared_ptr<Signal>> Dependencies;
+  std::shared_ptr<Signal> Completion;
+};
+
+/// The bytes at a device address, kept alive while they are used.
+struct Span {
+  std::shared_ptr<const Mapping> Owner;
+  char *Data = nullptr;
+};
+
+} // namespace
+
+/// Raises a memory fault, and returns no data, if \p Device cannot reach it.
+static Span reach(Runtime &Machine, unsigned Device, uint64_t Address,
+                  uint64_t Size) {
+  auto Range = Machine.Memory.pageTable().find(Address, DeviceSet(1) << Device);
+  if (Range && Range->contains(Address, Size))
+    return {Range, Range->at(Address)};
+  uint64_t Missing = Range ? Range->firstMissing(Address) : Address;
+  Machine.raiseMemoryFault(
+      Device, {FaultKind::Page, Missing,
+               formatv("a copy of {0} bytes at {1:x} faults on address {2:x}",
+                       Size, Address, Missing)});
+  return {};
+}
+
+static void perform(Runtime &Machine, const AsyncCopy &Copy) {
+  Span From = reach(Machine, Copy.Device, Copy.From, Copy.Size);
+  if (!From.Data)
+    return;
+  Span To = reach(Machine, Copy.Device, Copy.To, Copy.Size);
+  if (!To.Data)
+    return;
+  copyDirectly(To.Data, From.Data, Copy.Size);
+  Copy.Completion->add(-1);
+}
+
+static void startWhenReady(Runtime &Machine,
+                           const std::shared_ptr<AsyncCopy> &Copy) {
+  while (!Copy->Dependencies.empty()) {
+    std::shared_ptr<Signal> Next = std::move(Copy->Dependencies.back());
+    Copy->Dependencies.pop_back();
+    if (Next->defer(Condition(), [&Machine, Copy](int64_t) {
+          startWhenReady(Machine, Copy);
+        }))
+      return;
+  }
+  Machine.Copies.post([&Machine, Copy] { perform(Machine, *Copy); });
+}
+
+hsa_status_t hsa_amd_memory_async_copy(void *To, hsa_agent_t ToAgent,
+                                       const void *From, hsa_agent_t FromAgent,
+                                       size_t Size, uint32_t NumDependencies,
+                                       const hsa_signal_t *Dependencies,
+                                       hsa_signal_t Completion) {
+  Runtime *Machine = Runtime::get();
+  if (!Machine)
+    return HSA_STATUS_ERROR_NOT_INITIALIZED;
+  if (!To || !From || !NumDependencies != !Dependencies)
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  std::optional<unsigned> Device = Machine->deviceOf(FromAgent);
+  if (!Device)
+    Device = Machine->deviceOf(ToAgent);
+  if (!Device || !Machine->isAgent(ToAgent) || !Machine->isAgent(FromAgent))
+    return HSA_STATUS_ERROR_INVALID_AGENT;
+
+  auto Copy = std::make_shared<AsyncCopy>();
+  Copy->Device = *Device;
+  Copy->To = reinterpret_cast<uint64_t>(To);
+  Copy->From = reinterpret_cast<uint64_t>(From);
+  Copy->Size = Size;
+  Copy->Completion = Machine->Signals.find(Completion.handle);
+  for (hsa_signal_t Dependency : ArrayRef(Dependencies, NumDependencies))
+    Copy->Dependencies.push_back(Machine->Signals.find(Dependency.handle));
+  if (!Copy->Completion || is_contained(Copy->Dependencies, nullptr))
+    return HSA_STATUS_ERROR_INVALID_SIGNAL;
+
+  // As in ROCm, an empty copy succeeds and never signals.
+  if (Size)
+    startWhenReady(*Machine, Copy);
+  return HSA_STATUS_SUCCESS;
+}
+
+/// For calls that take host and device pointers alike. Returns no data if the
+/// range starts in a mapping and leaves it, or is freed device memory.
+static Span resolve(Runtime &Machine, const void *Pointer, uint64_t Size) {
+  auto Address = reinterpret_cast<uint64_t>(Pointer);
+  if (auto Range = Machine.Memory.pageTable().find(Address))
+    return Range->contains(Address, Size) ? Span{Range, Range->at(Address)}
+                                          : Span();
+  if (Machine.Memory.isDeviceAddress(Address))
+    return {};
+  return {nullptr, reinterpret_cast<char *>(Address)};
+}
+
+hsa_status_t hsa_memory_copy(void *ToPointer, const void *FromPointer,
+                             size_t Size) {
+  Runtime *Machine = Runtime::get();
+  if (!Machine)
+    return HSA_STATUS_ERROR_NOT_INITIALIZED;
+  Span To = resolve(*Machine, ToPointer, Size);
+  Span From = resolve(*Machine, FromPointer, Size);
+  if (!To.Data || !From.Data)
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  copyDirectly(To.Data, From.Data, Size);
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t hsa_amd_memory_fill(void *Pointer, uint32_t Value, size_t Count) {
+  Runtime *Machine = Runtime::get();
+  if (!Machine)
+    return HSA_STATUS_ERROR_NOT_INITIALIZED;
+  if (!Pointer || reinterpret_cast<uintptr_t>(Pointer) % 4 != 0)
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  Span To = resolve(*Machine, Pointer, SaturatingMultiply<uint64_t>(Count, 4));
+  if (!To.Owner)
+    return HSA_STATUS_ERROR_INVALID_ALLOCATION;
+  std::fill_n(reinterpret_cast<uint32_t *>(To.Data), Count, Value);
+  return HSA_STATUS_SUCCESS;
+}

@@ -1,0 +1,140 @@
+//===- Runtime.cpp - The simulated machine --------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "hsa/Runtime.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+using namespace llvm;
+
+namespace amdgpusim {
+
+static std::mutex LifetimeMutex;
+static std::atomic<Runtime *> TheRuntime = nullptr;
+static std::atomic<unsigned> Users = 0;
+
+// Not errs(), which may have been destroyed by the time a kernel faults.
+static void print(StringRef Severity, const Twine &Message) {
+  std::fputs(("amdgpu-sim: " + Severity + ": " + Message + "\n").str().c_str(),
+             stderr);
+}
+
+void printError(const Twine &Message) { print("error", Message); }
+void printNote(const Twine &Message) { print("note", Message); }
+
+void stop(const Twine &Message) {
+  printError(Message);
+  std::abort();
+}
+
+Runtime::Runtime(Config Settings, std::unique_ptr<Statistics> Counts,
+                 std::unique_ptr<Allocator> Pools)
+    : Options(std::move(Settings)),
+      Arch(cantFail(findArchitecture(Options.Arch))), Stats(*Counts.release()),
+      Memory(*Pools.release()),
+      Kernels(Arch, Options, Memory.pageTable(), Images, Stats) {}
+
+Expected<Runtime *> Runtime::create() {
+  const char *Text = std::getenv(Config::Variable);
+  if (!Text)
+    return createStringError("this HSA runtime works only under amdgpu-sim");
+  Expected<Config> Options = Config::parse(Text);
+  if (!Options)
+    return Options.takeError();
+
+  auto Stats = std::make_unique<Statistics>();
+  if (!Options->StatsFile.empty())
+    if (Error Err = Stats->open(Options->StatsFile))
+      return Err;
+  Expected<std::unique_ptr<Allocator>> Memory = Allocator::create(
+      cantFail(findArchitecture(Options->Arch)), *Options, *Stats);
+  if (!Memory)
+    return Memory.takeError();
+  return new Runtime(std::move(*Options), std::move(Stats), std::move(*Memory));
+}
+
+Runtime *Runtime::get() { return Users ? TheRuntime.load() : nullptr; }
+
+Runtime &Runtime::instance() {
+  if (!TheRuntime)
+    stop("the HSA runtime is used before hsa_init");
+  return *TheRuntime;
+}
+
+hsa_status_t Runtime::acquire() {
+  std::lock_guard Lock(LifetimeMutex);
+  if (!TheRuntime) {
+    Expected<Runtime *> Created = create();
+    if (!Created) {
+      printError(toString(Created.takeError()));
+      return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
+    }
+    TheRuntime = *Created;
+    std::atexit([] { instance().Stats.finish(); });
+  }
+  ++Users;
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t Runtime::release() {
+  std::lock_guard Lock(LifetimeMutex);
+  if (!Users)
+    return HSA_STATUS_ERROR_NOT_INITIALIZED;
+  if (--Users == 0) {
+    Runtime &Machine = instance();
+    std::lock_guard HandlersLock(Machine.Mutex);
+    Machine.EventHandlers.clear();
+  }
+  return HSA_STATUS_SUCCESS;
+}
+
+std::optional<unsigned> Runtime::deviceOf(hsa_agent_t Agent) const {
+  uint64_t Device = Agent.handle - gpu(0).handle;
+  return Device < Options.Devices ? std::optional<unsigned>(Device)
+                                  : std::nullopt;
+}
+
+std::shared_ptr<Signal> Runtime::signal(hsa_signal_t Handle) const {
+  std::shared_ptr<Signal> Found = Signals.find(Handle.handle);
+  if (!Found)
+    stop("signal " + Twine(Handle.handle) + " is used but does not exist");
+  return Found;
+}
+
+void Runtime::addEventHandler(hsa_amd_system_event_callback_t Handler,
+                              void *Data) {
+  std::lock_guard Lock(Mutex);
+  EventHandlers.emplace_back(Handler, Data);
+}
+
+void Runtime::raiseMemoryFault(unsigned Device, const Fault &Cause) {
+  if (Options.Verbose)
+    printNote(Cause.Description);
+
+  // The hardware reports only the page.
+  hsa_amd_event_t Event = {};
+  Event.event_type = HSA_AMD_GPU_MEMORY_FAULT_EVENT;
+  Event.memory_fault.agent = gpu(Device);
+  Event.memory_fault.virtual_address = alignDown(Cause.Address, PageSize);
+  Event.memory_fault.fault_reason_mask =
+      Cause.Kind == FaultKind::Fetch ? HSA_AMD_MEMORY_FAULT_NX
+                                     : HSA_AMD_MEMORY_FAULT_PAGE_NOT_PRESENT;
+  Callbacks.post([this, Event, Description = Cause.Description] {
+    std::unique_lock Lock(Mutex);
+    auto Handlers = EventHandlers;
+    Lock.unlock();
+    bool IsAccepted = false;
+    for (auto [Handler, Data] : Handlers)
+      IsAccepted |= Handler(&Event, Data) == HSA_STATUS_SUCCESS;
+    if (!IsAccepted)
+      stop("memory access fault: " + Description);
+  });
+}
+
+} // namespace amdgpusim

@@ -1,0 +1,81 @@
+//===- Runtime.h - The simulated machine ------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SIMULATOR_HSA_RUNTIME_H
+#define SIMULATOR_HSA_RUNTIME_H
+
+#include "common/Config.h"
+#include "execute/Scheduler.h"
+#include "hsa/Handles.h"
+#include "hsa/Signal.h"
+#include "hsa/TaskThread.h"
+
+namespace amdgpusim {
+
+class Queue;
+struct Executable;
+
+/// The first hsa_init creates it, and nothing destroys it: its threads may be
+/// running a kernel or a callback when the program exits.
+class Runtime {
+public:
+  /// Null unless hsa_init has been called more often than hsa_shut_down.
+  static Runtime *get();
+  /// For calls that have no way to fail.
+  static Runtime &instance();
+  static hsa_status_t acquire();
+  static hsa_status_t release();
+
+  /// Agents are numbered from 1, the CPU first.
+  static constexpr hsa_agent_t Cpu = {1};
+  static hsa_agent_t gpu(unsigned Device) { return {Cpu.handle + 1 + Device}; }
+  bool isAgent(hsa_agent_t Agent) const {
+    return Agent.handle - Cpu.handle <= Options.Devices;
+  }
+  /// The device that \p Agent is, if it is a GPU.
+  std::optional<unsigned> deviceOf(hsa_agent_t Agent) const;
+
+  /// Stops the program if \p Handle is no signal.
+  std::shared_ptr<Signal> signal(hsa_signal_t Handle) const;
+
+  void addEventHandler(hsa_amd_system_event_callback_t Handler, void *Data);
+  /// Tells the event handlers, on the callback thread. Unless one of them
+  /// accepts the fault, the program stops.
+  void raiseMemoryFault(unsigned Device, const Fault &Cause);
+
+  const Config Options;
+  const Architecture &Arch;
+  Statistics &Stats;
+  Allocator &Memory;
+  ImageSet Images;
+  Scheduler Kernels;
+  /// Copies never wait for kernels, nor either for the program's callbacks.
+  TaskThread Copies;
+  TaskThread Callbacks;
+
+  Handles<Signal> Signals;
+  Handles<Queue> Queues;
+  Handles<std::string> CodeObjects;
+  Handles<Executable> Executables;
+  Handles<const Symbol> Symbols;
+
+private:
+  Runtime(Config Options, std::unique_ptr<Statistics> Stats,
+          std::unique_ptr<Allocator> Memory);
+  static llvm::Expected<Runtime *> create();
+
+  std::mutex Mutex;
+  std::vector<std::pair<hsa_amd_system_event_callback_t, void *>> EventHandlers;
+};
+
+/// These write "amdgpu-sim: error: ..." or the like to standard error.
+void printError(const llvm::Twine &Message);
+void printNote(const llvm::Twine &Message);
+[[noreturn]] void stop(const llvm::Twine &Message);
+
+} // namespace amdgpusim
+
+#endif // SIMULATOR_HSA_RUNTIME_H

@@ -1,0 +1,89 @@
+//===- FloatMath.h - Floating point as the GPU has it -----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SIMULATOR_ISA_FLOATMATH_H
+#define SIMULATOR_ISA_FLOATMATH_H
+
+#include "isa/Values.h"
+
+#include <cmath>
+#include <limits>
+
+namespace amdgpusim {
+
+/// The type in which T's arithmetic is done.
+template <typename T> using Wide = std::conditional_t<sizeof(T) == 2, F32, T>;
+template <typename T> Wide<T> widen(T Value) { return Value; }
+
+template <typename T> struct FloatFormat {
+  static constexpr unsigned FractionBits = sizeof(T) == 2   ? 10
+                                           : sizeof(T) == 4 ? 23
+                                                            : 52;
+  static constexpr Bits<T> Sign = Bits<T>(1) << (BitWidth<T> - 1);
+  static constexpr Bits<T> SmallestNormal = Bits<T>(1) << FractionBits;
+  static constexpr Bits<T> Infinity = Sign - SmallestNormal;
+  static constexpr Bits<T> QuietBit = SmallestNormal / 2;
+};
+
+template <typename T> Bits<T> magnitudeBits(T Value) {
+  return toBits(Value) & (FloatFormat<T>::Sign - 1);
+}
+template <typename T> bool isNegative(T Value) {
+  return toBits(Value) & FloatFormat<T>::Sign;
+}
+template <typename T> int biasedExponent(T Value) {
+  return magnitudeBits(Value) >> FloatFormat<T>::FractionBits;
+}
+template <typename T> bool isNan(T Value) {
+  return magnitudeBits(Value) > FloatFormat<T>::Infinity;
+}
+template <typename T> bool isSignaling(T Value) {
+  return isNan(Value) && !(toBits(Value) & FloatFormat<T>::QuietBit);
+}
+template <typename T> T quieted(T Nan) {
+  return fromBits<T>(toBits(Nan) | FloatFormat<T>::QuietBit);
+}
+
+/// Zero, with its sign, in place of a denormal.
+template <typename T> T flushed(T Value) {
+  if (biasedExponent(Value) == 0)
+    return fromBits<T>(toBits(Value) & FloatFormat<T>::Sign);
+  return Value;
+}
+
+/// IEEE 754-2008's minNum or maxNum, with -0 below +0.
+template <bool IsMax, typename T> T pickNumber(T A, T B) {
+  if (isSignaling(A))
+    return quieted(A);
+  if (isSignaling(B))
+    return quieted(B);
+  bool IsLess = A == B ? isNegative(A) : A < B;
+  return isNan(B) || (!isNan(A) && IsLess != IsMax) ? A : B;
+}
+template <typename T> T minNumber(T A, T B) { return pickNumber<false>(A, B); }
+template <typename T> T maxNumber(T A, T B) { return pickNumber<true>(A, B); }
+
+template <typename T> T fusedMultiplyAdd(T A, T B, T C) {
+  if constexpr (sizeof(T) == 2)
+    return T(std::fma(F64(A), F64(B), F64(C)));
+  else
+    return std::fma(A, B, C);
+}
+
+/// Truncates and saturates; NaN becomes zero.
+template <typename Int, typename T> Int toInteger(T Value) {
+  using Limits = std::numeric_limits<Int>;
+  F64 Number = Value;
+  if (Number >= F64(Limits::max()))
+    return Limits::max();
+  if (Number > F64(Limits::min()))
+    return Int(Number);
+  return std::isnan(Number) ? 0 : Limits::min();
+}
+
+} // namespace amdgpusim
+
+#endif // SIMULATOR_ISA_FLOATMATH_H

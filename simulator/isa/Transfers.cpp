@@ -1,0 +1,280 @@
+//===- Transfers.cpp - Loads and stores -----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "isa/Lanes.h"
+#include "isa/Memory.h"
+
+#include <algorithm>
+#include <atomic>
+
+using namespace llvm;
+
+namespace amdgpusim {
+namespace {
+
+/// One access of the host's, so that other threads never see half of it.
+template <typename T> struct __attribute__((packed, may_alias)) Unaligned {
+  volatile T Value;
+};
+
+/// Moves \p Bytes between each lane's registers and memory.
+template <Direction Way, unsigned Bytes> class Transfer {
+public:
+  Transfer(Wave &W, const MicroOp &Op)
+      : W(W), Address(W, Op), Lanes(W.Lanes),
+        Data(W.row(IsLoad ? Op.Dst : Op.Src[2].Index)) {}
+
+  template <Space Where> static void run(Wave &W, const MicroOp &Op) {
+    uint64_t Mask = W.exec();
+    if (!Mask)
+      return;
+    Transfer Access(W, Op);
+    bool IsUniform = !Op.Src[0].IsVector || Access.isUniform(Mask, Op.Src[0]);
+    // The GPU keeps accesses in order with waits, which do nothing here. These
+    // fences stand in for them, and are free on x86.
+    std::atomic_thread_fence(std::memory_order_release);
+    if constexpr (Where == Space::Global)
+      Access.global(Mask, IsUniform);
+    else if constexpr (Where == Space::Lds)
+      Access.lds(Mask, IsUniform, /*IsFlat=*/false);
+    else if constexpr (Where == Space::Scratch)
+      Access.scratch(Mask, IsUniform);
+    else
+      Access.flat(Mask, IsUniform);
+    std::atomic_thread_fence(std::memory_order_acquire);
+  }
+
+private:
+  static constexpr bool IsLoad = Way == Direction::Load;
+  static constexpr unsigned Words = (Bytes + 3) / 4;
+
+  /// The widest unit that divides the access and that the host moves at once.
+  using Unit = std::conditional_t<
+      Bytes % 8 == 0, uint64_t,
+      std::conditional_t<Bytes % 4 == 0, uint32_t,
+                         std::conditional_t<Bytes == 2, uint16_t, uint8_t>>>;
+
+  bool isUniform(uint64_t Mask, const Operand &Registers) const {
+    if (has_single_bit(Mask))
+      return true;
+    unsigned First = countr_zero(Mask), Last = Log2_64(Mask);
+    return Address.Low[First] == Address.Low[Last] &&
+           allLanesEqual(Address.Low, Address.Low[First], Mask) &&
+           (Registers.Width == 1 ||
+            allLanesEqual(Address.High, Address.High[First], Mask));
+  }
+
+  void moveLane(unsigned Lane, char *Memory) const {
+    auto *Units = reinterpret_cast<Unaligned<Unit> *>(Memory);
+    uint32_t *Register = Data + Lane;
+    for (unsigned I = 0; I < Bytes / sizeof(Unit); ++I) {
+      if constexpr (IsLoad) {
+        Unit Value = Units[I].Value;
+        Register[0] = Value;
+        if constexpr (sizeof(Unit) == 8)
+          Register[Lanes] = Value >> 32;
+      } else if constexpr (sizeof(Unit) == 8) {
+        Units[I].Value = Make_64(Register[Lanes], Register[0]);
+      } else {
+        Units[I].Value = Register[0];
+      }
+      Register += Lanes * (sizeof(Unit) / 4);
+    }
+  }
+
+  /// All lanes have the same address. Of their stores, the last one wins.
+  void moveAll(uint64_t Mask, char *Memory) const {
+    unsigned Last = Log2_64(Mask);
+    moveLane(Last, Memory);
+    if (IsLoad && !has_single_bit(Mask))
+      for (unsigned I = 0; I < Words; ++I)
+        fillLanes(Data + I * Lanes, Data[I * Lanes + Last], Mask);
+  }
+
+  void global(uint64_t Mask, bool IsUniform) const {
+    Window Range;
+    for (uint64_t Left = Mask; Left; Left &= Left - 1) {
+      unsigned Lane = countr_zero(Left);
+      uint64_t At = Address[Lane];
+      if (LLVM_UNLIKELY(!Range.contains(At, Bytes))) {
+        Range = W.Memory->Pages.find(At);
+        if (!Range.contains(At, Bytes))
+          return W.pageFault(Range.firstMissing(At));
+        if (IsUniform)
+          return moveAll(Mask, Range.at(At));
+      }
+      moveLane(Lane, Range.at(At));
+    }
+  }
+
+  void lds(uint64_t Mask, bool IsUniform, bool IsFlat) const {
+    if (uint32_t At = Address[countr_zero(Mask)];
+        IsUniform && fitsIn(At, Bytes, W.LdsBytes))
+      return moveAll(Mask, W.Lds + At);
+    forEachLane(Mask, [&](unsigned Lane) {
+      if (uint32_t At = Address[Lane]; fitsIn(At, Bytes, W.LdsBytes))
+        return moveLane(Lane, W.Lds + At);
+      if (IsFlat)
+        return W.fault(FaultKind::Aperture, Address[Lane]);
+      // Out of range, DS stores vanish and DS loads give zero.
+      char Nothing[Bytes] = {};
+      moveLane(Lane, Nothing);
+    });
+  }
+
+  void scratch(uint64_t Mask, bool IsUniform) const {
+    uint32_t At = Address[countr_zero(Mask)];
+    if (Bytes < 4 || !IsUniform || At % 4 != 0)
+      return scratchByLane(Mask);
+    if (!checkScratch(W, At, Bytes))
+      return;
+    // Scratch memory is laid out like the registers.
+    auto *Rows = reinterpret_cast<uint32_t *>(scratchByte(W, 0, At));
+    for (unsigned I = 0; I < Words * Lanes; I += Lanes)
+      copyLanes((IsLoad ? Data : Rows) + I, (IsLoad ? Rows : Data) + I, Mask);
+  }
+
+  LLVM_ATTRIBUTE_NOINLINE void scratchByLane(uint64_t Mask) const {
+    constexpr unsigned Piece = std::min(Bytes, 4U);
+    forEachLane(Mask, [&](unsigned Lane) {
+      uint32_t At = Address[Lane];
+      if (!checkScratch(W, At, Bytes))
+        return;
+      if (At % 4 + Piece <= 4)
+        moveScratchPieces<Piece>(Lane, At);
+      else
+        moveScratchPieces<1>(Lane, At);
+    });
+  }
+
+  /// Bytes that are neighbours to a lane are not so in the wave's memory.
+  template <unsigned Piece>
+  void moveScratchPieces(unsigned Lane, uint32_t At) const {
+    char Gathered[Bytes];
+    if constexpr (!IsLoad)
+      moveLane(Lane, Gathered);
+    for (unsigned I = 0; I < Bytes; I += Piece) {
+      char *Memory = scratchByte(W, Lane, At + I);
+      std::memcpy(IsLoad ? Gathered + I : Memory,
+                  IsLoad ? Memory : Gathered + I, Piece);
+    }
+    if constexpr (IsLoad)
+      moveLane(Lane, Gathered);
+  }
+
+  void flat(uint64_t Mask, bool IsUniform) const {
+    if (IsUniform)
+      return flatIn(Address.spaceOf(W, countr_zero(Mask)), Mask, true);
+    if (staysInOneAperture(Mask))
+      return flatIn(Address.spaceOf(W, countr_zero(Mask)), Mask, false);
+    uint64_t LanesIn[3] = {};
+    forEachLane(Mask, [&](unsigned Lane) {
+      LanesIn[unsigned(Address.spaceOf(W, Lane))] |= uint64_t(1) << Lane;
+    });
+    for (Space Where : {Space::Global, Space::Lds, Space::Scratch})
+      if (uint64_t Some = LanesIn[unsigned(Where)])
+        flatIn(Where, Some, false);
+  }
+
+  /// A quick test that is enough for all lanes to address the same space.
+  bool staysInOneAperture(uint64_t Mask) const {
+    uint32_t High = Address.High[countr_zero(Mask)];
+    // The offset can carry, but not from below the apertures into one.
+    bool IsFarBelow = High < 0x8000;
+    return (IsFarBelow || !Address.offsetPicksAperture()) &&
+           allLanesEqual(Address.High, High, Mask);
+  }
+
+  void flatIn(Space Where, uint64_t Mask, bool IsUniform) const {
+    if (Where == Space::Global)
+      global(Mask, IsUniform);
+    else if (Where == Space::Lds)
+      lds(Mask, IsUniform, /*IsFlat=*/true);
+    else if (checkFlatScratch(W))
+      scratch(Mask, IsUniform);
+  }
+
+  Wave &W;
+  const Addresses Address;
+  const size_t Lanes;
+  uint32_t *const Data;
+};
+
+} // namespace
+
+template <Direction Way, unsigned Bytes> static Handler findIn(Space Where) {
+  using Access = Transfer<Way, Bytes>;
+  switch (Where) {
+  case Space::Global:
+    return Access::template run<Space::Global>;
+  case Space::Lds:
+    return Access::template run<Space::Lds>;
+  case Space::Scratch:
+    return Access::template run<Space::Scratch>;
+  case Space::Flat:
+    return Access::template run<Space::Flat>;
+  }
+  llvm_unreachable("unknown address space");
+}
+
+template <Direction Way> static Handler findSized(Space Where, unsigned Bytes) {
+  switch (Bytes) {
+  case 1:
+    return findIn<Way, 1>(Where);
+  case 2:
+    return findIn<Way, 2>(Where);
+  case 4:
+    return findIn<Way, 4>(Where);
+  case 8:
+    return findIn<Way, 8>(Where);
+  case 12:
+    return findIn<Way, 12>(Where);
+  case 16:
+    return findIn<Way, 16>(Where);
+  default:
+    llvm_unreachable("unknown access size");
+  }
+}
+
+Handler findTransfer(Space Where, Direction Way, unsigned Bytes) {
+  return Way == Direction::Load ? findSized<Direction::Load>(Where, Bytes)
+                                : findSized<Direction::Store>(Where, Bytes);
+}
+
+void loadScalars(Wave &W, const MicroOp &Op) {
+  uint64_t Address =
+      (Op.Src[0].read64(W) + Op.Src[1].read32(W) + Op.Immediate) & ~uint64_t(3);
+  for (unsigned I = 0; I < Op.Src[2].Constant; ++I, Address += 4) {
+    const uint32_t *Word =
+        W.Memory->Scalars.read(Address, W.DispatchId, W.Memory->Pages);
+    if (!Word)
+      return W.pageFault(Address);
+    W.S[Op.Dst + I] = *Word;
+  }
+}
+
+void invalidateScalarCache(Wave &W, const MicroOp &) {
+  W.Memory->Scalars.invalidate();
+}
+
+void resolveScratchBuffer(Wave &W, const MicroOp &Op) {
+  constexpr uint64_t SwizzleEnable = uint64_t(1) << 63;
+  uint64_t Descriptor = W.pair(Op.Src[0].Index);
+  if (!(Descriptor & SwizzleEnable))
+    return W.refuse("buffers other than scratch memory are not simulated");
+  uint64_t Address =
+      (Descriptor & maskTrailingOnes<uint64_t>(48)) + Op.Src[1].read32(W);
+  uint64_t Offset = Address - W.ScratchAddress;
+  if (!isUInt<32>(Offset))
+    return W.pageFault(Address);
+  W.S[Op.Dst] = Offset / MaxWaveSize;
+}
+
+void fence(Wave &, const MicroOp &) {
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+}
+
+} // namespace amdgpusim

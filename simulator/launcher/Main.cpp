@@ -1,0 +1,206 @@
+//===- Main.cpp - Runs a program on simulated GPUs ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The launcher only sets up the environment and then becomes the program. The
+// simulator itself is the HSA runtime that the program then finds.
+//
+//===----------------------------------------------------------------------===//
+
+#include "common/Architecture.h"
+#include "common/Config.h"
+#include "common/Statistics.h"
+#include "launcher/EmbeddedImages.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/WithColor.h"
+
+#include <cstdlib>
+#include <getopt.h>
+#include <unistd.h>
+
+using namespace amdgpusim;
+using namespace llvm;
+
+/// The statuses that env(1) uses, which a program is unlikely to return.
+enum ExitStatus { Failed = 125, CannotRun = 126, NotFound = 127 };
+
+static constexpr StringLiteral Usage =
+    R"(usage: amdgpu-sim [options] [--] PROGRAM [ARGUMENTS...]
+
+Runs PROGRAM on simulated AMD GPUs, and returns its exit status.
+
+  --arch NAME            gfx90a, gfx942 or gfx1100 (default: what PROGRAM was
+                         built for)
+  --devices N            Number of GPUs (default: 1)
+  --stats FILE           Write instruction and memory counts as JSON
+  --seed N               Vary the order in which waves run (default: 0)
+  --threads N            Host threads that run kernels (default: one a core)
+  --resident-groups N    Workgroups of a kernel that run at once (default: 32)
+  --ascending-addresses  Place later device allocations higher, not lower
+  --pcie-atomics         Carry add, swap and compare-and-swap to host memory
+  --verbose              Name the instruction behind each fault and trap
+  --help                 Show this text
+)";
+
+static Error parseNumber(StringRef Name, StringRef Text, uint64_t &Value) {
+  if (Text.getAsInteger(10, Value))
+    return createStringError("--" + Name + " needs a number, not '" + Text +
+                             "'");
+  return Error::success();
+}
+
+static Error setOption(Config &Options, StringRef Name, StringRef Value) {
+  if (Name == "devices")
+    return parseNumber(Name, Value, Options.Devices);
+  if (Name == "seed")
+    return parseNumber(Name, Value, Options.Seed);
+  if (Name == "threads")
+    return parseNumber(Name, Value, Options.Threads);
+  if (Name == "resident-groups")
+    return parseNumber(Name, Value, Options.ResidentGroups);
+
+  if (Name == "arch")
+    Options.Arch = Value;
+  else if (Name == "stats")
+    Options.StatsFile = Value;
+  Options.AscendingAddresses |= Name == "ascending-addresses";
+  Options.PcieAtomics |= Name == "pcie-atomics";
+  Options.Verbose |= Name == "verbose";
+  return Error::success();
+}
+
+/// Leaves optind at the program. This does not use llvm::cl, which has a
+/// --stats of its own and would expand the program's @file arguments.
+static Expected<Config> parseOptions(int Argc, char **Argv) {
+  static constexpr option Known[] = {
+      {"arch", required_argument, nullptr, 0},
+      {"devices", required_argument, nullptr, 0},
+      {"stats", required_argument, nullptr, 0},
+      {"seed", required_argument, nullptr, 0},
+      {"threads", required_argument, nullptr, 0},
+      {"resident-groups", required_argument, nullptr, 0},
+      {"ascending-addresses", no_argument, nullptr, 0},
+      {"pcie-atomics", no_argument, nullptr, 0},
+      {"verbose", no_argument, nullptr, 0},
+      {"help", no_argument, nullptr, 'h'},
+      {}};
+
+  Config Options;
+  for (int Index = 0;;) {
+    StringRef Word = Argv[optind];
+    switch (::getopt_long(Argc, Argv, "+:h", Known, &Index)) {
+    case -1:
+      if (optind == Argc)
+        return createStringError("no program to run; see --help");
+      return Options;
+    case 0:
+      if (Error Err = setOption(Options, Known[Index].name, optarg))
+        return Err;
+      break;
+    case 'h':
+      outs() << Usage;
+      std::exit(EXIT_SUCCESS);
+    case ':':
+      return createStringError(Word + " needs a value");
+    default:
+      return createStringError("unknown option '" + Word + "'; see --help");
+    }
+  }
+}
+
+static Expected<std::string> findDefaultArchitecture(StringRef Program) {
+  std::vector<std::string> Embedded = findEmbeddedArchitectures(Program);
+  if (Embedded.empty())
+    return createStringError("found no AMDGPU code in '" + Program +
+                             "' or its libraries; name the GPU with --arch");
+  for (const std::string &Name : Embedded)
+    if (!errorToBool(findArchitecture(Name).takeError()))
+      return Name;
+  return Embedded.front();
+}
+
+static Error prepareStatsFile(std::string &Name) {
+  // The program may change its directory.
+  SmallString<128> Path(Name);
+  if (std::error_code Code = sys::fs::make_absolute(Path))
+    return createFileError(Path, Code);
+  Name = Path.str();
+  // Zero counts, for a program that never starts the runtime. A pipe must not
+  // be opened twice.
+  if (sys::fs::file_status Status;
+      !sys::fs::status(Path, Status) && sys::fs::is_other(Status))
+    return Error::success();
+  return Statistics().open(Path);
+}
+
+static Error completeOptions(Config &Options, StringRef Program) {
+  if (Options.Arch.empty())
+    if (Error Err = findDefaultArchitecture(Program).moveInto(Options.Arch))
+      return Err;
+  if (Error Err = Options.validate())
+    return Err;
+  return Options.StatsFile.empty() ? Error::success()
+                                   : prepareStatsFile(Options.StatsFile);
+}
+
+static Expected<std::string> findRuntimeDirectory(const char *Argv0) {
+  std::string Self = sys::fs::getMainExecutable(Argv0, &optind);
+  SmallString<128> Directory(sys::path::parent_path(Self));
+  sys::path::append(Directory, AMDGPU_SIM_RUNTIME_DIR);
+  sys::path::remove_dots(Directory, /*remove_dot_dot=*/true);
+  if (!sys::fs::exists(Directory + "/libhsa-runtime64.so"))
+    return createStringError("the simulator's libhsa-runtime64.so is not in '" +
+                             Directory + "'");
+  if (Directory.find_first_of(":;") != StringRef::npos)
+    return createStringError("LD_LIBRARY_PATH cannot hold the path '" +
+                             Directory + "'");
+  return Directory.str().str();
+}
+
+static Error setUpEnvironment(const Config &Options, const char *Argv0) {
+#if AMDGPU_SIM_AVX2
+  if (!__builtin_cpu_supports("avx2"))
+    return createStringError("built for a CPU with AVX2, which this one lacks");
+#endif
+  Expected<std::string> Libraries = findRuntimeDirectory(Argv0);
+  if (!Libraries)
+    return Libraries.takeError();
+  if (StringRef Others = std::getenv("LD_LIBRARY_PATH"); !Others.empty())
+    *Libraries += (":" + Others).str();
+
+  ::setenv("LD_LIBRARY_PATH", Libraries->c_str(), /*overwrite=*/1);
+  ::setenv("OMP_TARGET_OFFLOAD", "mandatory", /*overwrite=*/1);
+  ::setenv(Config::Variable, Options.serialize().c_str(), /*overwrite=*/1);
+  return Error::success();
+}
+
+static int fail(const Twine &Message, ExitStatus Status) {
+  WithColor::error(errs(), "amdgpu-sim") << Message << '\n';
+  return Status;
+}
+
+int main(int Argc, char **Argv) {
+  Expected<Config> Options = parseOptions(Argc, Argv);
+  if (!Options)
+    return fail(toString(Options.takeError()), Failed);
+
+  char **Command = Argv + optind;
+  StringRef Name = Command[0];
+  ErrorOr<std::string> Program =
+      Name.empty() ? std::string() : sys::findProgramByName(Name);
+  if (!Program || !sys::fs::exists(*Program))
+    return fail("cannot find the program '" + Name + "'", NotFound);
+
+  if (Error Err = completeOptions(*Options, *Program))
+    return fail(toString(std::move(Err)), Failed);
+  if (Error Err = setUpEnvironment(*Options, Argv[0]))
+    return fail(toString(std::move(Err)), Failed);
+  ::execv(Program->c_str(), Command);
+  std::string Reason = errnoAsErrorCode().message();
+  return fail("cannot run '" + Name + "': " + Reason, CannotRun);
+}

@@ -1,0 +1,83 @@
+//===- PageTable.cpp - Which addresses each GPU can reach -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "memory/PageTable.h"
+
+namespace amdgpusim {
+
+void PageTable::map(std::shared_ptr<const Mapping> Range, DeviceSet Devices) {
+  std::lock_guard Lock(Mutex);
+  uint64_t Address = Range->Address;
+  Entries[Address] = {std::move(Range), Devices};
+}
+
+void PageTable::unmap(uint64_t Address) {
+  std::lock_guard Lock(Mutex);
+  Entries.erase(Address);
+  Generation.fetch_add(1, std::memory_order_release);
+}
+
+DeviceSet PageTable::access(uint64_t Address) const {
+  std::lock_guard Lock(Mutex);
+  const Entry *Found = entryAround(Address);
+  return Found ? Found->Devices : 0;
+}
+
+void PageTable::setAccess(uint64_t Address, DeviceSet Devices) {
+  std::lock_guard Lock(Mutex);
+  if (std::exchange(Entries.at(Address).Devices, Devices) & ~Devices)
+    Generation.fetch_add(1, std::memory_order_release);
+}
+
+const PageTable::Entry *PageTable::entryAround(uint64_t Address) const {
+  auto Next = Entries.upper_bound(Address);
+  if (Next == Entries.begin())
+    return nullptr;
+  const Entry &Candidate = std::prev(Next)->second;
+  return Candidate.Range->contains(Address) ? &Candidate : nullptr;
+}
+
+std::shared_ptr<const Mapping> PageTable::find(uint64_t Address,
+                                               DeviceSet Devices) const {
+  std::lock_guard Lock(Mutex);
+  const Entry *Found = entryAround(Address);
+  return Found && (Found->Devices & Devices) ? Found->Range : nullptr;
+}
+
+std::shared_ptr<const Mapping> PageTable::find(uint64_t Address) const {
+  std::lock_guard Lock(Mutex);
+  const Entry *Found = entryAround(Address);
+  return Found ? Found->Range : nullptr;
+}
+
+void PageTableCache::clear() {
+  Windows.clear();
+  Owners.clear();
+}
+
+Window PageTableCache::refill(uint64_t Address) {
+  if (uint64_t Current = Table.generation(); Current != Generation) {
+    clear();
+    Generation = Current;
+  }
+  std::shared_ptr<const Mapping> Found =
+      Table.find(Address, DeviceSet(1) << Device);
+  if (!Found)
+    return {};
+
+  unsigned Slot = Windows.size();
+  if (Slot == Capacity) {
+    Slot = NextVictim++ % Capacity;
+  } else {
+    Windows.emplace_back();
+    Owners.emplace_back();
+  }
+  Windows[Slot] = *Found;
+  Owners[Slot] = std::move(Found);
+  return Windows[Slot];
+}
+
+} // namespace amdgpusim

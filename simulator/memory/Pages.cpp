@@ -1,0 +1,79 @@
+//===- Pages.cpp - Host memory that costs nothing until touched -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "memory/Pages.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <sys/mman.h>
+
+using namespace llvm;
+
+namespace amdgpusim {
+
+Pages &Pages::operator=(Pages &&Other) noexcept {
+  std::swap(Data, Other.Data);
+  std::swap(Size, Other.Size);
+  return *this;
+}
+
+Pages::~Pages() {
+  if (Data)
+    ::munmap(Data, Size + PageSize);
+}
+
+static Error mappingError(uint64_t Size) {
+  std::error_code Code = errnoAsErrorCode();
+  return createStringError(Code, "cannot map " + Twine(Size) +
+                                     " bytes: " + Code.message());
+}
+
+// sys::Memory cannot ask for MAP_NORESERVE, without which the kernel refuses a
+// device's worth of memory.
+Expected<Pages> Pages::reserve(uint64_t Size) {
+  void *Address = ::mmap(nullptr, Size + PageSize, PROT_NONE,
+                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (Address == MAP_FAILED)
+    return mappingError(Size);
+  ::madvise(Address, Size, MADV_DONTDUMP);
+  Pages Result;
+  Result.Data = static_cast<char *>(Address);
+  Result.Size = Size;
+  return Result;
+}
+
+Expected<Pages> Pages::allocate(uint64_t Size) {
+  Expected<Pages> Result = reserve(Size);
+  if (Result && ::mprotect(Result->Data, Size, PROT_READ | PROT_WRITE) != 0)
+    return mappingError(Size);
+  return Result;
+}
+
+void fillWithJunk(void *Data, uint64_t Size) {
+  std::fill_n(static_cast<uint32_t *>(Data), Size / 4, Junk);
+}
+
+template <uint64_t Step>
+static void copyInSteps(char *&To, const char *&From, uint64_t &Size) {
+  for (; Size >= Step; To += Step, From += Step, Size -= Step) {
+    char Chunk[Step];
+    std::memcpy(Chunk, From, Step);
+    std::memcpy(To, Chunk, Step);
+    // Keeps the compiler from turning the loop into a library call.
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+  }
+}
+
+void copyDirectly(char *To, const char *From, uint64_t Size) {
+  // A running kernel must never see part of a word.
+  copyInSteps<32>(To, From, Size);
+  copyInSteps<8>(To, From, Size);
+  copyInSteps<4>(To, From, Size);
+  copyInSteps<1>(To, From, Size);
+}
+
+} // namespace amdgpusim

@@ -1,0 +1,54 @@
+//===- Pages.h - Host memory that costs nothing until touched ---*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SIMULATOR_MEMORY_PAGES_H
+#define SIMULATOR_MEMORY_PAGES_H
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <cstdint>
+#include <utility>
+
+namespace amdgpusim {
+
+/// The granule of the GPU's page tables.
+constexpr uint64_t PageSize = 4096;
+
+/// An anonymous mapping, followed by a guard page.
+class Pages {
+public:
+  Pages() = default;
+  Pages(Pages &&Other) noexcept { *this = std::move(Other); }
+  Pages &operator=(Pages &&Other) noexcept;
+  ~Pages();
+
+  /// Zeroed memory.
+  static llvm::Expected<Pages> allocate(uint64_t Size);
+  /// Addresses that nothing else will use and that the host cannot touch.
+  static llvm::Expected<Pages> reserve(uint64_t Size);
+
+  char *data() const { return Data; }
+  uint64_t address() const { return reinterpret_cast<uint64_t>(Data); }
+  uint64_t size() const { return Size; }
+
+private:
+  char *Data = nullptr;
+  uint64_t Size = 0;
+};
+
+/// What memory and registers hold before anything is written to them.
+constexpr uint32_t Junk = 0xbaadf00d;
+
+/// \p Data and \p Size are multiples of 4.
+void fillWithJunk(void *Data, uint64_t Size);
+
+/// Copies as a DMA engine does: unseen by any tool that intercepts memcpy.
+void copyDirectly(char *To, const char *From, uint64_t Size);
+
+} // namespace amdgpusim
+
+#endif // SIMULATOR_MEMORY_PAGES_H
