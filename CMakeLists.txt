@@ -12,6 +12,7 @@ include(Downloads)
 
 add_subdirectory(devicertl)
 add_subdirectory(clang-driver)
+add_subdirectory(plugin-amdgpu-asan)
 add_subdirectory(simulator)
 
 if(OMPTARGET_ASAN_TESTS)

@@ -23,6 +23,7 @@ public:
 
   /// The folder of our libomptarget.
   llvm::StringRef libraryDir() const { return LibraryDir; }
+  std::string includeDir() const { return LibraryDir + "/include"; }
   std::string passPlugin() const { return LibraryDir + "/passes.so"; }
   std::string hookBitcode() const { return LibraryDir + "/devicertl.bc"; }
 

@@ -173,6 +173,10 @@ void JobEditor::run() {
 
   for (Command &Job : C.getJobs()) {
     JobEdit Edit(C, Job);
+    if (isCompile(Job)) {
+      Edit.append("-internal-isystem");
+      Edit.append(Files.includeDir());
+    }
     if (isa<LinkerWrapperJobAction>(Job.getSource())) {
       editLink(Edit);
     } else if (IsChecked(Job)) {

@@ -96,7 +96,7 @@ private:
   bool allowsGlobal() {
     const abi::Region *R = regionOf(F.Address);
     if (!R)
-      return gpu::launch().AllowUnknown && F.Address >= NullPageSize;
+      return gpu::launch().AllowUnknown && F.Address >= abi::NullPageSize;
 
     abi::Range Object = R->Object;
     switch (R->Kind) {
@@ -205,8 +205,6 @@ private:
       return true;
     return allowsVariable(L, Base + FrameOffset);
   }
-
-  static constexpr uint64_t NullPageSize = 4096;
 
   abi::Finding F;
   abi::Range Safe = abi::NoMemory;

@@ -45,6 +45,9 @@ struct Launch {
 };
 static_assert(sizeof(Launch) == 64);
 
+/// Addresses below this are bad even where unknown ones are allowed.
+constexpr uint64_t NullPageSize = 4096;
+
 /// There is one for each explicit argument.
 struct ArgumentInfo {
   static constexpr uint32_t Offset = 256;

@@ -112,9 +112,11 @@ static_assert((Ring::Capacity & (Ring::Capacity - 1)) == 0,
               "a ticket must keep its slot when it wraps around");
 
 /// How much \p F tells the user: the access next to an object explains an
-/// overflow better than one far beyond it. From 1 to 66.
+/// overflow better than one far beyond it, which may even lie just before the
+/// next object. From 1 to 66.
 inline uint32_t meritOf(const Finding &F) {
-  uint64_t Distance = F.Object.distanceTo(F.Address, F.Size);
+  uint64_t Distance =
+      F.Object.distanceTo(F.Address, F.Size) + (F.Address < F.Object.Begin);
   uint32_t Nearness = Distance ? __builtin_clzll(Distance) : 64;
   return Nearness + (F.Kind == Fault::Unknown ? 1 : 2);
 }

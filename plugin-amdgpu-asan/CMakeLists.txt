@@ -1,0 +1,34 @@
+# The sanitizer's host side. Only libomptarget/ sees libomptarget's headers.
+
+add_library(sanitizer STATIC
+  Device.cpp
+  Sanitizer.cpp
+  launch/ArgumentBounds.cpp
+  launch/CheckedDevice.cpp
+  memory/AllocationMap.cpp
+  memory/Allocator.cpp
+  memory/ImageMemory.cpp
+  memory/Poisoning.cpp
+  memory/ShadowTable.cpp
+  options/Options.cpp
+  program/Event.cpp
+  program/Image.cpp
+  queue/FaultQueue.cpp
+  queue/RingReader.cpp
+  queue/Watchdog.cpp
+  report/DeviceFaults.cpp
+  report/HostFaults.cpp
+  report/HostMemory.cpp
+  report/Narrator.cpp
+  report/Report.cpp
+  report/Reporter.cpp
+  report/StrayPointers.cpp
+  report/Symbolizer.cpp
+  report/TextFormat.cpp)
+target_include_directories(sanitizer PUBLIC . include)
+target_link_libraries(sanitizer
+  PRIVATE project-settings ${CMAKE_DL_LIBS} PUBLIC device-abi LLVM)
+
+configure_file(include/omptarget-asan.h "${PRIVATE_LIB_DIR}/include/omptarget-asan.h" COPYONLY)
+
+add_subdirectory(libomptarget)

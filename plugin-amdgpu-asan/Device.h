@@ -1,0 +1,62 @@
+//===- Device.h - All that the sanitizer asks of a GPU ----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_PLUGIN_DEVICE_H
+#define OMPTARGET_ASAN_PLUGIN_DEVICE_H
+
+#include "omptarget-asan/Memory.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <optional>
+
+namespace omptarget_asan {
+
+using abi::Range;
+
+/// Pinned and Shared memory is the host's, and every device can reach it.
+enum class MemoryKind { Device, Pinned, Shared };
+
+class Device {
+public:
+  struct Patch {
+    uint64_t Address;
+    llvm::ArrayRef<char> Bytes;
+  };
+
+  virtual ~Device() = default;
+
+  /// Its OpenMP device number.
+  virtual int number() const = 0;
+
+  virtual llvm::Expected<uint64_t> allocate(uint64_t Size, MemoryKind Kind) = 0;
+  virtual llvm::Error release(uint64_t Address, MemoryKind Kind) = 0;
+
+  /// These wait for their copies, but not for any kernel.
+  virtual llvm::Error write(llvm::ArrayRef<Patch> Patches) = 0;
+  virtual llvm::Error read(uint64_t Address,
+                           llvm::MutableArrayRef<char> Bytes) = 0;
+
+  /// The memory around \p Address that any library has made reachable.
+  virtual std::optional<Range> findReachableMemory(uint64_t Address) = 0;
+
+  template <typename T> llvm::Expected<T> readObject(uint64_t Address) {
+    T Object;
+    if (llvm::Error E =
+            read(Address, {reinterpret_cast<char *>(&Object), sizeof(T)}))
+      return E;
+    return Object;
+  }
+
+  /// Allocates device memory that begins with \p Header, and is zero from there
+  /// up to \p ZeroedSize.
+  llvm::Expected<uint64_t>
+  allocateInitialized(uint64_t Size, uint64_t ZeroedSize,
+                      llvm::ArrayRef<uint64_t> Header = {});
+};
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_PLUGIN_DEVICE_H

@@ -1,0 +1,106 @@
+//===- CheckedDevice.cpp - What checked kernels need on a GPU -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "CheckedDevice.h"
+#include "memory/AllocationMap.h"
+#include "omptarget-asan/Heap.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+static constexpr size_t RegionsToRemember = 4096;
+/// The most that ROCr gives one lane of a wave of 64.
+static constexpr uint64_t MaxStackSize = 8387584 / 64;
+
+Error CheckedDevice::createHeap(uint64_t Size, AllocationMap &Map) {
+  if (Heap)
+    return Error::success();
+  // Redzones and the quarantine must not take the program's room.
+  Size = alignTo(std::clamp<uint64_t>(2 * Size, 1 << 20, abi::Heap::MaxSize),
+                 4096);
+  uint64_t HeaderSize = abi::Heap::headerSize(Size);
+  static_assert(offsetof(abi::Heap, Carved) == 2 * sizeof(uint64_t));
+  if (Error E =
+          D.allocateInitialized(Size, HeaderSize, {Size, Size / 64, HeaderSize})
+              .moveInto(Heap))
+    return createStringError(
+        "cannot allocate the device heap; lower LIBOMPTARGET_HEAP_SIZE: " +
+        toString(std::move(E)));
+
+  Allocation A;
+  A.Block = A.Object = {Heap, Heap + Size};
+  A.Use = Allocation::Purpose::DeviceHeap;
+  A.Owner = &D;
+  Map.insert(A);
+  return Error::success();
+}
+
+Expected<LaunchPlan> CheckedDevice::plan(const Image &I,
+                                         const LaunchRequest &Request) {
+  // The kernel that runs constructors is made too late to have an entry.
+  Image::Kernel Kernel =
+      I.findKernel(Request.Region.KernelName).value_or(Image::Kernel{});
+
+  LaunchPlan Plan;
+  Plan.Arguments.assign(Request.Region.Arguments.size(),
+                        {abi::AllMemory, abi::AllMemory});
+  abi::Launch &Header = Plan.Header;
+  Header.Heap = Heap;
+  Header.LDSLayout = Kernel.LDSLayout;
+  Header.DynamicLDSSize = Request.DynamicLDSSize;
+
+  Header.StackSize = Request.FixedStackSize;
+  Header.StackLimit = UINT32_MAX;
+  if (Request.DynamicStackSize) {
+    // Our frames are larger than the program's own, which must still fit.
+    uint64_t Wanted =
+        alignTo(2 * *Request.DynamicStackSize + Request.FixedStackSize +
+                    Kernel.Info.StackReserve,
+                16);
+    Header.StackSize =
+        std::min(Wanted, std::max(MaxStackSize, *Request.DynamicStackSize));
+  }
+
+  if (Kernel.Info.UsesTeamMemory) {
+    // With a redzone after the dynamic part.
+    Header.TeamMemorySize =
+        alignTo(Kernel.Info.LDS.Size + Request.DynamicLDSSize + 256, 256);
+    if (Error E = D.allocate(Request.NumTeams * Header.TeamMemorySize,
+                             MemoryKind::Device)
+                      .moveInto(Header.TeamMemory))
+      return E;
+  }
+  return Plan;
+}
+
+Error CheckedDevice::enableChecks(LaunchPlan &Plan, const Image &I,
+                                  const LaunchRequest &Request,
+                                  const ShadowTable &Table) {
+  abi::Launch &Header = Plan.Header;
+  if (!Queue)
+    if (Error E = FaultQueue::create(D).moveInto(Queue))
+      return E;
+  if (Error E = Shadow.synchronize(Table).moveInto(Header.Shadow))
+    return E;
+  Header.Queue = Queue->address();
+  Header.AllowUnknown = Request.AllowUnknown;
+  if (std::optional<Image::Kernel> Kernel =
+          I.findKernel(Request.Region.KernelName);
+      Kernel && Request.DynamicStackSize)
+    Header.StackLimit = Header.StackSize - std::min(Kernel->Info.StackReserve,
+                                                    Header.StackSize / 2);
+
+  if (Regions.size() == RegionsToRemember)
+    Regions.pop_front();
+  Regions.push_back(Request.Region);
+  Header.Id = ++LastLaunch;
+  return Error::success();
+}
+
+const TargetRegion *CheckedDevice::findRegion(uint32_t LaunchId) const {
+  uint32_t Age = LastLaunch - LaunchId;
+  return Age < Regions.size() ? &Regions[Regions.size() - 1 - Age] : nullptr;
+}

@@ -1,0 +1,69 @@
+# LLVM's libomptarget, rebuilt from a patched copy of its source.
+
+set(offload "${CMAKE_CURRENT_BINARY_DIR}/offload")
+include(PatchedCopy)
+make_patched_copy("${LLVM_PROJECT_SOURCE_DIR}/offload" "${offload}"
+  "${CMAKE_CURRENT_SOURCE_DIR}/seams.patch" include plugins-nextgen src)
+
+set(plugins "${offload}/plugins-nextgen")
+file(CONFIGURE OUTPUT include/Shared/Targets.def CONTENT
+  "PLUGIN_TARGET(amdgpu)\nPLUGIN_TARGET(cuda)\nPLUGIN_TARGET(host)\n#undef PLUGIN_TARGET\n")
+# Only this header: the rest of Clang's folder would shadow another compiler's.
+configure_file("${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/omp-tools.h"
+  include/omp-tools.h COPYONLY)
+find_library(OPENMP_LIBRARY omp PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH REQUIRED)
+
+add_library(offload-headers INTERFACE)
+target_include_directories(offload-headers SYSTEM INTERFACE
+  "${offload}/include" "${plugins}/common/include" "${plugins}/common/OMPT"
+  "${CMAKE_CURRENT_BINARY_DIR}/include" ${LLVM_INCLUDE_DIRS})
+target_include_directories(offload-headers INTERFACE .)
+target_compile_definitions(offload-headers INTERFACE OMPT_SUPPORT=1)
+target_compile_options(offload-headers INTERFACE -fno-exceptions)
+
+add_library(omptarget SHARED Exports.cpp MappingSeams.cpp PluginDevice.cpp PluginSeams.cpp)
+target_include_directories(omptarget SYSTEM PRIVATE "${plugins}/amdgpu/dynamic_hsa")
+target_compile_definitions(omptarget PRIVATE TARGET_NAME=omptarget DEBUG_PREFIX="omptarget")
+
+# One part of upstream's library, under the name that its messages carry.
+function(add_offload_part name prefix folder)
+  cmake_parse_arguments(ARG "" "" "SOURCES;INCLUDES" ${ARGN})
+  list(TRANSFORM ARG_SOURCES PREPEND "${folder}/")
+  list(TRANSFORM ARG_INCLUDES PREPEND "${folder}/")
+  add_library(offload-${name} OBJECT ${ARG_SOURCES})
+  target_include_directories(offload-${name} PRIVATE ${ARG_INCLUDES})
+  target_compile_definitions(offload-${name} PRIVATE TARGET_NAME=${name} DEBUG_PREFIX="${prefix}")
+  target_compile_options(offload-${name} PRIVATE -w)
+  target_link_libraries(offload-${name} PRIVATE offload-headers)
+  target_link_libraries(omptarget PRIVATE offload-${name})
+endfunction()
+
+add_offload_part(omptarget omptarget "${offload}/src" SOURCES
+  DeviceImage.cpp LegacyAPI.cpp OffloadRTL.cpp PluginManager.cpp device.cpp
+  interface.cpp omptarget.cpp OpenMP/API.cpp OpenMP/InteropAPI.cpp
+  OpenMP/Mapping.cpp OpenMP/OMPT/Callback.cpp)
+add_offload_part(PluginInterface PluginInterface "${plugins}/common" SOURCES
+  src/GlobalHandler.cpp src/JIT.cpp
+  src/PluginInterface.cpp src/RPC.cpp src/Utils/ELF.cpp)
+target_compile_definitions(offload-PluginInterface PRIVATE
+  LIBOMPTARGET_JIT_AMDGPU LIBOMPTARGET_JIT_NVPTX)
+add_offload_part(AMDGPU "TARGET AMDGPU RTL" "${plugins}/amdgpu"
+  SOURCES src/rtl.cpp dynamic_hsa/hsa.cpp INCLUDES dynamic_hsa utils)
+# Unchanged, for programs that also hold code for other devices.
+add_offload_part(CUDA "TARGET CUDA RTL" "${plugins}/cuda"
+  SOURCES src/rtl.cpp dynamic_cuda/cuda.cpp INCLUDES dynamic_cuda)
+add_offload_part(x86_64 "TARGET x86_64 RTL" "${plugins}/host"
+  SOURCES src/rtl.cpp dynamic_ffi/ffi.cpp INCLUDES dynamic_ffi)
+target_compile_definitions(offload-x86_64 PRIVATE
+  TARGET_ELF_ID=EM_X86_64 LIBOMPTARGET_NEXTGEN_GENERIC_PLUGIN_TRIPLE="x86_64")
+
+set(version_scripts "${offload}/src/exports" "${CMAKE_CURRENT_SOURCE_DIR}/exports")
+set_target_properties(omptarget PROPERTIES
+  SOVERSION ${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}
+  LIBRARY_OUTPUT_DIRECTORY "${PRIVATE_LIB_DIR}"
+  LINK_DEPENDS "${version_scripts}")
+list(TRANSFORM version_scripts PREPEND "LINKER:--version-script=")
+# nodelete: the exit status is set when the library is finalized.
+target_link_options(omptarget PRIVATE ${version_scripts} LINKER:-z,defs,-z,nodelete)
+target_link_libraries(omptarget PRIVATE
+  project-settings offload-headers sanitizer "${OPENMP_LIBRARY}")

@@ -1,0 +1,46 @@
+//===- Exports.cpp - What our libomptarget adds ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Sanitizer.h"
+#include "Seams.h"
+#include "omptarget-asan.h"
+
+using namespace omptarget_asan;
+
+static Range rangeOf(const void *Pointer, size_t Size) {
+  auto Begin = reinterpret_cast<uint64_t>(Pointer);
+  return {Begin, llvm::SaturatingAdd<uint64_t>(Begin, Size)};
+}
+
+extern "C" {
+
+// Checked host code refers to these; see Version.h and Hooks.h.
+
+extern const char __omptarget_asan_requires_its_libomptarget = 0;
+
+void *__omptarget_asan_filter_free(void *Pointer) {
+  return seam::mayFreeOnHost(Pointer) ? Pointer : nullptr;
+}
+
+int __omptarget_asan_set_poison(void *Pointer, size_t Size, int Poison) {
+  return seam::isEnabled() &&
+         Sanitizer::get().setPoison(rangeOf(Pointer, Size), Poison);
+}
+
+void ompx_asan_register_memory(const void *Pointer, size_t Size) {
+  Sanitizer::get().addForeign(rangeOf(Pointer, Size));
+}
+
+int ompx_asan_unregister_memory(const void *Pointer) {
+  return Sanitizer::get().removeForeign(reinterpret_cast<uint64_t>(Pointer))
+             ? 0
+             : -1;
+}
+
+} // extern "C"
+
+/// Runs after the program's own exit handlers and destructors.
+[[gnu::destructor]] static void finish() { Sanitizer::get().atExit(); }

@@ -1,0 +1,81 @@
+//===- PluginDevice.cpp - A plugin's device, as ours ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "PluginDevice.h"
+#include "hsa.h"
+#include "hsa_ext_amd.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+static TargetAllocTy allocKindOf(MemoryKind Kind) {
+  switch (Kind) {
+  case MemoryKind::Device:
+    return TARGET_ALLOC_DEVICE;
+  case MemoryKind::Pinned:
+    return TARGET_ALLOC_HOST;
+  case MemoryKind::Shared:
+    return TARGET_ALLOC_SHARED;
+  }
+  llvm_unreachable("unknown kind");
+}
+
+int PluginDevice::number() const {
+  return Generic.Plugin.getUserId(Generic.getDeviceId());
+}
+
+Expected<uint64_t> PluginDevice::allocate(uint64_t Size, MemoryKind Kind) {
+  Expected<void *> Pointer =
+      Generic.dataAllocUnchecked(Size, nullptr, allocKindOf(Kind));
+  if (!Pointer)
+    return Pointer.takeError();
+  return addressOf(*Pointer);
+}
+
+Error PluginDevice::release(uint64_t Address, MemoryKind Kind) {
+  return Generic.dataDeleteUnchecked(reinterpret_cast<void *>(Address),
+                                     allocKindOf(Kind));
+}
+
+Error PluginDevice::write(ArrayRef<Patch> Patches) {
+  __tgt_async_info Stream;
+  Error E = Error::success();
+  for (const Patch &P : Patches)
+    E = joinErrors(std::move(E),
+                   Generic.dataSubmit(reinterpret_cast<void *>(P.Address),
+                                      P.Bytes.data(), P.Bytes.size(), &Stream));
+  if (Stream.Queue)
+    E = joinErrors(std::move(E), Generic.synchronize(&Stream));
+  return E;
+}
+
+Error PluginDevice::read(uint64_t Address, MutableArrayRef<char> Bytes) {
+  return Generic.dataRetrieve(Bytes.data(), reinterpret_cast<void *>(Address),
+                              Bytes.size(), nullptr);
+}
+
+std::optional<Range> PluginDevice::findReachableMemory(uint64_t Address) {
+  hsa_amd_pointer_info_t Info = {};
+  Info.size = sizeof(Info);
+  if (hsa_amd_pointer_info(reinterpret_cast<void *>(Address), &Info, nullptr,
+                           nullptr, nullptr) != HSA_STATUS_SUCCESS ||
+      Info.type == HSA_EXT_POINTER_TYPE_UNKNOWN)
+    return std::nullopt;
+  // Locked memory may have another address on the device than on the host.
+  Range Reachable = {addressOf(Info.agentBaseAddress),
+                     addressOf(Info.agentBaseAddress) + Info.sizeInBytes};
+  return Reachable.contains(Address) ? std::optional(Reachable) : std::nullopt;
+}
+
+void PluginDevice::setImage(int32_t Id, const Image &I) {
+  std::lock_guard Guard(ImagesMutex);
+  Images[Id] = &I;
+}
+
+const Image *PluginDevice::findImage(int32_t Id) {
+  std::lock_guard Guard(ImagesMutex);
+  return Images.lookup(Id);
+}

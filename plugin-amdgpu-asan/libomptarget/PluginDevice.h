@@ -1,0 +1,47 @@
+//===- PluginDevice.h - A plugin's device, as ours --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_LIBOMPTARGET_PLUGINDEVICE_H
+#define OMPTARGET_ASAN_LIBOMPTARGET_PLUGINDEVICE_H
+
+#include "Device.h"
+#include "PluginInterface.h"
+
+namespace omptarget_asan {
+
+class Image;
+
+inline uint64_t addressOf(const void *Pointer) {
+  return reinterpret_cast<uint64_t>(Pointer);
+}
+
+/// Uses only operations that the plugin itself performs on a GPU.
+class PluginDevice final : public Device {
+public:
+  using GenericDevice = llvm::omp::target::plugin::GenericDeviceTy;
+
+  explicit PluginDevice(GenericDevice &Generic) : Generic(Generic) {}
+
+  int number() const override;
+  llvm::Expected<uint64_t> allocate(uint64_t Size, MemoryKind Kind) override;
+  llvm::Error release(uint64_t Address, MemoryKind Kind) override;
+  llvm::Error write(llvm::ArrayRef<Patch> Patches) override;
+  llvm::Error read(uint64_t Address,
+                   llvm::MutableArrayRef<char> Bytes) override;
+  std::optional<Range> findReachableMemory(uint64_t Address) override;
+
+  void setImage(int32_t Id, const Image &I);
+  const Image *findImage(int32_t Id);
+
+private:
+  GenericDevice &Generic;
+  std::mutex ImagesMutex;
+  llvm::DenseMap<int32_t, const Image *> Images;
+};
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_LIBOMPTARGET_PLUGINDEVICE_H

@@ -1,0 +1,174 @@
+//===- PluginSeams.cpp - Devices, memory and launches ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Construct.h"
+#include "PluginDevice.h"
+#include "Sanitizer.h"
+#include "Seams.h"
+
+using namespace llvm;
+using namespace llvm::omp::target;
+using namespace llvm::omp::target::plugin;
+using namespace omptarget_asan;
+
+bool seam::isEnabled() { return Sanitizer::get().isEnabled(); }
+
+void seam::noticeImage(const __tgt_device_image &Image) {
+  Sanitizer::get().noticeImage(
+      {static_cast<char *>(Image.ImageStart),
+       size_t(getPtrDiff(Image.ImageEnd, Image.ImageStart))});
+}
+
+void seam::attach(GenericDeviceTy &Device) {
+  if (Device.Plugin.getTripleArch() != Triple::amdgcn)
+    return;
+  // It allocates behind our back, and replays without us.
+  if (isEnabled() && BoolEnvar("LIBOMPTARGET_RECORD", false))
+    Reporter::fail(createStringError(
+        "LIBOMPTARGET_RECORD cannot be used with the sanitizer"));
+  Device.Sanitized = new PluginDevice(Device);
+  Sanitizer::get().attach(*Device.Sanitized);
+}
+
+Error seam::detach(GenericDeviceTy &Device) {
+  std::unique_ptr<PluginDevice> Ours(Device.Sanitized);
+  if (!Ours)
+    return Error::success();
+  Error E = Sanitizer::get().detach(*Ours);
+  Device.Sanitized = nullptr;
+  return E;
+}
+
+bool seam::loadImage(GenericDeviceTy &Device, DeviceImageTy &Loaded,
+                     uint64_t HeapSize) {
+  if (!Device.Sanitized)
+    return false;
+  auto FindGlobal = [&](StringRef Name, uint64_t Size) -> Expected<uint64_t> {
+    GlobalTy Global(Name.str(), Size);
+    if (Error E = Device.Plugin.getGlobalHandler().getGlobalMetadataFromDevice(
+            Device, Loaded, Global))
+      return E;
+    return addressOf(Global.getPtr());
+  };
+  Expected<const Image *> I = Sanitizer::get().loadImage(
+      *Device.Sanitized, Loaded.getMemoryBuffer().getBuffer(), FindGlobal,
+      HeapSize);
+  // libomptarget would go on, and run the region on the host without checks.
+  if (!I)
+    Reporter::fail(I.takeError());
+  Device.Sanitized->setImage(Loaded.getId(), **I);
+  return (*I)->isChecked();
+}
+
+Expected<void *> GenericDeviceTy::dataAlloc(int64_t Size, void *HostPtr,
+                                            TargetAllocTy Kind) {
+  if (!Sanitized || Size <= 0 || !Sanitizer::get().isRecording())
+    return dataAllocUnchecked(Size, HostPtr, Kind);
+  MemoryKind Where = Kind == TARGET_ALLOC_HOST     ? MemoryKind::Pinned
+                     : Kind == TARGET_ALLOC_SHARED ? MemoryKind::Shared
+                                                   : MemoryKind::Device;
+  Expected<uint64_t> Address =
+      Sanitizer::get().allocate(*Sanitized, Size, Where);
+  if (!Address)
+    return Address.takeError();
+  return reinterpret_cast<void *>(*Address);
+}
+
+Error GenericDeviceTy::dataDelete(void *TgtPtr, TargetAllocTy Kind) {
+  if (Sanitized) {
+    Expected<bool> WasOurs = Sanitizer::get().free(addressOf(TgtPtr));
+    if (!WasOurs || *WasOurs)
+      return WasOurs.takeError();
+  }
+  return dataDeleteUnchecked(TgtPtr, Kind);
+}
+
+namespace {
+/// The device address of each locked host address.
+struct LockedMemory {
+  static LockedMemory &get() {
+    static auto *Instance = new LockedMemory;
+    return *Instance;
+  }
+  std::mutex Mutex;
+  std::multimap<void *, uint64_t> Addresses;
+};
+} // namespace
+
+void seam::locked(void *HostPointer, void *DevicePointer, uint64_t Size) {
+  LockedMemory &Locked = LockedMemory::get();
+  std::lock_guard Guard(Locked.Mutex);
+  Locked.Addresses.emplace(HostPointer, addressOf(DevicePointer));
+  Sanitizer::get().addForeign(
+      {addressOf(DevicePointer), addressOf(DevicePointer) + Size});
+}
+
+void seam::unlocked(void *HostPointer) {
+  LockedMemory &Locked = LockedMemory::get();
+  std::lock_guard Guard(Locked.Mutex);
+  if (auto Entry = Locked.Addresses.extract(HostPointer))
+    Sanitizer::get().removeForeign(Entry.mapped());
+}
+
+uint64_t seam::argumentSegmentSize(uint64_t StockSize, uint64_t ExplicitSize) {
+  return std::max(StockSize, ExplicitSize + abi::ArgumentInfo::Offset +
+                                 ExplicitSize / sizeof(uint64_t) *
+                                     sizeof(abi::ArgumentInfo));
+}
+
+static TargetRegion regionOf(const seam::Dispatch &D) {
+  ArrayRef<uint64_t> Values(static_cast<const uint64_t *>(D.Arguments),
+                            D.ExplicitSize / sizeof(uint64_t));
+  TargetRegion Region;
+  Region.KernelName = intern(D.Kernel.getName());
+  Region.Arguments.resize(Values.size());
+  // The plugin's own argument comes first. A kernel with none runs
+  // constructors.
+  if (const Construct *C = Construct::current();
+      C && !Values.empty() && C->Arguments.size() <= Values.size()) {
+    Region.Directive = C->Directive;
+    std::copy_backward(C->Arguments.begin(), C->Arguments.end(),
+                       Region.Arguments.end());
+  }
+  for (auto [Argument, Value] : zip(Region.Arguments, Values))
+    Argument.Value = Value;
+  return Region;
+}
+
+Error seam::prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
+                            AsyncInfoWrapperTy &Stream) {
+  const Image *I = Device.Sanitized->findImage(D.Kernel.getImage().getId());
+  if (!I || !I->isChecked())
+    return Error::success();
+
+  Expected<LaunchPlan> Plan = Sanitizer::get().planLaunch(
+      *Device.Sanitized, *I,
+      {regionOf(D), D.NumTeams, D.LDSSize - D.StaticLDSSize, D.FixedStackSize,
+       D.UsesDynamicStack ? std::optional(D.DynamicStackSize) : std::nullopt,
+       sharesHostMemory()});
+  if (!Plan)
+    return Plan.takeError();
+
+  char *Implicit = static_cast<char *>(D.Arguments) + D.ExplicitSize;
+  std::memcpy(Implicit + abi::Launch::Offset, &Plan->Header,
+              sizeof(abi::Launch));
+  std::memcpy(Implicit + abi::ArgumentInfo::Offset, Plan->Arguments.data(),
+              Plan->Arguments.size_in_bytes());
+  D.DynamicStackSize = Plan->Header.StackSize;
+  if (Plan->Header.TeamMemory) {
+    D.LDSSize = D.StaticLDSSize;
+    Stream.freeAllocationAfterSynchronization(
+        reinterpret_cast<void *>(Plan->Header.TeamMemory));
+  }
+  return Error::success();
+}
+
+void seam::kernelsMayHaveEnded() {
+  if (isEnabled())
+    Sanitizer::get().drainQueues();
+}
+
+void seam::deviceHasDied() { Sanitizer::get().drainQueuesAndDie(); }

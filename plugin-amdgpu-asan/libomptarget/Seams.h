@@ -1,0 +1,122 @@
+//===- Seams.h - What the patched libomptarget calls ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Every line of seams.patch leads here. This folder alone knows libomptarget's
+// types, and translates them for the Sanitizer.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_LIBOMPTARGET_SEAMS_H
+#define OMPTARGET_ASAN_LIBOMPTARGET_SEAMS_H
+
+#include "llvm/Support/Error.h"
+#include <cstdint>
+#include <memory>
+
+struct DeviceTy;
+struct HostDataToTargetTy;
+struct TargetPointerResultTy;
+struct ident_t;
+struct __tgt_device_image;
+
+namespace llvm::omp::target::plugin {
+struct AsyncInfoWrapperTy;
+class DeviceImageTy;
+struct GenericDeviceTy;
+struct GenericKernelTy;
+} // namespace llvm::omp::target::plugin
+
+namespace omptarget_asan {
+class Event;
+class PluginDevice;
+struct Construct;
+} // namespace omptarget_asan
+
+namespace omptarget_asan::seam {
+
+using namespace llvm::omp::target::plugin;
+
+bool isEnabled();
+
+// In the plugins; see PluginSeams.cpp.
+
+void noticeImage(const __tgt_device_image &Image);
+void attach(GenericDeviceTy &Device);
+llvm::Error detach(GenericDeviceTy &Device);
+/// Returns whether the image uses our heap, and so needs none of the plugin's.
+bool loadImage(GenericDeviceTy &Device, DeviceImageTy &Image,
+               uint64_t HeapSize);
+void locked(void *HostPointer, void *DevicePointer, uint64_t Size);
+void unlocked(void *HostPointer);
+
+struct Dispatch {
+  const GenericKernelTy &Kernel;
+  /// The kernel's argument segment, and the size of its explicit part.
+  void *Arguments;
+  uint64_t ExplicitSize;
+  uint64_t NumTeams;
+  uint32_t StaticLDSSize;
+  uint32_t FixedStackSize;
+  bool UsesDynamicStack;
+  /// These two may be changed.
+  uint32_t &LDSSize;
+  uint64_t &DynamicStackSize;
+};
+uint64_t argumentSegmentSize(uint64_t StockSize, uint64_t ExplicitSize);
+llvm::Error prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
+                            AsyncInfoWrapperTy &Stream);
+
+void kernelsMayHaveEnded();
+void deviceHasDied();
+
+// In the mapping of data; see MappingSeams.cpp.
+
+/// The place from which a routine was called, for a task that does its work.
+struct CallSite {
+  CallSite();
+  std::shared_ptr<Event> Where;
+};
+
+/// While this exists, what the thread does is the work of one directive or
+/// call.
+class ConstructScope {
+public:
+  explicit ConstructScope(const ident_t *Directive);
+  explicit ConstructScope(const CallSite &Call);
+  ~ConstructScope();
+
+private:
+  std::unique_ptr<Construct> Current;
+  Construct *Outer;
+};
+
+/// The construct turns to item \p Index of its clauses.
+void beginItem(int32_t Index, int32_t Count, const int64_t *Types,
+               void *const *Names);
+/// The item has a new device copy. \p Pointer is what it is attached to, if
+/// any.
+void mapped(const HostDataToTargetTy &Entry, const HostDataToTargetTy *Pointer);
+void unmapping(const HostDataToTargetTy &Entry);
+/// libomptarget will not copy the item, which \p Lookup did not find whole.
+void notCopied(DeviceTy &Device, const TargetPointerResultTy &Lookup,
+               void *HostPointer, int64_t Size, bool ToDevice);
+void addKernelArgument(int64_t Type, const TargetPointerResultTy &Lookup,
+                       void *DevicePointer);
+void associated(DeviceTy &Device, const void *DevicePointer);
+
+void allocatedByUser(void *Pointer, const char *Routine);
+bool mayFree(DeviceTy &Device, void *Pointer);
+bool mayFreeOnHost(void *Pointer);
+
+enum Direction { ToDevice, FromDevice, BetweenDevices };
+bool mayCopy(DeviceTy &Device, Direction Way, const void *From, void *To,
+             int64_t Size);
+
+} // namespace omptarget_asan::seam
+
+namespace asan = omptarget_asan::seam;
+
+#endif // OMPTARGET_ASAN_LIBOMPTARGET_SEAMS_H

@@ -1,0 +1,64 @@
+//===- Allocation.h - What we know of a piece of memory ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_MEMORY_ALLOCATION_H
+#define OMPTARGET_ASAN_MEMORY_ALLOCATION_H
+
+#include "Device.h"
+#include "program/Event.h"
+
+namespace omptarget_asan {
+
+struct Allocation {
+  enum class Purpose {
+    /// libomptarget's own, such as a reduction's buffer.
+    Runtime,
+    /// The device copy of a map clause's item.
+    Mapping,
+    /// That of a `declare target link` variable.
+    LinkedGlobal,
+    Firstprivate,
+    /// From omp_target_alloc or its like.
+    Explicit,
+    Global,
+    ImageData,
+    ImageCode,
+    DeviceHeap,
+    /// Locked, registered, or another library's.
+    Foreign,
+  };
+
+  /// With the redzones. No two blocks overlap.
+  Range Block = {};
+  Range Object = {};
+  Purpose Use = Purpose::Runtime;
+  bool IsFreed = false;
+
+  /// Null for Foreign memory.
+  Device *Owner = nullptr;
+  MemoryKind Kind = MemoryKind::Device;
+  /// The device address of its abi::PoisonMap's bytes, or 0.
+  uint64_t Poison = 0;
+
+  /// The item as the source has it; for Explicit memory, the allocating
+  /// routine.
+  llvm::StringRef Name;
+  /// Such as "tofrom".
+  llvm::StringRef MapType;
+  /// How far a section begins from its array's first element.
+  int64_t SectionOffset = 0;
+  SourceLocation Declaration;
+  Event Created;
+  Event Released;
+
+  bool isFromAllocator() const { return Use < Purpose::Global; }
+  /// Whether it has redzones, so that all accesses to it must stay inside.
+  bool hasExactBounds() const { return Use < Purpose::ImageData; }
+};
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_MEMORY_ALLOCATION_H

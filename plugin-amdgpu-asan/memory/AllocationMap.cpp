@@ -1,0 +1,146 @@
+//===- AllocationMap.cpp - All memory that devices may use ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "AllocationMap.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+using Purpose = Allocation::Purpose;
+
+static bool overlap(Range A, Range B) {
+  return A.Begin < B.End && B.Begin < A.End;
+}
+
+static Range wholeGranules(Range R) {
+  constexpr uint64_t Limit = uint64_t(1) << abi::shadow::AddressBits;
+  return {alignDown(R.Begin, abi::shadow::Granule),
+          alignTo(std::min(R.End, Limit), abi::shadow::Granule)};
+}
+
+static abi::Region regionOf(const Allocation &A) {
+  abi::RegionKind Kind = abi::RegionKind::Opaque;
+  if (A.IsFreed)
+    Kind = abi::RegionKind::Freed;
+  else if (A.hasExactBounds())
+    Kind = abi::RegionKind::Live;
+  else if (A.Use == Purpose::ImageCode)
+    Kind = abi::RegionKind::Code;
+  else if (A.Use == Purpose::DeviceHeap)
+    Kind = abi::RegionKind::Heap;
+  return {A.Object, A.Poison, Kind, 0};
+}
+
+SmallVector<Allocation *> AllocationMap::overlapping(Range R) {
+  SmallVector<Allocation *> Found;
+  if (Allocation *First = find(R.Begin))
+    Found.push_back(First);
+  for (auto It = Blocks.upper_bound(R.Begin);
+       It != Blocks.end() && It->first < R.End; ++It)
+    Found.push_back(&It->second);
+  return Found;
+}
+
+Allocation &AllocationMap::add(const Allocation &A) {
+  Shadow.insert(A.Block, regionOf(A));
+  return Blocks.emplace(A.Block.Begin, A).first->second;
+}
+
+Allocation &AllocationMap::insert(const Allocation &A) {
+  Allocation Whole = A;
+  Whole.Block = wholeGranules(A.Block);
+  auto IsInTheWay = [&](Range R) {
+    return overlap(wholeGranules(R), Whole.Block);
+  };
+  for (auto It = find_if(ForeignRanges, IsInTheWay); It != ForeignRanges.end();
+       It = find_if(ForeignRanges, IsInTheWay))
+    removeForeign(It->Begin);
+  assert(overlapping(Whole.Block).empty() && "allocated twice");
+  return add(Whole);
+}
+
+void AllocationMap::forgetSectionBase(const Allocation &A) {
+  if (A.SectionOffset)
+    SectionBases.extract(A.Object.Begin - A.SectionOffset);
+}
+
+void AllocationMap::edit(Allocation &A,
+                         function_ref<void(Allocation &)> Change) {
+  forgetSectionBase(A);
+  Change(A);
+  if (A.SectionOffset)
+    SectionBases.insert(A.Object.Begin - A.SectionOffset);
+  Shadow.update(A.Block, regionOf(A));
+}
+
+void AllocationMap::erase(const Allocation &A) {
+  forgetSectionBase(A);
+  Range Block = A.Block;
+  Shadow.erase(Block);
+  Blocks.erase(Block.Begin);
+}
+
+/// Makes Foreign memory of what is unknown in \p R.
+void AllocationMap::coverGaps(Range R) {
+  R = wholeGranules(R);
+  auto Cover = [&](uint64_t Begin, uint64_t End) {
+    Allocation Piece;
+    Piece.Block = Piece.Object = {Begin, End};
+    Piece.Use = Purpose::Foreign;
+    if (Begin < End)
+      add(Piece);
+  };
+  uint64_t Next = R.Begin;
+  for (const Allocation *Known : overlapping(R)) {
+    Cover(Next, Known->Block.Begin);
+    Next = Known->Block.End;
+  }
+  Cover(Next, R.End);
+}
+
+void AllocationMap::addForeign(Range R) {
+  if (R.Begin >= R.End)
+    return;
+  ForeignRanges.push_back(R);
+  coverGaps(R);
+}
+
+bool AllocationMap::removeForeign(uint64_t Begin) {
+  auto It = find_if(ForeignRanges, [&](Range R) { return R.Begin == Begin; });
+  if (It == ForeignRanges.end())
+    return false;
+  Range Removed = wholeGranules(*It);
+  ForeignRanges.erase(It);
+
+  // Other ranges may have relied on its pieces.
+  for (Allocation *Piece : overlapping(Removed)) {
+    if (Piece->Use != Purpose::Foreign)
+      continue;
+    Range Block = Piece->Block;
+    auto Covers = [&](Range R) {
+      return wholeGranules(R).contains(Block.Begin, Block.size());
+    };
+    if (any_of(ForeignRanges, Covers))
+      continue;
+    erase(*Piece);
+    for (Range Other : ForeignRanges)
+      if (overlap(wholeGranules(Other), Block))
+        coverGaps(Other);
+  }
+  return true;
+}
+
+Allocation *AllocationMap::find(uint64_t Address) {
+  auto It = Blocks.upper_bound(Address);
+  if (It == Blocks.begin() || !(--It)->second.Block.contains(Address))
+    return nullptr;
+  return &It->second;
+}
+
+Range AllocationMap::gapAround(uint64_t Address) const {
+  auto After = Blocks.upper_bound(Address);
+  return {After == Blocks.begin() ? 0 : std::prev(After)->second.Block.End,
+          After == Blocks.end() ? UINT64_MAX : After->first};
+}

@@ -1,0 +1,100 @@
+//===- Allocator.cpp - Redzones and quarantine ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Allocator.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+/// The unit, and the alignment, in which a device hands out memory.
+static constexpr uint64_t PageSize = 4096;
+static constexpr uint64_t MinAlignment = 256;
+static constexpr size_t ReleasedToRemember = 1024;
+
+void Allocator::enable(uint64_t Redzone, uint64_t Quarantined) {
+  MinRedzone = std::max<uint64_t>(Redzone, 1);
+  QuarantineSize = Quarantined;
+}
+
+Expected<Allocation &> Allocator::allocate(Device &D, uint64_t Size,
+                                           MemoryKind Kind) {
+  uint64_t Left = 0, Total = Size;
+  // No device has that much, and the sums below would wrap around.
+  if (MinRedzone && Size >> abi::shadow::AddressBits == 0) {
+    uint64_t Redzone = std::max(MinRedzone, Size / 128);
+    // A type's alignment divides its size.
+    Left = alignTo(Redzone, std::clamp(Size & -Size, MinAlignment, PageSize));
+    Total = alignTo(Left + Size + Redzone, PageSize);
+  }
+
+  Expected<uint64_t> Begin = D.allocate(Total, Kind);
+  if (!Begin && !Quarantine.empty()) {
+    consumeError(Begin.takeError());
+    if (Error E = shrinkQuarantine(0))
+      return E;
+    Begin = D.allocate(Total, Kind);
+  }
+  if (!Begin)
+    return Begin.takeError();
+
+  Allocation A;
+  A.Block = {*Begin, *Begin + Total};
+  A.Object = {*Begin + Left, *Begin + Left + Size};
+  A.Owner = &D;
+  A.Kind = Kind;
+  return Map.insert(A);
+}
+
+Error Allocator::release(Allocation &A) {
+  Error E = A.Owner->release(A.Block.Begin, A.Kind);
+  if (A.Poison)
+    E = joinErrors(std::move(E),
+                   A.Owner->release(A.Poison, MemoryKind::Device));
+  if (Released.size() == ReleasedToRemember)
+    Released.pop_front();
+  Released.push_back(A);
+  Map.erase(A);
+  return E;
+}
+
+Error Allocator::shrinkQuarantine(uint64_t Limit) {
+  while (QuarantinedBytes > Limit) {
+    Allocation &Oldest = *Quarantine.front();
+    Quarantine.pop_front();
+    QuarantinedBytes -= Oldest.Block.size();
+    if (Error E = release(Oldest))
+      return E;
+  }
+  return Error::success();
+}
+
+Error Allocator::free(Allocation &A) {
+  Map.edit(A, [](Allocation &Freed) { Freed.IsFreed = true; });
+  // It would push all others out, and then go itself.
+  if (A.Block.size() > QuarantineSize)
+    return release(A);
+  Quarantine.push_back(&A);
+  QuarantinedBytes += A.Block.size();
+  return shrinkQuarantine(QuarantineSize);
+}
+
+Error Allocator::detach(Device &D) {
+  Error E = shrinkQuarantine(0);
+  for (Allocation &A : make_early_inc_range(Map.all()))
+    if (A.Owner == &D)
+      Map.erase(A);
+  Released.clear();
+  return E;
+}
+
+const Allocation *Allocator::findReleased(uint64_t Address) const {
+  if (Map.find(Address))
+    return nullptr;
+  auto It = find_if(reverse(Released), [&](const Allocation &A) {
+    return A.Block.contains(Address);
+  });
+  return It == Released.rend() ? nullptr : &*It;
+}

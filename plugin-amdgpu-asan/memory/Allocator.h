@@ -1,0 +1,49 @@
+//===- Allocator.h - Redzones and quarantine --------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_MEMORY_ALLOCATOR_H
+#define OMPTARGET_ASAN_MEMORY_ALLOCATOR_H
+
+#include "memory/AllocationMap.h"
+#include <deque>
+
+namespace omptarget_asan {
+
+class Allocator {
+public:
+  explicit Allocator(AllocationMap &Map) : Map(Map) {}
+
+  /// Until this is called, allocations are recorded but not changed.
+  void enable(uint64_t MinRedzone, uint64_t QuarantineSize);
+
+  llvm::Expected<Allocation &> allocate(Device &D, uint64_t Size,
+                                        MemoryKind Kind);
+  /// \p A must be live, and from allocate().
+  llvm::Error free(Allocation &A);
+
+  /// Releases the quarantined memory of \p D, and forgets all its allocations.
+  llvm::Error detach(Device &D);
+
+  /// The last allocation to have held \p Address, if it left the quarantine
+  /// recently and nothing has taken its place.
+  const Allocation *findReleased(uint64_t Address) const;
+
+private:
+  llvm::Error release(Allocation &A);
+  llvm::Error shrinkQuarantine(uint64_t Limit);
+
+  AllocationMap &Map;
+  uint64_t MinRedzone = 0;
+  uint64_t QuarantineSize = 0;
+  /// Oldest first.
+  std::deque<Allocation *> Quarantine;
+  uint64_t QuarantinedBytes = 0;
+  std::deque<Allocation> Released;
+};
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_MEMORY_ALLOCATOR_H

@@ -1,0 +1,127 @@
+//===- ShadowTable.cpp - The host's copy of the shadow --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ShadowTable.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+using namespace omptarget_asan::abi::shadow;
+
+template <typename T> void ShadowTable::store(uint32_t Offset, const T &Value) {
+  std::memcpy(&Bytes[Offset], &Value, sizeof(T));
+  Changed.set(Offset / PageSize);
+}
+
+uint32_t ShadowTable::newPage() {
+  size_t Offset = Bytes.size();
+  if (Offset + PageSize > UINT32_MAX)
+    report_fatal_error(
+        "AddressSanitizer: too many device allocations for the shadow");
+  Bytes.resize(Offset + PageSize);
+  Changed.push_back(true);
+  Population.push_back(0);
+  return Offset;
+}
+
+Entry ShadowTable::newNode() {
+  if (FreeNodes.empty())
+    return newPage();
+  Entry Node = FreeNodes.back();
+  FreeNodes.pop_back();
+  return Node;
+}
+
+uint32_t ShadowTable::newRegion() {
+  if (FreeRegions.empty())
+    for (uint32_t Page = newPage(), End = Page + PageSize; End > Page;)
+      FreeRegions.push_back(End -= sizeof(abi::Region));
+  uint32_t Offset = FreeRegions.back();
+  FreeRegions.pop_back();
+  return Offset;
+}
+
+/// Sets the entries for \p Block, which lies below \p Node. Only the first and
+/// the last can be partly covered, so it recurses at most twice a level.
+void ShadowTable::fill(Entry Node, unsigned Shift, Range Block, Entry Value) {
+  uint64_t Span = uint64_t(1) << Shift;
+  for (uint64_t Begin = Block.Begin; Begin < Block.End;) {
+    uint64_t End = std::min(alignDown(Begin, Span) + Span, Block.End);
+    uint32_t Offset = entryOffset(Node, Begin, Shift);
+    Entry Old, New = Value;
+    std::memcpy(&Old, &Bytes[Offset], sizeof(Old));
+
+    if (End - Begin < Span) {
+      New = Old ? Old : newNode();
+      fill(New, Shift - BitsPerLevel, {Begin, End}, Value);
+      if (!Population[New / PageSize])
+        FreeNodes.push_back(std::exchange(New, 0));
+    }
+    if (New != Old) {
+      store(Offset, New);
+      Population[Node / PageSize] += (New != 0) - (Old != 0);
+    }
+    Begin = End;
+  }
+}
+
+uint32_t ShadowTable::regionOffsetOf(Range Block) const {
+  return reinterpret_cast<const char *>(lookup(Block.Begin)) - Bytes.data();
+}
+
+void ShadowTable::insert(Range Block, const abi::Region &R) {
+  assert(Block.size() && (Block.Begin | Block.End) % Granule == 0 &&
+         "not whole granules");
+  uint32_t Offset = newRegion();
+  store(Offset, R);
+  fill(0, RootShift, Block, Offset + RegionTag);
+}
+
+void ShadowTable::update(Range Block, const abi::Region &R) {
+  store(regionOffsetOf(Block), R);
+}
+
+void ShadowTable::erase(Range Block) {
+  FreeRegions.push_back(regionOffsetOf(Block));
+  fill(0, RootShift, Block, 0);
+}
+
+BitVector ShadowTable::takeChanges() {
+  return std::exchange(Changed, BitVector(Changed.size()));
+}
+
+Expected<uint64_t> DeviceShadow::synchronize(const ShadowTable &Table) {
+  constexpr uint64_t PageSize = ShadowTable::PageSize;
+  ArrayRef<char> Bytes = Table.bytes();
+  if (Bytes.size() > Capacity) {
+    // Running kernels may still read the old copy, so it stays. All of those
+    // together are smaller than the new one.
+    uint64_t Larger = std::max<uint64_t>(PowerOf2Ceil(Bytes.size()), 256 << 10);
+    // Zeroed, since a running kernel may follow an entry whose node is not yet
+    // there.
+    Expected<uint64_t> New = D.allocateInitialized(Larger, Larger);
+    if (!New)
+      return New;
+    Address = *New;
+    Capacity = Larger;
+    Stale = BitVector(Bytes.size() / PageSize, true);
+  }
+
+  // Starting a copy costs more than a few pages do.
+  constexpr uint64_t LargestGap = 16 * PageSize;
+  SmallVector<Device::Patch> Patches;
+  for (unsigned Page : Stale.set_bits()) {
+    uint64_t Begin = Page * PageSize, End = Begin + PageSize;
+    if (!Patches.empty() &&
+        &Bytes[Begin] - Patches.back().Bytes.end() <= ptrdiff_t(LargestGap))
+      Begin = Patches.pop_back_val().Address - Address;
+    Patches.push_back({Address + Begin, Bytes.slice(Begin, End - Begin)});
+  }
+  if (!Patches.empty())
+    if (Error E = D.write(Patches))
+      return E;
+  Stale.reset();
+  return Address;
+}

@@ -1,0 +1,77 @@
+//===- ShadowTable.h - The host's copy of the shadow ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_MEMORY_SHADOWTABLE_H
+#define OMPTARGET_ASAN_MEMORY_SHADOWTABLE_H
+
+#include "Device.h"
+#include "omptarget-asan/Shadow.h"
+#include "llvm/ADT/BitVector.h"
+#include <vector>
+
+namespace omptarget_asan {
+
+/// Builds the radix tree of Shadow.h, byte for byte as a device holds it. An
+/// update costs a bounded time, whatever the size of the block.
+class ShadowTable {
+public:
+  using Entry = abi::shadow::Entry;
+
+  /// The unit in which the table grows, and in which changes are tracked.
+  static constexpr uint32_t PageSize = abi::shadow::NodeSize;
+
+  ShadowTable() { newPage(); }
+
+  /// \p Block is whole granules that are not yet in the table.
+  void insert(Range Block, const abi::Region &R);
+  void update(Range Block, const abi::Region &R);
+  void erase(Range Block);
+
+  const abi::Region *lookup(uint64_t Address) const {
+    return abi::shadow::lookup(reinterpret_cast<uint64_t>(Bytes.data()),
+                               Address);
+  }
+
+  llvm::ArrayRef<char> bytes() const { return Bytes; }
+  /// The pages that have changed since the last call.
+  llvm::BitVector takeChanges();
+
+private:
+  uint32_t newPage();
+  Entry newNode();
+  uint32_t newRegion();
+  uint32_t regionOffsetOf(Range Block) const;
+  void fill(Entry Node, unsigned Shift, Range Block, Entry Value);
+  template <typename T> void store(uint32_t Offset, const T &Value);
+
+  std::vector<char> Bytes;
+  llvm::BitVector Changed;
+  /// For each page that is a node, how many of its entries are set.
+  std::vector<uint16_t> Population;
+  std::vector<Entry> FreeNodes;
+  std::vector<uint32_t> FreeRegions;
+};
+
+/// One device's copy of a ShadowTable.
+class DeviceShadow {
+public:
+  explicit DeviceShadow(Device &D) : D(D) {}
+
+  void invalidate(const llvm::BitVector &Pages) { Stale |= Pages; }
+
+  /// Copies the stale pages in one batch, and returns the shadow's address.
+  llvm::Expected<uint64_t> synchronize(const ShadowTable &Table);
+
+private:
+  Device &D;
+  uint64_t Address = 0;
+  uint64_t Capacity = 0;
+  llvm::BitVector Stale;
+};
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_MEMORY_SHADOWTABLE_H

@@ -1,0 +1,161 @@
+//===- Image.cpp - A code object on a device ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Image.h"
+#include "omptarget-asan/Version.h"
+#include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <atomic>
+
+using namespace llvm;
+using namespace llvm::object;
+using namespace omptarget_asan;
+
+namespace {
+struct ExportedVariable {
+  StringRef Name;
+  uint64_t FileAddress;
+  uint64_t Size;
+};
+} // namespace
+
+static SmallVector<ExportedVariable>
+exportedVariablesOf(const ELF64LEObjectFile &File) {
+  SmallVector<ExportedVariable> Variables;
+  for (const ELFSymbolRef &Symbol : File.getDynamicSymbolIterators()) {
+    std::optional<StringRef> Name = expectedToOptional(Symbol.getName());
+    std::optional<uint64_t> Address = expectedToOptional(Symbol.getAddress());
+    // A kernel's descriptor is an object to ELF, but no variable to HSA.
+    if (Name && Address && Symbol.getELFType() == ELF::STT_OBJECT &&
+        !Name->ends_with(".kd"))
+      Variables.push_back({*Name, *Address, Symbol.getSize()});
+  }
+  return Variables;
+}
+
+bool Image::hasChecks(StringRef Bytes) {
+  if (!Bytes.starts_with(ELF::ElfMagic))
+    return false;
+  std::optional<ELF64LEObjectFile> File =
+      expectedToOptional(ELF64LEObjectFile::create({Bytes, ""}));
+  return File && any_of(exportedVariablesOf(*File),
+                        [](const ExportedVariable &Variable) {
+                          return Variable.Name == abi::ImageInfoName;
+                        });
+}
+
+Error Image::readSegments() {
+  const ELF64LEFile &ELFFile = cast<ELF64LEObjectFile>(file()).getELFFile();
+  auto Headers = ELFFile.program_headers();
+  if (!Headers)
+    return Headers.takeError();
+  for (const ELF64LE::Phdr &Header : *Headers) {
+    if (Header.p_type != ELF::PT_LOAD || !Header.p_memsz)
+      continue;
+    uint64_t Begin = Header.p_vaddr + LoadDelta;
+    Segments.push_back(
+        {{Begin, Begin + Header.p_memsz}, (Header.p_flags & ELF::PF_X) != 0});
+    Contents.push_back(
+        file().getData().substr(Header.p_offset, Header.p_filesz));
+  }
+  return Error::success();
+}
+
+Expected<std::unique_ptr<Image>> Image::create(StringRef Bytes,
+                                               FindGlobalFn FindGlobal) {
+  // A copy outlives dlclose, and the symbolizer tells files apart by name.
+  static std::atomic<unsigned> Count;
+  std::unique_ptr<MemoryBuffer> Copy =
+      MemoryBuffer::getMemBufferCopy(Bytes, "amdgpu-image-" + Twine(Count++));
+  Expected<ELF64LEObjectFile> File = ELF64LEObjectFile::create(*Copy);
+  if (!File)
+    return File.takeError();
+  SmallVector<ExportedVariable> Variables = exportedVariablesOf(*File);
+
+  auto Result = std::make_unique<Image>();
+  Result->File = {std::make_unique<ELF64LEObjectFile>(std::move(*File)),
+                  std::move(Copy)};
+  // Then it is not checked, and has nothing that other code could point to.
+  if (Variables.empty())
+    return Result;
+
+  Expected<uint64_t> Address = FindGlobal(Variables[0].Name, Variables[0].Size);
+  if (!Address)
+    return Address.takeError();
+  Result->LoadDelta = *Address - Variables[0].FileAddress;
+  for (const ExportedVariable &Variable : Variables)
+    Result->Symbols[Variable.Name] = Variable.FileAddress + Result->LoadDelta;
+  if (Error E = Result->readSegments())
+    return E;
+
+  if (uint64_t InfoAddress = Result->Symbols.lookup(abi::ImageInfoName)) {
+    uint32_t Version = Result->objectAt<uint32_t>(InfoAddress).value_or(0);
+    if (Version != abi::Version)
+      return createStringError(
+          "the device code was linked for version " + Twine(Version) +
+          " of the sanitizer's ABI, but this libomptarget has version " +
+          Twine(abi::Version) + "; link and run with the same omptarget-asan");
+    Result->Info = Result->objectAt<abi::ImageInfo>(InfoAddress);
+  }
+  return Result;
+}
+
+bool Image::contains(uint64_t Address) const {
+  return any_of(Segments, [&](const Segment &S) {
+    return S.Addresses.contains(Address);
+  });
+}
+
+StringRef Image::contentsAt(uint64_t Address) const {
+  for (auto [S, Bytes] : zip(Segments, Contents))
+    if (S.Addresses.contains(Address))
+      return Bytes.substr(Address - S.Addresses.Begin);
+  return "";
+}
+
+template <typename T> std::optional<T> Image::objectAt(uint64_t Address) const {
+  StringRef Bytes = contentsAt(Address);
+  if (Bytes.size() < sizeof(T))
+    return std::nullopt;
+  T Object;
+  std::memcpy(&Object, Bytes.data(), sizeof(T));
+  return Object;
+}
+
+std::optional<Image::Kernel> Image::findKernel(StringRef Name) const {
+  uint64_t Address = Symbols.lookup((Name + abi::KernelInfo::Suffix).str());
+  if (std::optional<abi::KernelInfo> Found = objectAt<abi::KernelInfo>(Address))
+    return Kernel{*Found, Address + offsetof(abi::KernelInfo, LDS)};
+  return std::nullopt;
+}
+
+std::optional<VariableInfo> Image::variableAt(uint64_t Address) const {
+  std::optional<abi::Variable> Header = objectAt<abi::Variable>(Address);
+  if (!Header || Header->Kind > abi::Storage::Last)
+    return std::nullopt;
+  auto [Name, Rest] =
+      contentsAt(Address).substr(sizeof(abi::Variable)).split('\0');
+  return VariableInfo{Header->Kind,
+                      intern(Name),
+                      {intern(Rest.split('\0').first), Header->Line, 0}};
+}
+
+Expected<std::vector<abi::ImageInfo::Global>>
+Image::readGlobals(Device &D) const {
+  using Global = abi::ImageInfo::Global;
+  std::vector<Global> Globals(Info ? Info->NumGlobals : 0);
+  if (Globals.empty())
+    return Globals;
+  // From the device, where the loader has relocated the addresses.
+  if (Error E =
+          D.read(Symbols.lookup(abi::ImageInfoName) + sizeof(abi::ImageInfo),
+                 {reinterpret_cast<char *>(Globals.data()),
+                  Globals.size() * sizeof(Global)}))
+    return E;
+  sort(Globals,
+       [](const Global &A, const Global &B) { return A.Address < B.Address; });
+  return Globals;
+}

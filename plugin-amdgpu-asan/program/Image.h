@@ -1,0 +1,84 @@
+//===- Image.h - A code object on a device ----------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_PROGRAM_IMAGE_H
+#define OMPTARGET_ASAN_PROGRAM_IMAGE_H
+
+#include "Device.h"
+#include "omptarget-asan/Image.h"
+#include "program/Event.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Object/ObjectFile.h"
+
+namespace omptarget_asan {
+
+/// What the compiler recorded of a variable.
+struct VariableInfo {
+  abi::Storage Kind;
+  llvm::StringRef Name;
+  SourceLocation Declaration;
+};
+
+class Image {
+public:
+  struct Segment {
+    Range Addresses;
+    bool IsCode;
+  };
+
+  struct Kernel {
+    abi::KernelInfo Info;
+    /// The device address of Info.LDS.
+    uint64_t LDSLayout;
+  };
+
+  /// Gives the device address of the exported variable with this name and size.
+  using FindGlobalFn =
+      llvm::function_ref<llvm::Expected<uint64_t>(llvm::StringRef, uint64_t)>;
+
+  /// Whether the file \p Bytes is a code object with checks.
+  static bool hasChecks(llvm::StringRef Bytes);
+
+  /// Fails if its checks were made for another version of the ABI.
+  static llvm::Expected<std::unique_ptr<Image>> create(llvm::StringRef Bytes,
+                                                       FindGlobalFn FindGlobal);
+
+  bool isChecked() const { return Info.has_value(); }
+  bool uses(abi::ImageInfo::Feature F) const {
+    return Info && Info->Features & F;
+  }
+
+  const llvm::object::ObjectFile &file() const { return *File.getBinary(); }
+  llvm::ArrayRef<Segment> segments() const { return Segments; }
+  bool contains(uint64_t Address) const;
+  uint64_t fileAddressOf(uint64_t Address) const { return Address - LoadDelta; }
+
+  std::optional<Kernel> findKernel(llvm::StringRef Name) const;
+  /// \p Address may be anything: it comes from a kernel that has a bug.
+  std::optional<VariableInfo> variableAt(uint64_t Address) const;
+  /// The padded globals, in the order of their addresses.
+  llvm::Expected<std::vector<abi::ImageInfo::Global>>
+  readGlobals(Device &D) const;
+
+private:
+  /// The file's bytes from device address \p Address to the end of its segment.
+  llvm::StringRef contentsAt(uint64_t Address) const;
+  template <typename T> std::optional<T> objectAt(uint64_t Address) const;
+  llvm::Error readSegments();
+
+  llvm::object::OwningBinary<llvm::object::ObjectFile> File;
+  uint64_t LoadDelta = 0;
+  llvm::SmallVector<Segment, 4> Segments;
+  /// For each segment, those of its bytes that the file holds.
+  llvm::SmallVector<llvm::StringRef, 4> Contents;
+  /// The device addresses of the exported variables.
+  llvm::StringMap<uint64_t> Symbols;
+  std::optional<abi::ImageInfo> Info;
+};
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_PROGRAM_IMAGE_H

@@ -1,0 +1,59 @@
+//===- FaultQueue.h - One device's report queue -----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_QUEUE_FAULTQUEUE_H
+#define OMPTARGET_ASAN_QUEUE_FAULTQUEUE_H
+
+#include "Device.h"
+#include "queue/RingReader.h"
+#include "llvm/ADT/MapVector.h"
+#include <chrono>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace omptarget_asan {
+
+/// Folds the records of each faulting instruction into its most telling one.
+class FaultQueue {
+public:
+  using Clock = std::chrono::steady_clock;
+
+  static llvm::Expected<std::unique_ptr<FaultQueue>> create(Device &D);
+
+  FaultQueue(Device &D, abi::Ring &Ring, uint64_t Address)
+      : D(D), Reader(Ring), Address(Address) {}
+
+  /// The device address of its abi::Queue.
+  uint64_t address() const { return Address; }
+
+  /// One record for each new site that has waited for a better one for at
+  /// least \p Patience, in the order in which the sites first faulted.
+  std::vector<abi::Record> take(Clock::duration Patience);
+
+  /// How many bad accesses the site of \p R has seen, or 1 if that is unknown.
+  uint64_t countFaults(const abi::Record &R);
+  /// How many records have been lost since the last call.
+  uint64_t takeNumLost();
+
+private:
+  struct Waiting {
+    abi::Record Best;
+    Clock::time_point Since;
+  };
+
+  Device &D;
+  RingReader Reader;
+  uint64_t Address;
+  /// These two go by the site's PC.
+  llvm::MapVector<uint64_t, Waiting, std::unordered_map<uint64_t, unsigned>>
+      Pending;
+  std::unordered_set<uint64_t> Taken;
+  uint64_t NumLost = 0;
+};
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_QUEUE_FAULTQUEUE_H

@@ -1,0 +1,36 @@
+//===- DeviceFaults.h - From a kernel's record to a report ------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_REPORT_DEVICEFAULTS_H
+#define OMPTARGET_ASAN_REPORT_DEVICEFAULTS_H
+
+#include "omptarget-asan/Queue.h"
+#include "report/Report.h"
+
+namespace omptarget_asan {
+
+class AllocationMap;
+class Allocator;
+class Device;
+class Symbolizer;
+struct TargetRegion;
+
+/// What the host knows that may explain a bug.
+struct Evidence {
+  const AllocationMap &Map;
+  const Allocator &Memory;
+  Symbolizer &Symbols;
+  /// False once a device has died, since a copy from it may never end.
+  bool CanReadDevices;
+};
+
+/// \p Region is the launch that made \p Fault, or null if it is forgotten.
+Report diagnose(const abi::Record &Fault, Device &D, const TargetRegion *Region,
+                const Evidence &Known);
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_REPORT_DEVICEFAULTS_H

@@ -1,0 +1,46 @@
+//===- HostFaults.h - Bugs that the host itself can see ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Each function judges one operation, and returns a report if it is bad. That
+// report lacks its device, its actor and its stack.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_REPORT_HOSTFAULTS_H
+#define OMPTARGET_ASAN_REPORT_HOSTFAULTS_H
+
+#include "Device.h"
+#include "report/DeviceFaults.h"
+
+namespace omptarget_asan {
+
+/// One end of a copy.
+struct TransferEnd {
+  uint64_t Address;
+  uint64_t Size;
+  bool IsWrite;
+  bool IsOnDevice;
+};
+
+/// \p AllowUnknown accepts device addresses that the map does not hold.
+std::optional<Report> judgeTransfer(const TransferEnd &End, bool AllowUnknown,
+                                    const Evidence &Known);
+
+/// For an update or an unmapping that names more than is mapped, and that
+/// libomptarget therefore ignores. \p Bytes is where it would lie on the
+/// device.
+Report describeOversizedItem(Range Bytes, uint64_t Anchor, bool IsWrite,
+                             const Evidence &Known);
+
+/// For omp_target_free and its like.
+std::optional<Report> judgeTargetFree(uint64_t Address, const Device &D,
+                                      const Evidence &Known);
+/// For the host's free and delete.
+std::optional<Report> judgeHostFree(uint64_t Address, const Evidence &Known);
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_REPORT_HOSTFAULTS_H

@@ -1,0 +1,76 @@
+//===- HostMemory.cpp - What is known of host addresses -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "HostMemory.h"
+#include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+// From <sanitizer/asan_interface.h>, but weak.
+extern "C" {
+[[gnu::weak]] void *__asan_region_is_poisoned(void *Begin, size_t Size);
+[[gnu::weak]] const char *__asan_locate_address(void *Address, char *Name,
+                                                size_t NameSize, void **Begin,
+                                                size_t *Size);
+[[gnu::weak]] size_t __asan_get_alloc_stack(void *Address, void **Trace,
+                                            size_t Size, int *Thread);
+[[gnu::weak]] size_t __asan_get_free_stack(void *Address, void **Trace,
+                                           size_t Size, int *Thread);
+}
+
+static Event eventFrom(decltype(__asan_get_alloc_stack) GetStack,
+                       void *Address) {
+  void *Frames[32];
+  int Thread = 0;
+  ArrayRef<void *> Stack(Frames,
+                         GetStack(Address, Frames, std::size(Frames), &Thread));
+  // The first frame is ASan's malloc or free.
+  return Stack.empty() ? Event() : Event::fromStack(Stack.drop_front(), Thread);
+}
+
+std::optional<HostObject> omptarget_asan::findHostObject(uint64_t Address) {
+  if (!__asan_locate_address)
+    return std::nullopt;
+  auto *Pointer = reinterpret_cast<void *>(Address);
+  char Name[128] = "";
+  void *Begin = nullptr;
+  size_t Size = 0;
+  StringRef Kind =
+      __asan_locate_address(Pointer, Name, sizeof(Name), &Begin, &Size);
+  if (!Begin || !is_contained<StringRef>({"heap", "stack", "global"}, Kind))
+    return std::nullopt;
+
+  auto First = reinterpret_cast<uint64_t>(Begin);
+  HostObject Object = {Kind, Name, {First, First + Size}, {}, {}};
+  if (Kind == "heap") {
+    Object.Allocated = eventFrom(__asan_get_alloc_stack, Pointer);
+    Object.Freed = eventFrom(__asan_get_free_stack, Pointer);
+  }
+  return Object;
+}
+
+std::optional<uint64_t> omptarget_asan::findHostPoison(Range R) {
+  if (__asan_region_is_poisoned)
+    if (void *Bad = __asan_region_is_poisoned(reinterpret_cast<void *>(R.Begin),
+                                              R.size()))
+      return reinterpret_cast<uint64_t>(Bad);
+  return std::nullopt;
+}
+
+bool omptarget_asan::isHostReadable(uint64_t Address) {
+  // The kernel answers a bad address with an error instead of a signal. It is
+  // asked directly, since host ASan would check the argument of write().
+  int Pipe[2];
+  if (pipe2(Pipe, O_CLOEXEC))
+    return false;
+  bool IsReadable = syscall(SYS_write, Pipe[1], Address, 1) == 1;
+  close(Pipe[0]);
+  close(Pipe[1]);
+  return IsReadable;
+}

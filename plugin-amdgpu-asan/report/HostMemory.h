@@ -1,0 +1,39 @@
+//===- HostMemory.h - What is known of host addresses -----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Most of it comes from host ASan, and is unknown if the program has none.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_REPORT_HOSTMEMORY_H
+#define OMPTARGET_ASAN_REPORT_HOSTMEMORY_H
+
+#include "Device.h"
+#include "program/Event.h"
+
+namespace omptarget_asan {
+
+struct HostObject {
+  /// "heap", "stack" or "global".
+  llvm::StringRef Kind;
+  std::string Name;
+  Range Addresses;
+  /// For the heap.
+  Event Allocated;
+  Event Freed;
+};
+
+/// The object that holds \p Address, or has it in a redzone.
+std::optional<HostObject> findHostObject(uint64_t Address);
+
+/// The first address in \p R that the program may not use.
+std::optional<uint64_t> findHostPoison(Range R);
+
+bool isHostReadable(uint64_t Address);
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_REPORT_HOSTMEMORY_H

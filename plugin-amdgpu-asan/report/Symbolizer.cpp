@@ -1,0 +1,178 @@
+//===- Symbolizer.cpp - From addresses to source lines --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Symbolizer.h"
+#include "program/Image.h"
+#include "llvm/DebugInfo/Symbolize/Symbolize.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+#include <dlfcn.h>
+#include <link.h>
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+Symbolizer::Symbolizer() = default;
+Symbolizer::~Symbolizer() = default;
+
+symbolize::LLVMSymbolizer &Symbolizer::backend() {
+  if (!Backend) {
+    symbolize::LLVMSymbolizer::Options Options;
+    Options.Demangle = false;
+    Options.PathStyle = DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath;
+    Backend = std::make_unique<symbolize::LLVMSymbolizer>(Options);
+  }
+  return *Backend;
+}
+
+const Image *Symbolizer::imageAt(uint64_t Address) const {
+  auto It =
+      find_if(Images, [&](const Image *I) { return I->contains(Address); });
+  return It == Images.end() ? nullptr : *It;
+}
+
+void Symbolizer::forgetImage(const Image &I) {
+  erase(Images, &I);
+  Backend.reset();
+}
+
+/// Appends the frames of one address, still under their linkage names.
+static void appendFrames(StackTrace &Stack, StackFrame Frame,
+                         Expected<DIInliningInfo> Inlined) {
+  std::optional<DIInliningInfo> Frames = expectedToOptional(std::move(Inlined));
+  if (!Frames || !Frames->getNumberOfFrames()) {
+    Stack.push_back(Frame);
+    return;
+  }
+  for (uint32_t I = 0; I < Frames->getNumberOfFrames(); ++I) {
+    const DILineInfo &Line = Frames->getFrame(I);
+    Frame.Function =
+        Line.FunctionName == DILineInfo::BadString ? "" : Line.FunctionName;
+    Frame.File = sys::path::remove_leading_dotslash(Line.FileName);
+    Frame.Line = Line.Line;
+    Frame.Column = Line.Column;
+    Stack.push_back(Frame);
+  }
+}
+
+/// The user's function that Clang outlined \p Name from; else \p Name itself.
+static StringRef enclosingFunctionOf(StringRef Name) {
+  static const Regex *Kernel =
+      new Regex("^__omp_offloading_[0-9a-f]+_[0-9a-f]+_(.+)_l[0-9]+([_.].*)?$");
+  SmallVector<StringRef, 3> Parts;
+  if (Kernel->match(Name, &Parts))
+    Name = Parts[1];
+  for (StringRef Suffix : {"_omp_outlined", ".omp_outlined"})
+    if (size_t At = Name.find(Suffix); At && At != StringRef::npos)
+      Name = Name.take_front(At);
+  return Name;
+}
+
+static bool isRuntimeFunction(StringRef Name) {
+  return any_of(std::array{"__kmpc_", "_ZN4ompx", "_omp_reduction_",
+                           ".omp_task_entry.", ".omp_offloading.",
+                           "__omp_task_entry__"},
+                [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+}
+
+static StackTrace asWritten(const StackTrace &Raw) {
+  StackTrace Stack;
+  StringRef OutlinedFrom;
+  for (const StackFrame &Frame : Raw) {
+    if (isRuntimeFunction(Frame.Function))
+      continue;
+    // Clang nests several functions for one directive; the innermost has the
+    // line.
+    StringRef Enclosing = enclosingFunctionOf(Frame.Function);
+    bool IsOutlined = Enclosing != Frame.Function;
+    if (IsOutlined && Enclosing == OutlinedFrom) {
+      if (Stack.back().Line || !Frame.Line)
+        continue;
+      Stack.pop_back();
+    }
+    OutlinedFrom = IsOutlined ? Enclosing : "";
+    Stack.push_back(Frame);
+    Enclosing.consume_back(".internalized");
+    Stack.back().Function = demangle(Enclosing);
+  }
+  return Stack.empty() ? Raw : Stack;
+}
+
+static bool isRuntimeLibrary(StringRef Path) {
+  StringRef Name = sys::path::filename(Path);
+  return Name.starts_with("libomp") || Name.starts_with("libclang_rt.") ||
+         Name.starts_with("libc.so");
+}
+
+StackTrace Symbolizer::hostStack(const Event &E) {
+  StackTrace Raw;
+  for (uint64_t ReturnAddress : E.returnAddresses()) {
+    StackFrame Frame;
+    Frame.PC = ReturnAddress - 1;
+    Dl_info Unused;
+    link_map *Module;
+    if (!dladdr1(reinterpret_cast<void *>(Frame.PC), &Unused,
+                 reinterpret_cast<void **>(&Module), RTLD_DL_LINKMAP) ||
+        isRuntimeLibrary(Module->l_name))
+      continue;
+    Frame.Module = *Module->l_name ? Module->l_name
+                                   : sys::fs::getMainExecutable("", nullptr);
+    Frame.Offset = Frame.PC - Module->l_addr;
+    appendFrames(Raw, Frame,
+                 backend().symbolizeInlinedCode(
+                     Frame.Module,
+                     {Frame.Offset, object::SectionedAddress::UndefSection}));
+    if (Raw.back().Function == "main")
+      break;
+  }
+
+  StackTrace Stack = asWritten(Raw);
+  // Some of the calls that Clang makes for a directive have no line.
+  if (const SourceLocation &Directive = E.directive();
+      Directive && !Stack.empty() && !Stack[0].Line) {
+    Stack[0].File = Directive.File;
+    Stack[0].Line = Directive.Line;
+    Stack[0].Column = Directive.Column;
+  }
+  return Stack;
+}
+
+StackTrace Symbolizer::deviceStack(ArrayRef<uint64_t> ReturnAddresses,
+                                   const TargetRegion *Region) {
+  constexpr uint64_t CallSize = 4;
+  StackTrace Raw;
+  for (uint64_t ReturnAddress :
+       ReturnAddresses.take_while([](uint64_t PC) { return PC; })) {
+    StackFrame Frame;
+    Frame.PC = ReturnAddress - CallSize;
+    const Image *I = imageAt(Frame.PC);
+    if (!I) {
+      Raw.push_back(Frame);
+      continue;
+    }
+    Frame.Module = I->file().getFileName();
+    Frame.Offset = I->fileAddressOf(Frame.PC);
+    appendFrames(
+        Raw, Frame,
+        backend().symbolizeInlinedCode(
+            I->file(), {Frame.Offset, object::SectionedAddress::UndefSection}));
+  }
+
+  StackTrace Stack = asWritten(Raw);
+  if (Region && !Raw.empty()) {
+    StackFrame Frame = Raw.back();
+    Frame.Function = "target region";
+    if (!Region->Directive)
+      Frame.Function += " " + Region->KernelName.str();
+    Frame.File = sys::path::remove_leading_dotslash(Region->Directive.File);
+    Frame.Line = Region->Directive.Line;
+    Frame.Column = Region->Directive.Column;
+    Stack.push_back(Frame);
+  }
+  return Stack;
+}

@@ -1,0 +1,49 @@
+//===- Symbolizer.h - From addresses to source lines ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_REPORT_SYMBOLIZER_H
+#define OMPTARGET_ASAN_REPORT_SYMBOLIZER_H
+
+#include "program/TargetRegion.h"
+#include "report/Report.h"
+#include "llvm/ADT/ArrayRef.h"
+#include <memory>
+
+namespace llvm::symbolize {
+class LLVMSymbolizer;
+} // namespace llvm::symbolize
+
+namespace omptarget_asan {
+
+class Image;
+
+/// Gives stacks as the user wrote them: with inlined frames, and without those
+/// of the OpenMP runtime or of the functions that Clang makes for directives.
+class Symbolizer {
+public:
+  Symbolizer();
+  ~Symbolizer();
+
+  void addImage(const Image &I) { Images.push_back(&I); }
+  /// The image that holds \p Address, or null.
+  const Image *imageAt(uint64_t Address) const;
+  void forgetImage(const Image &I);
+
+  StackTrace hostStack(const Event &E);
+  /// Ends with a frame for \p Region, if given.
+  StackTrace deviceStack(llvm::ArrayRef<uint64_t> ReturnAddresses,
+                         const TargetRegion *Region);
+
+private:
+  llvm::symbolize::LLVMSymbolizer &backend();
+
+  std::vector<const Image *> Images;
+  std::unique_ptr<llvm::symbolize::LLVMSymbolizer> Backend;
+};
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_REPORT_SYMBOLIZER_H

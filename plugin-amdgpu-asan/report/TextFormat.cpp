@@ -1,0 +1,67 @@
+//===- TextFormat.cpp - Reports in ASan's layout --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "TextFormat.h"
+#include "program/Event.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+static std::string placeOf(const StackFrame &Frame) {
+  if (Frame.Line)
+    return SourceLocation{Frame.File, Frame.Line, Frame.Column}.str();
+  if (Frame.Module.empty())
+    return "(<unknown module>)";
+  return formatv("({0}+{1:x})", Frame.Module, Frame.Offset);
+}
+
+static void printStack(raw_ostream &OS, const StackTrace &Stack) {
+  for (auto [Index, Frame] : enumerate(Stack)) {
+    OS << formatv("    #{0} {1:x} ", Index, Frame.PC);
+    if (!Frame.Function.empty())
+      OS << "in " << Frame.Function << ' ';
+    OS << placeOf(Frame) << '\n';
+  }
+  OS << '\n';
+}
+
+void omptarget_asan::printText(raw_ostream &OS, const Report &R) {
+  OS << std::string(65, '=') << '\n';
+  OS << formatv(
+      "=={0}==ERROR: AddressSanitizer: {1} on amdgpu device {2} at pc {3:x}\n",
+      sys::Process::getProcessId(), nameOf(R.Kind), R.Device,
+      R.Stack.empty() ? 0 : R.Stack[0].PC);
+  OS << R.Action << " by " << R.Actor;
+  if (R.Count > 1)
+    OS << formatv(" (and {0} more {1})", R.Count - 1,
+                  R.Count == 2 ? "time" : "times");
+  OS << '\n';
+  printStack(OS, R.Stack);
+
+  for (const Report::Note &Note : R.Notes) {
+    OS << Note.Text << '\n';
+    if (!Note.Stack.empty())
+      printStack(OS, Note.Stack);
+  }
+  if (!R.Notes.empty() && R.Notes.back().Stack.empty())
+    OS << '\n';
+  if (!R.Hint.empty())
+    OS << "HINT: " << R.Hint << '\n';
+
+  const StackFrame *Culprit = R.culprit();
+  if (Culprit && !Culprit->Line)
+    OS << "HINT: for source lines, compile with -g and do not strip the "
+          "program.\n";
+  OS << "SUMMARY: AddressSanitizer: " << nameOf(R.Kind);
+  if (Culprit) {
+    OS << ' ' << placeOf(*Culprit);
+    if (!Culprit->Function.empty())
+      OS << " in " << Culprit->Function;
+  }
+  OS << '\n';
+}
