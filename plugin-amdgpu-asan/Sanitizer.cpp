@@ -305,6 +305,11 @@ void Sanitizer::drainQueuesAndDie() {
   drain(0s, /*CanReadDevices=*/false);
 }
 
+void Sanitizer::warnOnce(StringRef Message) {
+  Lock Guard(M);
+  Reports.warnOnce(Message);
+}
+
 void Sanitizer::atExit() {
   Lock Guard(M, 2s);
   drain(0s, /*CanReadDevices=*/false);

@@ -85,6 +85,7 @@ public:
   /// The same, from the handler of a trap or a memory fault.
   void drainQueuesAndDie();
 
+  void warnOnce(llvm::StringRef Message);
   void atExit();
 
 private:

@@ -169,7 +169,8 @@ static Value *createFrame(IRBuilderBase &B, Function &F,
 static void checkStackDepth(Function &F) {
   Instruction *Start = &*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
   IRBuilder<> B(Start);
-  Value *Top = B.CreateStackSave();
+  // Anywhere in the frame will do. LLVM 19's stacksave is wrong on GFX11.
+  Value *Top = B.CreateAlloca(B.getInt8Ty());
   Value *Limit = amdgpu::createImplicitArgumentLoad(
       B, B.getInt32Ty(),
       abi::Launch::Offset + offsetof(abi::Launch, StackLimit));
@@ -215,8 +216,8 @@ struct Calls {
 };
 } // namespace
 
-static void chain(Function &F, const Calls &C) {
-  SmallVector<AllocaInst *> Variables = escapingVariablesOf(F);
+static void chain(Function &F, ArrayRef<AllocaInst *> Variables,
+                  const Calls &C) {
   if (Variables.empty() && C.Chained.empty() && C.Hooks.empty())
     return;
 
@@ -252,6 +253,7 @@ PreservedAnalyses ChainFramesPass::run(Module &M, ModuleAnalysisManager &) {
     if (F.isDeclaration())
       continue;
     bool IsKernel = amdgpu::isKernel(F);
+    SmallVector<AllocaInst *> Variables = escapingVariablesOf(F);
     if (ChecksDepth && !IsKernel && !F.doesNotReturn() &&
         F.hasFnAttribute(Attribute::SanitizeAddress))
       checkStackDepth(F);
@@ -264,14 +266,15 @@ PreservedAnalyses ChainFramesPass::run(Module &M, ModuleAnalysisManager &) {
       else if (Call && passesChain(*Call))
         C.Chained.push_back(cast<CallInst>(Call));
     }
-    chain(F, C);
+    chain(F, Variables, C);
     if (!IsKernel)
       LargestFrame = std::max(LargestFrame, estimateFrameSize(F));
   }
 
-  // A function builds its frame before it checks, and then calls the hook.
+  // The frame of a function that passes, that of its callee, and the hook's,
+  // which is large without optimization.
   for (Function &F : M)
     if (ChecksDepth && amdgpu::isKernel(F))
-      F.addFnAttr(StackReserveAttribute, utostr(LargestFrame + 1024));
+      F.addFnAttr(StackReserveAttribute, utostr(2 * LargestFrame + 8192));
   return PreservedAnalyses::none();
 }

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Construct.h"
+#include "OffloadPolicy.h"
 #include "PluginDevice.h"
 #include "PluginManager.h"
 #include "Sanitizer.h"
@@ -171,6 +172,35 @@ void seam::addKernelArgument(int64_t Type, const TargetPointerResultTy &Lookup,
 void seam::associated(DeviceTy &Device, const void *DevicePointer) {
   if (PluginDevice *D = Device.RTL->getDevice(Device.RTLDeviceID).Sanitized)
     Sanitizer::get().adoptForeign(*D, addressOf(DevicePointer));
+}
+
+void seam::runsOnHost() {
+  // With devices at hand, it is the program that asked for the host.
+  bool IsDisabled = OffloadPolicy::get(*PM).Kind == OffloadPolicy::DISABLED;
+  if (isEnabled() && (IsDisabled || !PM->getNumDevices()))
+    Sanitizer::get().warnOnce(
+        IsDisabled
+            ? "target regions run on the host, where their map clauses are not "
+              "checked, because OMP_TARGET_OFFLOAD is disabled"
+            : "target regions run on the host, where their map clauses are not "
+              "checked, because no AMD GPU can run this program; to simulate "
+              "one, run it as: amdgpu-sim -- PROGRAM");
+}
+
+extern "C" [[gnu::weak]] void __lsan_ignore_object(const void *);
+
+/// libomptarget abandons its plugins and its remaining mappings, which host
+/// ASan would report as the program's leaks.
+void seam::shuttingDown() {
+  if (!__lsan_ignore_object)
+    return;
+  for (GenericPluginTy &Plugin : PM->plugins())
+    __lsan_ignore_object(&Plugin);
+  auto Devices = PM->getExclusiveDevicesAccessor();
+  for (DeviceTy &Device : PM->devices(Devices))
+    for (const HostDataToTargetMapKeyTy &Key :
+         *Device.getMappingInfo().HostDataToTargetMap.getExclusiveAccessor())
+      __lsan_ignore_object(Key.HDTT);
 }
 
 void seam::allocatedByUser(void *Pointer, const char *Routine) {

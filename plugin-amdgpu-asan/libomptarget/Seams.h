@@ -107,6 +107,10 @@ void addKernelArgument(int64_t Type, const TargetPointerResultTy &Lookup,
                        void *DevicePointer);
 void associated(DeviceTy &Device, const void *DevicePointer);
 
+/// The current target region has found no device.
+void runsOnHost();
+void shuttingDown();
+
 void allocatedByUser(void *Pointer, const char *Routine);
 bool mayFree(DeviceTy &Device, void *Pointer);
 bool mayFreeOnHost(void *Pointer);

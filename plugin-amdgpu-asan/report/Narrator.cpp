@@ -126,8 +126,7 @@ void Narrator::hintAtElement(Range Bytes, uint64_t ElementSize,
     return;
   int64_t First = A.SectionOffset / Size;
   R.Hint = formatv("the access is to element {0}; the map clause covers "
-                   "elements {1} to {2} (of {3} "
-                   "bytes each).",
+                   "elements {1} to {2}, counted in {3}-byte elements.",
                    Offset / Size, First,
                    First + int64_t(A.Object.size() / ElementSize) - 1, Size);
 }

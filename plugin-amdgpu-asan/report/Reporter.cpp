@@ -51,6 +51,11 @@ void Reporter::report(const Report &R) {
 
 void Reporter::warn(const Twine &Message) { printMessage("WARNING", Message); }
 
+void Reporter::warnOnce(StringRef Message) {
+  if (Warnings.insert(Message).second)
+    warn(Message);
+}
+
 void Reporter::atExit() {
   if (Sites.empty())
     return;

@@ -20,6 +20,7 @@ public:
   /// Does not return if the program is to halt.
   void report(const Report &R);
   void warn(const llvm::Twine &Message);
+  void warnOnce(llvm::StringRef Message);
 
   /// Gives a program that went on after a report its exit status.
   void atExit();
@@ -31,6 +32,7 @@ private:
   const Options &Opts;
   /// The kinds and places that have been reported.
   llvm::StringSet<> Sites;
+  llvm::StringSet<> Warnings;
 };
 
 } // namespace omptarget_asan
