@@ -38,6 +38,8 @@ struct Block {
   /// One more than the highest VGPR that the block names.
   uint16_t VgprsUsed = 0;
   FloatMode Mode = {};
+  /// Whether the last instruction is an atomic outside LDS.
+  bool EndsInAtomic = false;
   /// The same code, lowered for another mode.
   const Block *Variant = nullptr;
   /// For each of Ops, the address of its instruction.

@@ -44,6 +44,7 @@ public:
 
   void reject(const char *Reason = "the simulator lacks this form of it");
   void endBlock() { IsComplete = true; }
+  void endBlockInAtomic() { IsComplete = Result.EndsInAtomic = true; }
   void countMemoryOp() { ++Result.MemoryOps; }
 
   Source takeSource(Instruction &Inst, OperandType Type);

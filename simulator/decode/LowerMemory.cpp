@@ -226,6 +226,7 @@ void MemoryLowering::lowerVector(StringRef Kind, StringRef Name) {
   Operand Vector = B.takeVector(Inst), Data = B.takeVector(Inst);
   emitAtomic(finishAddress(Kind, Vector), canonicalAtomic(Name), Dst, Data,
              Data.word(Data.Width / 2));
+  B.endBlockInAtomic();
 }
 
 void MemoryLowering::lowerLdsTransfer(Direction Way, StringRef Name) {

@@ -75,8 +75,10 @@ static bool bit(uint32_t List, unsigned Index) { return List >> Index & 1; }
 
 const Semantics &VectorLowering::find(const std::string &Name) {
   const Semantics &Operation = B.semantics(Name);
-  // On a comparison, clamp only asks for exceptions.
-  if (HasClamp && Operation.Result && !Operation.Result.isFloat())
+  // A conversion from floating point saturates anyway, and on a comparison
+  // clamp only asks for exceptions.
+  if (HasClamp && Operation.Result && !Operation.Result.isFloat() &&
+      !Operation.Sources.front().isFloat())
     return B.semantics(Name + ".clamp");
   return Operation;
 }

@@ -86,7 +86,7 @@ std::optional<Scheduler::Turn> Scheduler::nextTurn() {
   return std::nullopt;
 }
 
-Workgroup::Outcome Scheduler::run(Turn &T, Caches &Memory) const {
+Workgroup::Outcome Scheduler::run(Turn &T, PageTableCache &Memory) const {
   Dispatch &Launch = *T.Of->Launch;
   if (Launch.IsCancelled)
     return Workgroup::Outcome::Finished;
@@ -126,7 +126,7 @@ std::shared_ptr<Dispatch> Scheduler::endTurn(Turn &T, bool IsOver) {
 void Scheduler::work() {
   // A thread inherits its creator's, which -ffast-math may have changed.
   std::fesetenv(FE_DFL_ENV);
-  std::deque<Caches> Memory;
+  std::deque<PageTableCache> Memory;
   for (unsigned Device = 0; Device < Options.Devices; ++Device)
     Memory.emplace_back(Table, Device);
 
@@ -136,8 +136,8 @@ void Scheduler::work() {
     std::optional<Turn> Next = nextTurn();
     if (!Next) {
       // An idle thread must not keep freed memory alive.
-      for (Caches &OfDevice : Memory)
-        OfDevice.Pages.clear();
+      for (PageTableCache &OfDevice : Memory)
+        OfDevice.clear();
       HasWork.wait(Lock);
       continue;
     }

@@ -63,7 +63,7 @@ private:
   void work();
   std::optional<Turn> nextTurn();
   bool canStartGroup(const Progress &P) const;
-  Workgroup::Outcome run(Turn &T, Caches &Memory) const;
+  Workgroup::Outcome run(Turn &T, PageTableCache &Memory) const;
   std::shared_ptr<Dispatch> endTurn(Turn &T, bool IsOver);
 
   const Architecture &Arch;

@@ -3,6 +3,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Waves run in rounds, in a new order each time. With seed 0, timing is much as
+// on hardware: waves advance equally, leave a barrier in step, and wait long
+// for an atomic. LLVM's device runtime depends on that, because it sets up and
+// ends a dynamic schedule with races between waves. Any other seed lets waves
+// drift apart, as nothing forbids them to.
+//
+//===----------------------------------------------------------------------===//
 
 #include "execute/Workgroup.h"
 
@@ -15,9 +23,13 @@ using namespace llvm;
 
 namespace amdgpusim {
 
-/// In instructions. A slice is one wave's share of a turn.
+/// In instructions.
 static constexpr uint64_t TurnLength = 1 << 15;
-static constexpr uint64_t MaxSliceLength = 1 << 11;
+
+/// In blocks. A slice is one wave's share of a round.
+static constexpr unsigned SliceLength = 64;
+static constexpr unsigned AtomicLatency = 2 * SliceLength;
+static constexpr unsigned StepsAfterBarrier = 16;
 
 /// Scratch memory has no place in the page table, but kernels do sums with its
 /// address, and faults report it.
@@ -40,6 +52,8 @@ Error Workgroup::provideMemory(Slot &S, uint64_t ScratchBytes) const {
 }
 
 Error Workgroup::start(const Dispatch &Next, uint64_t Index) {
+  if (std::exchange(DispatchId, Next.Id) != Next.Id)
+    Scalars.invalidate();
   Launch = &Next;
   GroupIndex = Index;
   Vgprs = allocatedVgprs(*Next.Kernel->Kernel, Arch);
@@ -64,6 +78,7 @@ Error Workgroup::start(const Dispatch &Next, uint64_t Index) {
   const uint64_t ScratchBytes = alignTo(
       uint64_t(Next.ScratchBytesPerLane) * Arch.WaveSize, Arch.ScratchGranule);
   Lds.resize(std::max<size_t>(Lds.size(), LdsBytes / 4), Junk);
+  StepsLeft = 0;
   Live.clear();
   Visited.clear();
 
@@ -74,6 +89,7 @@ Error Workgroup::start(const Dispatch &Next, uint64_t Index) {
     if (Error Err = provideMemory(S, ScratchBytes))
       return Err;
     S.Index = At.Index;
+    S.Credit = 0;
     S.Code = &Next.Code->code();
 
     Wave &W = S.State;
@@ -85,7 +101,7 @@ Error Workgroup::start(const Dispatch &Next, uint64_t Index) {
     W.Lds = reinterpret_cast<char *>(Lds.data());
     W.LdsBytes = LdsBytes;
     W.Arch = &Arch;
-    W.DispatchId = Next.Id;
+    W.Scalars = &Scalars;
     W.HasPcieAtomics = Options.PcieAtomics;
     setInitialState(W, Next, At);
   }
@@ -102,16 +118,16 @@ bool Workgroup::followJump(Slot &S) {
       Visited.push_back(std::move(Target));
     return true;
   }
-  if (W.Memory->Pages.find(W.Pc).contains(W.Pc))
+  if (W.Memory->find(W.Pc).contains(W.Pc))
     W.fault(FaultKind::Fetch, W.Pc);
   else
     W.pageFault(W.Pc);
   return false;
 }
 
-void Workgroup::runSlice(Slot &S, uint64_t Length) {
+void Workgroup::runSlice(Slot &S) {
   Wave &W = S.State;
-  for (uint64_t End = Instructions + Length; Instructions < End;) {
+  while (S.Credit > 0) {
     if (LLVM_UNLIKELY(!S.Code->contains(W.Pc)) && !followJump(S))
       return recordFault(S, W.Pc);
     const Block &Next = S.Code->blockAt(W.Pc, FloatMode{uint8_t(W.Mode)});
@@ -120,6 +136,7 @@ void Workgroup::runSlice(Slot &S, uint64_t Length) {
       return recordFault(S, W.Pc);
     }
 
+    S.Credit -= Next.EndsInAtomic && Options.Seed == 0 ? AtomicLatency : 1;
     Instructions += Next.Instructions;
     MemoryOps += Next.MemoryOps;
     W.Pc = Next.End;
@@ -164,40 +181,60 @@ void Workgroup::recordFault(const Slot &S, uint64_t Pc) {
                         Launch->name(), GroupIndex, S.Index)};
 }
 
+/// Returns false if a wave faults.
+bool Workgroup::runRound() {
+  const unsigned EqualSlice = StepsLeft ? 1 : SliceLength;
+  if (StepsLeft)
+    --StepsLeft;
+  llvm::shuffle(Live.begin(), Live.end(), Random);
+  for (Slot *S : Live) {
+    WaveState &State = S->State.State;
+    if (State != WaveState::Running)
+      continue;
+    S->Credit += Options.Seed ? 1 + Random() % (2 * SliceLength) : EqualSlice;
+    runSlice(*S);
+    if (State == WaveState::Faulted)
+      return false;
+    if (State != WaveState::Running)
+      S->Credit = 0;
+    if (State == WaveState::Sleeping) {
+      State = WaveState::Running;
+      S->HasSlept = true;
+    }
+  }
+  return true;
+}
+
 Workgroup::Outcome Workgroup::runRounds() {
   auto IsIn = [](WaveState State) {
     return [State](const Slot *S) { return S->State.State == State; };
   };
+  auto IsWaiting = [](const Slot *S) {
+    return S->HasSlept || S->State.State != WaveState::Running;
+  };
   while (Instructions < TurnLength) {
-    llvm::shuffle(Live.begin(), Live.end(), Random);
-    bool IsBusy = false;
-    for (Slot *S : Live) {
-      WaveState &State = S->State.State;
-      if (State != WaveState::Running && State != WaveState::Sleeping)
-        continue;
-      State = WaveState::Running;
-      runSlice(*S, 1 + Random() % MaxSliceLength);
-      if (State == WaveState::Faulted)
-        return Outcome::Faulted;
-      IsBusy |= State != WaveState::Sleeping;
-    }
-
+    if (!runRound())
+      return Outcome::Faulted;
     // A barrier counts only the waves that have not ended.
     erase_if(Live, IsIn(WaveState::Ended));
     if (Live.empty())
       return Outcome::Finished;
-    if (all_of(Live, IsIn(WaveState::AtBarrier)))
+    if (all_of(Live, IsIn(WaveState::AtBarrier))) {
       for (Slot *S : Live)
         S->State.State = WaveState::Running;
-    else if (!IsBusy)
+      StepsLeft = StepsAfterBarrier;
+    } else if (all_of(Live, IsWaiting)) {
       return Outcome::Stalled;
+    }
   }
   return Outcome::Preempted;
 }
 
-Workgroup::Outcome Workgroup::takeTurn(Caches &Memory) {
-  for (Slot *S : Live)
+Workgroup::Outcome Workgroup::takeTurn(PageTableCache &Memory) {
+  for (Slot *S : Live) {
     S->State.Memory = &Memory;
+    S->HasSlept = false;
+  }
   Instructions = MemoryOps = 0;
   Outcome Result = runRounds();
   KernelCounts &Counts = *Launch->Counts;

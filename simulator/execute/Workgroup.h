@@ -36,7 +36,7 @@ public:
   llvm::Error start(const Dispatch &Launch, uint64_t Index);
 
   /// Runs for a bounded number of instructions.
-  Outcome takeTurn(Caches &Memory);
+  Outcome takeTurn(PageTableCache &Memory);
 
   /// Valid after Outcome::Faulted.
   const Fault &fault() const { return FirstFault; }
@@ -45,6 +45,9 @@ private:
   struct Slot {
     Wave State;
     unsigned Index;
+    /// How many blocks the wave may run before the next round.
+    int64_t Credit;
+    bool HasSlept;
     /// The image that the wave is in.
     CodeCache *Code;
     Pages Registers;
@@ -52,9 +55,10 @@ private:
   };
 
   llvm::Error provideMemory(Slot &S, uint64_t ScratchBytes) const;
-  void runSlice(Slot &S, uint64_t Length);
+  void runSlice(Slot &S);
   bool followJump(Slot &S);
   void recordFault(const Slot &S, uint64_t Pc);
+  bool runRound();
   Outcome runRounds();
 
   const Architecture &Arch;
@@ -62,13 +66,17 @@ private:
   const ImageSet &Images;
 
   const Dispatch *Launch = nullptr;
+  uint64_t DispatchId = 0;
   uint64_t GroupIndex = 0;
   unsigned Vgprs = 0;
   std::minstd_rand Random;
+  /// Rounds in which each wave is still to run a single block.
+  unsigned StepsLeft = 0;
   std::vector<std::unique_ptr<Slot>> Slots;
   /// The waves that have not ended.
   std::vector<Slot *> Live;
   std::vector<uint32_t> Lds;
+  ScalarCache Scalars;
   /// Images other than the kernel's that a wave has jumped to.
   std::vector<std::shared_ptr<Image>> Visited;
 

@@ -76,7 +76,7 @@ private:
       return 0;
     }
 
-    Window Range = W.Memory->Pages.find(At);
+    Window Range = W.Memory->find(At);
     if (!Range.contains(At)) {
       W.pageFault(At);
       return 0;

@@ -100,7 +100,7 @@ private:
       unsigned Lane = countr_zero(Left);
       uint64_t At = Address[Lane];
       if (LLVM_UNLIKELY(!Range.contains(At, Bytes))) {
-        Range = W.Memory->Pages.find(At);
+        Range = W.Memory->find(At);
         if (!Range.contains(At, Bytes))
           return W.pageFault(Range.firstMissing(At));
         if (IsUniform)
@@ -248,8 +248,7 @@ void loadScalars(Wave &W, const MicroOp &Op) {
   uint64_t Address =
       (Op.Src[0].read64(W) + Op.Src[1].read32(W) + Op.Immediate) & ~uint64_t(3);
   for (unsigned I = 0; I < Op.Src[2].Constant; ++I, Address += 4) {
-    const uint32_t *Word =
-        W.Memory->Scalars.read(Address, W.DispatchId, W.Memory->Pages);
+    const uint32_t *Word = W.Scalars->read(Address, *W.Memory);
     if (!Word)
       return W.pageFault(Address);
     W.S[Op.Dst + I] = *Word;
@@ -257,7 +256,7 @@ void loadScalars(Wave &W, const MicroOp &Op) {
 }
 
 void invalidateScalarCache(Wave &W, const MicroOp &) {
-  W.Memory->Scalars.invalidate();
+  W.Scalars->invalidate();
 }
 
 void resolveScratchBuffer(Wave &W, const MicroOp &Op) {

@@ -70,14 +70,6 @@ enum class FaultKind : uint8_t {
   Unsupported
 };
 
-/// What belongs to the thread that runs a wave, not to the wave.
-struct Caches {
-  Caches(const PageTable &Table, unsigned Device) : Pages(Table, Device) {}
-
-  PageTableCache Pages;
-  ScalarCache Scalars;
-};
-
 struct Wave {
   /// Scalar registers. A 64-bit value has its low half first.
   uint32_t S[sgpr::Count];
@@ -99,8 +91,8 @@ struct Wave {
   uint32_t LdsBytes;
 
   const Architecture *Arch;
-  Caches *Memory;
-  uint64_t DispatchId;
+  PageTableCache *Memory;
+  ScalarCache *Scalars;
   bool HasPcieAtomics;
 
   FaultKind Fault;

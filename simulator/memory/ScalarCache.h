@@ -9,28 +9,24 @@
 
 #include "memory/PageTable.h"
 
-#include <cstring>
-
 namespace amdgpusim {
 
 /// Like the hardware's, this cache sees no stores, and is refreshed only
 /// between dispatches. A scalar load of data that changes while the kernel
-/// runs therefore goes stale. Each thread has its own.
+/// runs therefore goes stale.
 class ScalarCache {
 public:
   /// Reads the aligned word at \p Address, or returns null on a fault.
-  const uint32_t *read(uint64_t Address, uint64_t Dispatch,
-                       PageTableCache &Memory) {
+  const uint32_t *read(uint64_t Address, PageTableCache &Memory) {
     uint64_t Start = Address / LineSize * LineSize;
     Line &Cached = Lines[(Start / LineSize + Start / PageSize * 7) % NumLines];
-    if (Cached.Address != Start || Cached.Dispatch != Dispatch) {
+    if (Cached.Address != Start) {
       Window Range = Memory.find(Start);
       if (!Range.contains(Start))
         return nullptr;
       copyDirectly(reinterpret_cast<char *>(Cached.Words), Range.at(Start),
                    LineSize);
       Cached.Address = Start;
-      Cached.Dispatch = Dispatch;
     }
     return &Cached.Words[Address % LineSize / 4];
   }
@@ -47,7 +43,6 @@ private:
   struct Line {
     static constexpr uint64_t Empty = 1;
     uint64_t Address = Empty;
-    uint64_t Dispatch = 0;
     uint32_t Words[LineSize / 4];
   };
   Line Lines[NumLines];

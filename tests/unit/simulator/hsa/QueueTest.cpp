@@ -1,0 +1,205 @@
+//===- QueueTest.cpp - Dispatch, progress and errors ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "HsaFixture.h"
+
+#include <algorithm>
+#include <numeric>
+
+using namespace amdgpusim;
+
+namespace {
+
+Launch waitForHost(uint32_t *Started, uint32_t *Go, uint32_t Groups = 1) {
+  return {
+      "waitForHost", {Hsa::address(Started), Hsa::address(Go)}, {Groups, 1, 1}};
+}
+
+Launch copyWord(uint32_t *Words) {
+  return {"copyWord", {Hsa::address(Words), Hsa::address(Words + 1)}};
+}
+
+TEST_F(Hsa, ReportsARealPart) {
+  uint32_t Units = 0, WaveSize = 0;
+  hsa_agent_get_info(
+      Gpus[0], hsa_agent_info_t(HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT), &Units);
+  hsa_agent_get_info(Gpus[0], HSA_AGENT_INFO_WAVEFRONT_SIZE, &WaveSize);
+  EXPECT_EQ(Units, Arch.Name == "gfx90a"   ? 104U
+                   : Arch.Name == "gfx942" ? 304U
+                                           : 96U);
+  EXPECT_EQ(WaveSize, Arch.Name == "gfx1100" ? 32U : 64U);
+}
+
+TEST_F(Hsa, EveryItemOfAPartialGridRunsOnce) {
+  uint32_t *Out = shared();
+  ASSERT_EQ(run({"markItem", {address(Out), 10, 7}, {10, 7, 5}, {4, 3, 2}}),
+            Completed);
+  EXPECT_EQ(std::count(Out, Out + 350, 1U), 350);
+  EXPECT_EQ(std::count(Out + 350, Out + 1024, 0U), 1024 - 350);
+}
+
+TEST_F(Hsa, BarrierIgnoresWavesThatHaveEnded) {
+  uint32_t *Out = shared();
+  ASSERT_EQ(
+      run({"reverseThroughLds", {address(Out)}, {256, 1, 1}, {256, 1, 1}}),
+      Completed);
+  for (uint32_t I = 0; I < 128; ++I)
+    EXPECT_EQ(Out[I], 127 - I);
+}
+
+TEST_F(Hsa, SpinningWaveLetsItsSiblingsRun) {
+  EXPECT_EQ(
+      run({"waitForLastWave", {address(shared())}, {256, 1, 1}, {256, 1, 1}}),
+      Completed);
+}
+
+TEST_F(Hsa, SpinningKernelStarvesOnlyItsOwnLaterGroups) {
+  constexpr uint32_t Groups = 3 * ResidentGroups;
+  uint32_t *Started = shared(), *Go = shared();
+  hsa_queue_t *Queue = newQueue();
+  hsa_signal_t Spinning = submit(Queue, waitForHost(Started, Go, Groups));
+  for (unsigned I = 0; I < ResidentGroups; ++I)
+    waitUntilSet(Started + I);
+
+  // Each of these gives the spinning kernel further turns.
+  for (unsigned I = 0; I < Groups; ++I)
+    ASSERT_EQ(finish(submit(I % 2 ? Queue : newQueue(), copyWord(shared()))),
+              Completed);
+  hsa_signal_t Copied = newSignal();
+  hsa_amd_memory_async_copy(vram(), Gpus[0], Go, Cpu, 4, 0, nullptr, Copied);
+  ASSERT_EQ(finish(Copied), Completed);
+  EXPECT_EQ(std::accumulate(Started, Started + Groups, 0U), ResidentGroups);
+
+  set(Go);
+  ASSERT_EQ(finish(Spinning), Completed);
+  EXPECT_EQ(std::accumulate(Started, Started + Groups, 0U), Groups);
+}
+
+TEST_F(Hsa, QueueCanBeDestroyedUnderASpinningKernel) {
+  uint32_t *Started = shared();
+  hsa_signal_t Done = submit(newQueue(), waitForHost(Started, shared()));
+  waitUntilSet(Started);
+  EXPECT_EQ(hsa_signal_load_scacquire(Done), 1);
+}
+
+TEST_F(Hsa, FreeingMemoryUnderAKernelFaults) {
+  uint32_t *Started = shared(), *Go = shared();
+  hsa_signal_t Done = submit(newQueue(), waitForHost(Started, Go));
+  waitUntilSet(Started);
+  release(Go);
+  EXPECT_EQ(finish(Done), MemoryFault);
+}
+
+TEST_F(Hsa, BarrierPacketHoldsBackLaterPackets) {
+  uint32_t *Words = shared();
+  hsa_queue_t *Queue = newQueue();
+  hsa_signal_t Ready = newSignal();
+  submitBarrier(Queue, Ready);
+  hsa_signal_t Done = submit(Queue, copyWord(Words));
+  ASSERT_EQ(run(copyWord(shared())), Completed);
+  EXPECT_EQ(hsa_signal_load_scacquire(Done), 1);
+  Words[1] = 4;
+  hsa_signal_subtract_screlease(Ready, 1);
+  ASSERT_EQ(finish(Done), Completed);
+  EXPECT_EQ(Words[0], 4U);
+}
+
+TEST_F(Hsa, BarrierBitWaitsForEarlierPackets) {
+  uint32_t *Started = shared(), *Go = shared();
+  hsa_queue_t *Queue = newQueue();
+  submit(Queue, waitForHost(Started, Go + 1));
+  Launch Second = copyWord(Go);
+  Second.WaitsForEarlier = true;
+  hsa_signal_t Done = submit(Queue, Second);
+  ASSERT_EQ(run(copyWord(shared())), Completed);
+  set(Go + 1);
+  ASSERT_EQ(finish(Done), Completed);
+  EXPECT_EQ(Go[0], 1U);
+}
+
+TEST_F(Hsa, QueueWrapsAround) {
+  uint32_t *Counter = vram();
+  hsa_amd_memory_fill(Counter, 0, 1);
+  hsa_queue_t *Queue = newQueue();
+  std::vector<hsa_signal_t> Done(3 * Queue->size);
+  for (hsa_signal_t &Signal : Done)
+    Signal = submit(
+        Queue, {"addAtomically", {address(Counter), address(Counter + 1)}});
+  for (hsa_signal_t Signal : Done)
+    ASSERT_EQ(finish(Signal), Completed);
+  EXPECT_EQ(peek(Counter), Done.size());
+}
+
+TEST_F(Hsa, TrapSuspendsItsQueueOnly) {
+  hsa_queue_t *Queue = newQueue();
+  EXPECT_EQ(finish(submit(Queue, {"trap", {}})),
+            uint32_t(HSA_STATUS_ERROR_EXCEPTION));
+  hsa_signal_t Never = submit(Queue, copyWord(shared()));
+  EXPECT_EQ(run(copyWord(shared())), Completed);
+  EXPECT_EQ(hsa_signal_load_scacquire(Never), 1);
+}
+
+TEST_F(Hsa, JumpOutOfCodeFaults) {
+  EXPECT_EQ(run({"jumpTo", {reinterpret_cast<uint64_t>(&copyWord)}}),
+            MemoryFault);
+  EXPECT_EQ(lastFault().fault_reason_mask,
+            uint32_t(HSA_AMD_MEMORY_FAULT_PAGE_NOT_PRESENT));
+  EXPECT_EQ(run({"jumpTo", {address(vram())}}), MemoryFault);
+  EXPECT_EQ(lastFault().fault_reason_mask, uint32_t(HSA_AMD_MEMORY_FAULT_NX));
+}
+
+TEST_F(Hsa, MissingInstructionIsNamed) {
+  testing::internal::CaptureStderr();
+  EXPECT_EQ(run({"unsupported", {}}),
+            uint32_t(HSA_STATUS_ERROR_ILLEGAL_INSTRUCTION));
+  std::string Message = testing::internal::GetCapturedStderr();
+  EXPECT_NE(Message.find("cannot execute 'v_cubeid_f32 v0, 0, 0, 0'"),
+            std::string::npos)
+      << Message;
+}
+
+TEST_F(Hsa, ImpossibleDispatchesAreQueueErrors) {
+  Launch TooWide = copyWord(shared()), TooMuchLds = TooWide, TooDeep = TooWide;
+  TooWide.Group = {1025, 1, 1};
+  TooMuchLds.LdsBytes = 64 * 1024 + 1;
+  TooDeep.ScratchBytes = 8387584 / Arch.WaveSize;
+  EXPECT_EQ(run(TooWide), uint32_t(HSA_STATUS_ERROR_INVALID_ARGUMENT));
+  EXPECT_EQ(run(TooMuchLds), uint32_t(HSA_STATUS_ERROR_INVALID_ALLOCATION));
+  EXPECT_EQ(run(TooDeep), Completed);
+  ++TooDeep.ScratchBytes;
+  EXPECT_EQ(run(TooDeep), uint32_t(HSA_STATUS_ERROR_OUT_OF_RESOURCES));
+}
+
+TEST_F(Hsa, AsyncHandlerRunsWhenItsConditionHolds) {
+  uint32_t Calls = 0;
+  hsa_signal_t Signal = newSignal(2);
+  auto Record = [](hsa_signal_value_t Value, void *Out) {
+    EXPECT_EQ(Value, 0);
+    set(static_cast<uint32_t *>(Out));
+    return false;
+  };
+  ASSERT_EQ(hsa_amd_signal_async_handler(Signal, HSA_SIGNAL_CONDITION_LT, 1,
+                                         Record, &Calls),
+            HSA_STATUS_SUCCESS);
+  hsa_signal_subtract_screlease(Signal, 1);
+  hsa_signal_subtract_screlease(Signal, 1);
+  waitUntilSet(&Calls);
+}
+
+TEST_F(Hsa, MalformedCodeObjectIsAnError) {
+  std::string Elf = codeObject();
+  hsa_code_object_t Object = {};
+  hsa_executable_t Other = {};
+  hsa_code_object_deserialize(Elf.data(), Elf.size() / 2, "", &Object);
+  hsa_executable_create_alt(HSA_PROFILE_FULL,
+                            HSA_DEFAULT_FLOAT_ROUNDING_MODE_NEAR, "", &Other);
+  EXPECT_EQ(hsa_executable_load_code_object(Other, Gpus[0], Object, ""),
+            HSA_STATUS_ERROR_INVALID_CODE_OBJECT);
+  hsa_executable_destroy(Other);
+  hsa_code_object_destroy(Object);
+}
+
+} // namespace
