@@ -11,6 +11,9 @@ add_library(sanitizer STATIC
   memory/Poisoning.cpp
   memory/ShadowTable.cpp
   options/Options.cpp
+  print/Console.cpp
+  print/Message.cpp
+  print/MessageReader.cpp
   program/Event.cpp
   program/Image.cpp
   queue/FaultQueue.cpp

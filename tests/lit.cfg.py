@@ -42,6 +42,7 @@ config.substitutions += [
     ("%clangxx", tool(config.project_bin_dir, "clang++")),
     ("%clang", tool(config.project_bin_dir, "clang")),
     ("%stock_clang", tool(config.llvm_bin_dir, "clang")),
+    ("%llvm_lib", shlex.quote(config.llvm_lib_dir)),
     ("%device_libs", shlex.quote(config.device_libs_dir)),
     ("%amdgpu-sim", tool(config.project_bin_dir, "amdgpu-sim")),
     ("%opt", f"opt -load-pass-plugin={passes} -omptarget-asan-hooks={hooks}"),

@@ -14,6 +14,7 @@ add_library(passes MODULE
   PrepareDeviceCode.cpp
   PrepareHostCode.cpp
   PrepareLink.cpp
+  Printf.cpp
   ReplaceAllocators.cpp
   Variables.cpp)
 target_compile_definitions(passes PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")

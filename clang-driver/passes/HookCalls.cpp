@@ -6,6 +6,7 @@
 
 #include "HookCalls.h"
 #include "omptarget-asan/Hooks.h"
+#include "omptarget-asan/Print.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -67,9 +68,16 @@ void omptarget_asan::createFreeCall(IRBuilderBase &B, Value *Pointer) {
                  {B.CreatePtrToInt(Pointer, B.getInt64Ty())});
 }
 
+Value *omptarget_asan::createPrintCall(IRBuilderBase &B, Value *Format,
+                                       Value *Arguments, Value *Size) {
+  return createHookCall(B, abi::hook::CheckedPrint, B.getInt32Ty(),
+                        {Format, Arguments, Size});
+}
+
 bool omptarget_asan::isHookCall(const CallBase &Call) {
   return is_contained<StringRef>({abi::hook::Check, abi::hook::Report,
-                                  abi::hook::Allocate, abi::hook::Free},
+                                  abi::hook::Allocate, abi::hook::Free,
+                                  abi::hook::CheckedPrint},
                                  Call.getCalledOperand()->getName());
 }
 

@@ -37,6 +37,9 @@ llvm::Value *createAllocateCall(llvm::IRBuilderBase &B, llvm::Value *Size,
                                 llvm::Value *Variable);
 void createFreeCall(llvm::IRBuilderBase &B, llvm::Value *Pointer);
 
+llvm::Value *createPrintCall(llvm::IRBuilderBase &B, llvm::Value *Format,
+                             llvm::Value *Arguments, llvm::Value *Size);
+
 bool isHookCall(const llvm::CallBase &Call);
 void setCallStack(llvm::CallBase &HookCall, llvm::Value *Frame,
                   llvm::Value *Caller);

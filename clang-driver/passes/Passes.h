@@ -42,6 +42,12 @@ struct PrepareHostCodePass : RequiredPass<PrepareHostCodePass> {
 
 // At the start of the device link.
 
+/// Drops the device runtime's printf, and its calls too unless the program
+/// prints. For checked and plain modules alike.
+struct PreparePrintfPass : RequiredPass<PreparePrintfPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
 /// Undoes HideFromStockPass, and readies the device runtime for checking.
 struct PrepareLinkPass : RequiredPass<PrepareLinkPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
@@ -56,6 +62,13 @@ struct UnpinVariablesPass : RequiredPass<UnpinVariablesPass> {
 
 /// Sends malloc, free and globalized variables to the checked device heap.
 struct ReplaceAllocatorsPass : RequiredPass<ReplaceAllocatorsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+/// Tells the plugin if the module prints, and has checked code's strings
+/// checked.
+struct LowerPrintfPass : RequiredPass<LowerPrintfPass> {
+  static bool isNeeded(const llvm::Module &M);
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 

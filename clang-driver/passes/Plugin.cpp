@@ -59,11 +59,16 @@ static bool isPlainDeviceCode(const Module &M) {
   return amdgpu::isTargetOf(M) && !isChecked(M);
 }
 
+static bool isPlainAndPrints(const Module &M) {
+  return isPlainDeviceCode(M) && LowerPrintfPass::isNeeded(M);
+}
+
 static std::string checkingPipeline(OptimizationLevel Level) {
   auto IfOptimizing = [&](const char *Passes) {
     return std::string(Level == OptimizationLevel::O0 ? "" : Passes);
   };
-  return "asan-gpu-unpin-variables,asan-gpu-replace-allocators," +
+  return "asan-gpu-unpin-variables,asan-gpu-replace-allocators,"
+         "asan-gpu-lower-printf," +
          IfOptimizing("function(infer-address-spaces),") +
          "asan-gpu-insert-checks," +
          IfOptimizing(
@@ -77,9 +82,11 @@ static void registerCallbacks(PassBuilder &PB) {
   registerPass<PrepareDeviceCodePass>(PB, "asan-gpu-prepare-device-code");
   registerPass<HideFromStockPass>(PB, "asan-gpu-hide-from-stock");
   registerPass<PrepareHostCodePass>(PB, "asan-gpu-prepare-host-code");
+  registerPass<PreparePrintfPass>(PB, "asan-gpu-prepare-printf");
   registerPass<PrepareLinkPass>(PB, "asan-gpu-prepare-link");
   registerPass<UnpinVariablesPass>(PB, "asan-gpu-unpin-variables");
   registerPass<ReplaceAllocatorsPass>(PB, "asan-gpu-replace-allocators");
+  registerPass<LowerPrintfPass>(PB, "asan-gpu-lower-printf");
   registerPass<InsertChecksPass>(PB, "asan-gpu-insert-checks");
   registerPass<ChainFramesPass>(PB, "asan-gpu-chain-frames");
   registerPass<LayOutLDSPass>(PB, "asan-gpu-lay-out-lds");
@@ -104,8 +111,9 @@ static void registerCallbacks(PassBuilder &PB) {
   // It loads us into every device link.
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(
       [&PB](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(ConditionalPipeline(PB, amdgpu::isTargetOf,
-                                           "asan-gpu-prepare-link"));
+        Passes.addPass(ConditionalPipeline(
+            PB, amdgpu::isTargetOf,
+            "asan-gpu-prepare-printf,asan-gpu-prepare-link"));
       });
   PB.registerFullLinkTimeOptimizationLastEPCallback(
       [&PB](ModulePassManager &Passes, OptimizationLevel Level) {
@@ -116,6 +124,9 @@ static void registerCallbacks(PassBuilder &PB) {
             "globaldce,always-inline,always-inline,globaldce"));
         Passes.addPass(
             ConditionalPipeline(PB, isChecked, checkingPipeline(Level)));
+        Passes.addPass(ConditionalPipeline(
+            PB, isPlainAndPrints,
+            "asan-gpu-lower-printf,asan-gpu-link-hooks,amdgpu-attributor"));
         Passes.addPass(
             ConditionalPipeline(PB, isPlainDeviceCode, "asan-gpu-lay-out-lds"));
         Passes.addPass(ConditionalPipeline(PB, amdgpu::isTargetOf,

@@ -47,26 +47,9 @@ static void makeOpaque(Function *F) {
   F->addFnAttr("llvm.assume", "omp_no_openmp");
 }
 
-/// Debian's runtime prints through a GPU C library that Debian does not ship.
-/// Without one, upstream's prints nothing and returns -1.
-static void dropMissingPrintf(Module &M) {
-  Function *Missing = M.getFunction("rpc_fprintf");
-  if (!Missing || !Missing->isDeclaration())
-    return;
-  for (User *U : make_early_inc_range(Missing->users())) {
-    auto *Call = cast<CallInst>(U);
-    auto *Stream = dyn_cast<Instruction>(Call->getArgOperand(0));
-    Call->replaceAllUsesWith(Constant::getAllOnesValue(Call->getType()));
-    Call->eraseFromParent();
-    if (Stream && Stream->use_empty())
-      Stream->eraseFromParent();
-  }
-}
-
 PreservedAnalyses PrepareLinkPass::run(Module &M, ModuleAnalysisManager &) {
-  dropMissingPrintf(M);
   if (!isChecked(M))
-    return PreservedAnalyses::none();
+    return PreservedAnalyses::all();
   verifyMarks(M);
 
   for (Function &F : M) {

@@ -8,6 +8,7 @@
 #include "PluginDevice.h"
 #include "Sanitizer.h"
 #include "Seams.h"
+#include "print/Console.h"
 
 using namespace llvm;
 using namespace llvm::omp::target;
@@ -37,6 +38,7 @@ Error seam::detach(GenericDeviceTy &Device) {
   std::unique_ptr<PluginDevice> Ours(Device.Sanitized);
   if (!Ours)
     return Error::success();
+  Console::get().detach(*Ours);
   Error E = Sanitizer::get().detach(*Ours);
   Device.Sanitized = nullptr;
   return E;
@@ -141,6 +143,13 @@ static TargetRegion regionOf(const seam::Dispatch &D) {
 Error seam::prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
                             AsyncInfoWrapperTy &Stream) {
   const Image *I = Device.Sanitized->findImage(D.Kernel.getImage().getId());
+  char *Implicit = static_cast<char *>(D.Arguments) + D.ExplicitSize;
+  if (I && I->prints()) {
+    Expected<uint64_t> Printer = Console::get().printerOf(*Device.Sanitized);
+    if (!Printer)
+      return Printer.takeError();
+    std::memcpy(Implicit + abi::Printer::Offset, &*Printer, sizeof(*Printer));
+  }
   if (!I || !I->isChecked())
     return Error::success();
 
@@ -152,7 +161,6 @@ Error seam::prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
   if (!Plan)
     return Plan.takeError();
 
-  char *Implicit = static_cast<char *>(D.Arguments) + D.ExplicitSize;
   std::memcpy(Implicit + abi::Launch::Offset, &Plan->Header,
               sizeof(abi::Launch));
   std::memcpy(Implicit + abi::ArgumentInfo::Offset, Plan->Arguments.data(),
@@ -167,8 +175,12 @@ Error seam::prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
 }
 
 void seam::kernelsMayHaveEnded() {
+  Console::get().flush();
   if (isEnabled())
     Sanitizer::get().drainQueues();
 }
 
-void seam::deviceHasDied() { Sanitizer::get().drainQueuesAndDie(); }
+void seam::deviceHasDied() {
+  Console::get().flushUrgently();
+  Sanitizer::get().drainQueuesAndDie();
+}

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Image.h"
+#include "omptarget-asan/Print.h"
 #include "omptarget-asan/Version.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -91,15 +92,19 @@ Expected<std::unique_ptr<Image>> Image::create(StringRef Bytes,
   if (Error E = Result->readSegments())
     return E;
 
-  if (uint64_t InfoAddress = Result->Symbols.lookup(abi::ImageInfoName)) {
-    uint32_t Version = Result->objectAt<uint32_t>(InfoAddress).value_or(0);
-    if (Version != abi::Version)
+  uint64_t InfoAddress = Result->Symbols.lookup(abi::ImageInfoName);
+  uint64_t PrintMark = Result->Symbols.lookup(abi::PrintMarkName);
+  for (uint64_t Mark : {InfoAddress, PrintMark}) {
+    uint32_t Version = Result->objectAt<uint32_t>(Mark).value_or(0);
+    if (Mark && Version != abi::Version)
       return createStringError(
           "the device code was linked for version " + Twine(Version) +
           " of the sanitizer's ABI, but this libomptarget has version " +
           Twine(abi::Version) + "; link and run with the same omptarget-asan");
-    Result->Info = Result->objectAt<abi::ImageInfo>(InfoAddress);
   }
+  if (InfoAddress)
+    Result->Info = Result->objectAt<abi::ImageInfo>(InfoAddress);
+  Result->Prints = PrintMark;
   return Result;
 }
 

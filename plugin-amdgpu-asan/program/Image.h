@@ -47,6 +47,7 @@ public:
                                                        FindGlobalFn FindGlobal);
 
   bool isChecked() const { return Info.has_value(); }
+  bool prints() const { return Prints; }
   bool uses(abi::ImageInfo::Feature F) const {
     return Info && Info->Features & F;
   }
@@ -77,6 +78,7 @@ private:
   /// The device addresses of the exported variables.
   llvm::StringMap<uint64_t> Symbols;
   std::optional<abi::ImageInfo> Info;
+  bool Prints = false;
 };
 
 } // namespace omptarget_asan

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Reporter.h"
+#include "print/Console.h"
 #include "report/TextFormat.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cstdio>
@@ -40,6 +41,8 @@ static std::string siteOf(const Report &R) {
 void Reporter::report(const Report &R) {
   if (!Sites.insert(siteOf(R)).second)
     return;
+  // What the kernel printed before its bug comes first.
+  Console::get().flushUrgently();
   std::string Text;
   raw_string_ostream OS(Text);
   printText(OS, R);

@@ -11,7 +11,7 @@
 //                                  | Launch |
 //
 // Launch lies in bytes that the code object ABI reserves and other launchers
-// zero, and a zeroed Launch turns the checks off.
+// zero, and a zeroed Launch turns the checks off. Print.h uses 208 to 215.
 //
 //===----------------------------------------------------------------------===//
 

@@ -51,9 +51,9 @@ public:
     static_assert(S == Scope::Device);
     return __scoped_atomic_exchange_n(&Value, New, Order, Reach);
   }
-  T fetchAdd(T Amount) {
+  template <int Order = __ATOMIC_RELAXED> T fetchAdd(T Amount) {
     static_assert(S == Scope::Device);
-    return __scoped_atomic_fetch_add(&Value, Amount, __ATOMIC_RELAXED, Reach);
+    return __scoped_atomic_fetch_add(&Value, Amount, Order, Reach);
   }
 #else
   template <int Order = __ATOMIC_RELAXED> T load() const {
@@ -69,8 +69,8 @@ public:
   template <int Order = __ATOMIC_RELAXED> T exchange(T New) {
     return __atomic_exchange_n(&Value, New, Order);
   }
-  T fetchAdd(T Amount) {
-    return __atomic_fetch_add(&Value, Amount, __ATOMIC_RELAXED);
+  template <int Order = __ATOMIC_RELAXED> T fetchAdd(T Amount) {
+    return __atomic_fetch_add(&Value, Amount, Order);
   }
 #endif
 
