@@ -23,7 +23,7 @@ static void *createContext(const Architecture &Arch) {
     LLVMInitializeAMDGPUDisassembler();
   });
   void *Context = LLVMCreateDisasmCPUFeatures(
-      "amdgcn-amd-amdhsa", Arch.Name.data(),
+      "amdgcn-amd-amdhsa", Arch.Name.str().c_str(),
       Arch.WaveSize == 32 ? "+wavefrontsize32" : "+wavefrontsize64",
       /*DisInfo=*/nullptr, /*TagType=*/0, /*GetOpInfo=*/nullptr,
       /*SymbolLookUp=*/nullptr);

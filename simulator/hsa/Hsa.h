@@ -35,7 +35,7 @@ template <typename T>
 hsa_status_t answer(void *Out, const std::remove_cv_t<T> &Value) {
   if (!Out)
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
-  std::memcpy(Out, &Value, sizeof(Value));
+  std::memcpy(Out, static_cast<const void *>(&Value), sizeof(Value));
   return HSA_STATUS_SUCCESS;
 }
 

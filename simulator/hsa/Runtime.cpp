@@ -10,6 +10,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -76,7 +77,12 @@ hsa_status_t Runtime::acquire() {
       return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
     }
     TheRuntime = *Created;
-    std::atexit([] { instance().Stats.finish(); });
+    // A forked child has only a stale copy of the counts.
+    static const pid_t Owner = ::getpid();
+    std::atexit([] {
+      if (::getpid() == Owner)
+        instance().Stats.finish();
+    });
   }
   ++Users;
   return HSA_STATUS_SUCCESS;

@@ -48,6 +48,22 @@ template <unsigned Width> static U32 sumOfDifferences(U32 A, U32 B) {
   return Sum;
 }
 
+static void move(Wave &W, const MicroOp &Op) {
+  if (Op.Src[0].IsVector)
+    copyLanes(W.row(Op.Dst), W.row(Op.Src[0].Index), W.exec());
+  else
+    fillLanes(W.row(Op.Dst), Op.Src[0].read32(W), W.exec());
+}
+
+static void addMoves(SemanticsTable &Table) {
+  constexpr OperandType Word = OperandType::of<U32>();
+  Table.add(
+      "v_mov_b32 v_accvgpr_read_b32 v_accvgpr_write_b32 v_accvgpr_mov_b32",
+      move, Word, /*HasScalarResult=*/false, /*HasFlag=*/false, Word);
+  addVectorOp(Table, "v_mov_b16", [](U16 A) { return A; });
+  addVectorOp(Table, "v_mov_b64", [](U64 A) { return A; });
+}
+
 template <typename T> static void addOrdering(SemanticsTable &Table) {
   auto Add = [&](const char *Stem, auto Compute) {
     addVectorOp(Table, typed<T>(Stem), Compute);
@@ -173,7 +189,6 @@ template <typename T> static void addLogic(SemanticsTable &Table) {
   auto Add = [&](const char *Stem, auto Compute) {
     addVectorOp(Table, untyped<T>(Stem), Compute);
   };
-  Add("v_mov", [](T A) { return A; });
   Add("v_and", [](T A, T B) -> T { return A & B; });
   Add("v_or", [](T A, T B) -> T { return A | B; });
   Add("v_xor", [](T A, T B) -> T { return A ^ B; });
@@ -185,8 +200,6 @@ static void addBitOps(SemanticsTable &Table) {
   auto Add = [&](StringRef Mnemonics, auto Compute) {
     addVectorOp(Table, Mnemonics, Compute);
   };
-  Add("v_accvgpr_read_b32 v_accvgpr_write_b32 v_accvgpr_mov_b32",
-      [](U32 A) { return A; });
   Add("v_xnor_b32", [](U32 A, U32 B) { return ~(A ^ B); });
   Add("v_or3_b32", [](U32 A, U32 B, U32 C) { return A | B | C; });
   Add("v_xor3_b32", [](U32 A, U32 B, U32 C) { return A ^ B ^ C; });
@@ -238,6 +251,7 @@ static void addBitOps(SemanticsTable &Table) {
 }
 
 void addIntegerOps(SemanticsTable &Table) {
+  addMoves(Table);
   addOrdering<U16>(Table);
   addOrdering<I16>(Table);
   addOrdering<U32>(Table);

@@ -5,8 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // Lanes are processed in groups of eight, which the compiler turns into the
-// host's vector instructions. A group with no active lane is skipped, so a wave
-// that runs one thread costs little more than scalar code.
+// host's vector instructions. A group with no active lane is skipped.
 //
 //===----------------------------------------------------------------------===//
 
@@ -57,14 +56,41 @@ inline void blend(uint32_t *To, const Group &From, const Group &Active) {
   groupAt(To) = (From & Active) | (groupAt(To) & ~Active);
 }
 
-inline void copyLanes(uint32_t *To, const uint32_t *From, uint64_t Mask) {
+/// Unoptimized code is mostly moves and spills, of one lane or of all.
+LLVM_ATTRIBUTE_ALWAYS_INLINE void copyLanes(uint32_t *To, const uint32_t *From,
+                                            uint64_t Mask) {
+  auto CopyAll = [&](unsigned Lanes) {
+    for (unsigned First = 0; First < Lanes; First += GroupSize)
+      groupAt(To + First) = groupAt(From + First);
+  };
+  if (Mask == UINT64_MAX)
+    return CopyAll(64);
+  if (Mask == UINT32_MAX)
+    return CopyAll(32);
+  if (llvm::has_single_bit(Mask)) {
+    To[llvm::countr_zero(Mask)] = From[llvm::countr_zero(Mask)];
+    return;
+  }
   forEachGroup(Mask, [&](unsigned First, const Group &Active) {
     blend(To + First, groupAt(From + First), Active);
   });
 }
 
-inline void fillLanes(uint32_t *To, uint32_t Value, uint64_t Mask) {
+LLVM_ATTRIBUTE_ALWAYS_INLINE void fillLanes(uint32_t *To, uint32_t Value,
+                                            uint64_t Mask) {
   const Group Values = Group{} + Value;
+  auto FillAll = [&](unsigned Lanes) {
+    for (unsigned First = 0; First < Lanes; First += GroupSize)
+      groupAt(To + First) = Values;
+  };
+  if (Mask == UINT64_MAX)
+    return FillAll(64);
+  if (Mask == UINT32_MAX)
+    return FillAll(32);
+  if (llvm::has_single_bit(Mask)) {
+    To[llvm::countr_zero(Mask)] = Value;
+    return;
+  }
   forEachGroup(Mask, [&](unsigned First, const Group &Active) {
     blend(To + First, Values, Active);
   });

@@ -8,6 +8,7 @@
 #include "isa/Memory.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 
 using namespace llvm;
@@ -27,7 +28,8 @@ public:
       : W(W), Address(W, Op), Lanes(W.Lanes),
         Data(W.row(IsLoad ? Op.Dst : Op.Src[2].Index)) {}
 
-  template <Space Where> static void run(Wave &W, const MicroOp &Op) {
+  template <Space Where>
+  LLVM_ATTRIBUTE_NOINLINE static void run(Wave &W, const MicroOp &Op) {
     uint64_t Mask = W.exec();
     if (!Mask)
       return;
@@ -45,6 +47,14 @@ public:
     else
       Access.flat(Mask, IsUniform);
     std::atomic_thread_fence(std::memory_order_acquire);
+  }
+
+  /// Most scratch accesses are spills, which have no vector address.
+  static void runScratch(Wave &W, const MicroOp &Op) {
+    uint32_t *Data = W.row(IsLoad ? Op.Dst : Op.Src[2].Index);
+    uint32_t At = Op.Src[1].read32(W) + Op.Immediate;
+    if (Op.Src[0].IsVector || !moveRows(W, Data, At, W.exec()))
+      run<Space::Scratch>(W, Op);
   }
 
 private:
@@ -127,14 +137,33 @@ private:
 
   void scratch(uint64_t Mask, bool IsUniform) const {
     uint32_t At = Address[countr_zero(Mask)];
-    if (Bytes < 4 || !IsUniform || At % 4 != 0)
-      return scratchByLane(Mask);
-    if (!checkScratch(W, At, Bytes))
-      return;
-    // Scratch memory is laid out like the registers.
-    auto *Rows = reinterpret_cast<uint32_t *>(scratchByte(W, 0, At));
-    for (unsigned I = 0; I < Words * Lanes; I += Lanes)
-      copyLanes((IsLoad ? Data : Rows) + I, (IsLoad ? Rows : Data) + I, Mask);
+    if (!IsUniform || !moveRows(W, Data, At, Mask))
+      scratchByLane(Mask);
+  }
+
+  /// Scratch memory is laid out like the registers, so an access at one offset
+  /// for all lanes moves whole rows. Returns false if it is not that simple.
+  LLVM_ATTRIBUTE_ALWAYS_INLINE static bool
+  moveRows(const Wave &W, uint32_t *Data, uint32_t At, uint64_t Mask) {
+    constexpr unsigned Piece = std::min(Bytes, 4U);
+    if (At % Piece != 0 || !fitsIn(At, Bytes, W.ScratchBytesPerLane))
+      return false;
+    const size_t Lanes = W.Lanes;
+    uint32_t *Rows = reinterpret_cast<uint32_t *>(W.Scratch) + At / 4 * Lanes;
+    if constexpr (Bytes >= 4) {
+      for (unsigned I = 0; I < Words; ++I, Data += Lanes, Rows += Lanes)
+        copyLanes(IsLoad ? Data : Rows, IsLoad ? Rows : Data, Mask);
+    } else {
+      const uint32_t Shift = At % 4 * 8, Field = Unit(-1);
+      forEachGroup(Mask, [&](unsigned First, const Group &Active) {
+        if constexpr (IsLoad)
+          blend(Data + First, groupAt(Rows + First) >> Shift & Field, Active);
+        else
+          blend(Rows + First, groupAt(Data + First) << Shift,
+                Active & Field << Shift);
+      });
+    }
+    return true;
   }
 
   LLVM_ATTRIBUTE_NOINLINE void scratchByLane(uint64_t Mask) const {
@@ -153,7 +182,8 @@ private:
   /// Bytes that are neighbours to a lane are not so in the wave's memory.
   template <unsigned Piece>
   void moveScratchPieces(unsigned Lane, uint32_t At) const {
-    char Gathered[Bytes];
+    std::array<char, Bytes> Buffer;
+    char *Gathered = Buffer.data();
     if constexpr (!IsLoad)
       moveLane(Lane, Gathered);
     for (unsigned I = 0; I < Bytes; I += Piece) {
@@ -213,7 +243,7 @@ template <Direction Way, unsigned Bytes> static Handler findIn(Space Where) {
   case Space::Lds:
     return Access::template run<Space::Lds>;
   case Space::Scratch:
-    return Access::template run<Space::Scratch>;
+    return Access::runScratch;
   case Space::Flat:
     return Access::template run<Space::Flat>;
   }

@@ -89,6 +89,21 @@ runOnLanes(Wave &W, const MicroOp &Op, const Fn &Compute, Readers... Sources) {
 
   const uint64_t Exec = W.exec();
   uint32_t *DstLow = W.row(Op.Dst), *DstHigh = DstLow + W.Lanes;
+
+  // Sequential parts of a target region run on one lane.
+  if (llvm::has_single_bit(Exec)) {
+    const unsigned Lane = llvm::countr_zero(Exec);
+    Result Computed =
+        Compute(Sources.get(Lane & -GroupSize, Lane % GroupSize)...);
+    if constexpr (ValueBits != 0)
+      DstLow[Lane] = toBits(Traits::value(Computed));
+    if constexpr (ValueBits == 64)
+      DstHigh[Lane] = toBits(Traits::value(Computed)) >> 32;
+    if constexpr (Traits::HasFlag)
+      W.setMask(Op.FlagDst, Traits::flag(Computed) ? Exec : 0);
+    return;
+  }
+
   uint64_t Flags = 0;
   forEachGroup(Exec, [&](unsigned First, const Group &Active) {
     uint32_t Low[GroupSize], High[GroupSize], GroupFlags = 0;

@@ -219,8 +219,10 @@ TEST(Alu, RandomBytesNeverCrash) {
     for (unsigned Round = 0; Round < 40; ++Round) {
       std::string Code(1024, 0);
       // Sparse bits make more of the words valid instructions.
-      for (auto [I, Byte] : llvm::enumerate(Code))
-        Byte = char(I % 4 == 3 ? Random() : Random() & Random());
+      for (auto [I, Byte] : llvm::enumerate(Code)) {
+        unsigned Bits = Random();
+        Byte = char(I % 4 == 3 ? Bits : Bits & Bits >> 8);
+      }
       Executed += W.runEachWord(Code);
     }
     EXPECT_GT(Executed, 1000U);

@@ -134,6 +134,11 @@ hsa_queue_t *Hsa::newQueue() {
   return Queues.back();
 }
 
+void Hsa::destroy(hsa_queue_t *Queue) {
+  check(hsa_queue_destroy(Queue));
+  llvm::erase(Queues, Queue);
+}
+
 void Hsa::getSymbolInfo(const std::string &Name, int Attribute, void *Value) {
   hsa_executable_symbol_t Symbol = {};
   check(hsa_executable_get_symbol_by_name(Executable, Name.c_str(), Gpus.data(),

@@ -59,9 +59,10 @@ protected:
 
   hsa_signal_t newSignal(int64_t Value = 1);
   hsa_queue_t *newQueue();
+  void destroy(hsa_queue_t *Queue);
   template <typename T> T symbolInfo(const std::string &Name, int Attribute) {
     T Value = {};
-    getSymbolInfo(Name, Attribute, &Value);
+    getSymbolInfo(Name, Attribute, static_cast<void *>(&Value));
     return Value;
   }
 

@@ -118,3 +118,7 @@ kernel void jumpTo(Number Address) {
 kernel void trap(void) { __builtin_trap(); }
 
 kernel void unsupported(void) { __asm__ volatile("v_cubeid_f32 v0, 0, 0, 0"); }
+
+kernel void useUndeclaredRegister(void) {
+  __asm__ volatile("v_mov_b32 v200, 0");
+}

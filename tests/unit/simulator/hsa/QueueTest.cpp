@@ -79,9 +79,14 @@ TEST_F(Hsa, SpinningKernelStarvesOnlyItsOwnLaterGroups) {
 }
 
 TEST_F(Hsa, QueueCanBeDestroyedUnderASpinningKernel) {
-  uint32_t *Started = shared();
-  hsa_signal_t Done = submit(newQueue(), waitForHost(Started, shared()));
+  uint32_t *Started = shared(), *Go = shared();
+  hsa_queue_t *Queue = newQueue();
+  hsa_signal_t Done = submit(Queue, waitForHost(Started, Go));
   waitUntilSet(Started);
+  destroy(Queue);
+  // A kernel that lived on would now complete.
+  set(Go);
+  ASSERT_EQ(run(copyWord(shared())), Completed);
   EXPECT_EQ(hsa_signal_load_scacquire(Done), 1);
 }
 
@@ -159,6 +164,11 @@ TEST_F(Hsa, MissingInstructionIsNamed) {
   EXPECT_NE(Message.find("cannot execute 'v_cubeid_f32 v0, 0, 0, 0'"),
             std::string::npos)
       << Message;
+}
+
+TEST_F(Hsa, KernelHasOnlyTheRegistersThatItAskedFor) {
+  EXPECT_EQ(run({"useUndeclaredRegister", {}}),
+            uint32_t(HSA_STATUS_ERROR_ILLEGAL_INSTRUCTION));
 }
 
 TEST_F(Hsa, ImpossibleDispatchesAreQueueErrors) {
