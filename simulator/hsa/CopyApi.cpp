@@ -56,6 +56,7 @@ static void perform(Runtime &Machine, const AsyncCopy &Copy) {
   Span To = reach(Machine, Copy.Device, Copy.To, Copy.Size);
   if (!To.Data)
     return;
+  To.Owner->Backing.expectWrite(To.Data, Copy.Size);
   copyDirectly(To.Data, From.Data, Copy.Size);
   Copy.Completion->add(-1);
 }

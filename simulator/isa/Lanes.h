@@ -52,6 +52,19 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE void forEachGroup(uint64_t Mask, Fn Visit) {
       Visit(First, Group((LaneBits & Active) == LaneBits));
 }
 
+/// One bit for each lane, from words that are all ones or all zeros.
+inline uint32_t toMask(const Group &Flags) {
+#ifdef __AVX__
+  typedef float Floats __attribute__((vector_size(sizeof(Group))));
+  return __builtin_ia32_movmskps256(Floats(Flags));
+#else
+  uint32_t Mask = 0;
+  for (unsigned Lane = 0; Lane < GroupSize; ++Lane)
+    Mask |= Flags[Lane] & 1U << Lane;
+  return Mask;
+#endif
+}
+
 inline void blend(uint32_t *To, const Group &From, const Group &Active) {
   groupAt(To) = (From & Active) | (groupAt(To) & ~Active);
 }

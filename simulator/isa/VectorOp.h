@@ -106,7 +106,7 @@ runOnLanes(Wave &W, const MicroOp &Op, const Fn &Compute, Readers... Sources) {
 
   uint64_t Flags = 0;
   forEachGroup(Exec, [&](unsigned First, const Group &Active) {
-    uint32_t Low[GroupSize], High[GroupSize], GroupFlags = 0;
+    uint32_t Low[GroupSize], High[GroupSize], GroupFlags[GroupSize];
     for (size_t Lane = 0; Lane < GroupSize; ++Lane) {
       Result Computed = Compute(Sources.get(First, Lane)...);
       if constexpr (ValueBits != 0) {
@@ -115,13 +115,14 @@ runOnLanes(Wave &W, const MicroOp &Op, const Fn &Compute, Readers... Sources) {
         High[Lane] = Raw >> 32;
       }
       if constexpr (Traits::HasFlag)
-        GroupFlags |= uint32_t(Traits::flag(Computed)) << Lane;
+        GroupFlags[Lane] = -uint32_t(Traits::flag(Computed));
     }
     if constexpr (ValueBits != 0)
       blend(DstLow + First, groupAt(Low), Active);
     if constexpr (ValueBits == 64)
       blend(DstHigh + First, groupAt(High), Active);
-    Flags |= uint64_t(GroupFlags) << First;
+    if constexpr (Traits::HasFlag)
+      Flags |= uint64_t(toMask(groupAt(GroupFlags))) << First;
   });
   if constexpr (Traits::HasFlag)
     W.setMask(Op.FlagDst, Flags & Exec);

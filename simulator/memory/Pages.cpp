@@ -53,6 +53,15 @@ Expected<Pages> Pages::allocate(uint64_t Size) {
   return Result;
 }
 
+void Pages::expectWrite(char *Start, uint64_t Bytes) const {
+  constexpr uint64_t HugePageSize = 2 * 1024 * 1024;
+  auto Address = reinterpret_cast<uint64_t>(Start);
+  uint64_t First = alignTo(Address, HugePageSize);
+  uint64_t End = alignDown(Address + Bytes, HugePageSize);
+  if (Data && First < End)
+    ::madvise(reinterpret_cast<void *>(First), End - First, MADV_HUGEPAGE);
+}
+
 void fillWithJunk(void *Data, uint64_t Size) {
   std::fill_n(static_cast<uint32_t *>(Data), Size / 4, Junk);
 }

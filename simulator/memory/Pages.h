@@ -35,6 +35,10 @@ public:
   uint64_t address() const { return reinterpret_cast<uint64_t>(Data); }
   uint64_t size() const { return Size; }
 
+  /// Says that all of a range is about to be written, so that it is worth
+  /// using huge pages there.
+  void expectWrite(char *Start, uint64_t Bytes) const;
+
 private:
   char *Data = nullptr;
   uint64_t Size = 0;
