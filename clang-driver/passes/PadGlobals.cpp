@@ -73,7 +73,9 @@ static uint32_t featuresOf(const Module &M) {
   uint32_t Features = 0;
   if (Calls(abi::hook::Allocate) || Calls(abi::hook::Free))
     Features |= abi::ImageInfo::UsesHeap;
-  if (Calls("__asan_poison_memory_region"))
+  if (Calls("__asan_poison_memory_region") ||
+      Calls("__asan_poison_intra_object_redzone") ||
+      Calls("__asan_register_globals"))
     Features |= abi::ImageInfo::UsesPoison;
   return Features;
 }

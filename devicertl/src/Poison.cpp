@@ -29,6 +29,22 @@ static void setPoison(const volatile void *Pointer, uint64_t Size,
     Map.unpoison(Bytes);
 }
 
+namespace {
+/// LLVM's __asan_global.
+struct PaddedGlobal {
+  const char *Begin;
+  uint64_t Size;
+  uint64_t SizeWithRedzone;
+  uint64_t Unused[5];
+};
+} // namespace
+
+static void setRedzones(const PaddedGlobal *Globals, uint64_t Count,
+                        bool Poison) {
+  for (const PaddedGlobal *G = Globals; G != Globals + Count; ++G)
+    setPoison(G->Begin + G->Size, G->SizeWithRedzone - G->Size, Poison);
+}
+
 extern "C" {
 
 void __asan_poison_memory_region(const volatile void *Pointer, uint64_t Size) {
@@ -38,6 +54,34 @@ void __asan_poison_memory_region(const volatile void *Pointer, uint64_t Size) {
 void __asan_unpoison_memory_region(const volatile void *Pointer,
                                    uint64_t Size) {
   setPoison(Pointer, Size, false);
+}
+
+void __asan_register_globals(uint64_t Globals, uint64_t Count) {
+  setRedzones(abi::objectAt<const PaddedGlobal>(Globals), Count, true);
+}
+
+void __asan_unregister_globals(uint64_t Globals, uint64_t Count) {
+  setRedzones(abi::objectAt<const PaddedGlobal>(Globals), Count, false);
+}
+
+// Clang itself calls the rest, however the checks are placed.
+
+void __asan_poison_intra_object_redzone(uint64_t Address, uint64_t Size) {
+  setPoison(reinterpret_cast<void *>(Address), Size, true);
+}
+
+void __asan_unpoison_intra_object_redzone(uint64_t Address, uint64_t Size) {
+  setPoison(reinterpret_cast<void *>(Address), Size, false);
+}
+
+void __asan_poison_cxx_array_cookie(uint64_t *Cookie) {
+  setPoison(Cookie, sizeof(*Cookie), true);
+}
+
+/// Only delete[] asks, and the memory is then free for other uses.
+uint64_t __asan_load_cxx_array_cookie(const uint64_t *Cookie) {
+  setPoison(Cookie, sizeof(*Cookie), false);
+  return *Cookie;
 }
 
 } // extern "C"
