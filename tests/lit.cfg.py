@@ -11,7 +11,7 @@ from matrix import MatrixTest  # noqa: E402
 config.name = "omptarget-asan"
 config.test_format = MatrixTest()
 config.test_source_root = os.path.dirname(__file__)
-config.suffixes = [".c", ".cpp", ".ll", ".s", ".test"]
+config.suffixes = [".c", ".cpp", ".hip", ".ll", ".s", ".test"]
 config.excludes = ["Inputs", "benchmarks"]
 
 config.environment["PATH"] = os.pathsep.join(

@@ -1,8 +1,16 @@
 find_library(CLANG_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
 
-add_executable(driver Flags.cpp Installation.cpp JobEditor.cpp Main.cpp)
+add_executable(driver
+  CallerRuntime.cpp
+  CommandLine.cpp
+  ConfigFiles.cpp
+  Flags.cpp
+  Installation.cpp
+  JobEditor.cpp
+  Main.cpp)
 target_compile_definitions(driver PRIVATE
   PRIVATE_LIB_SUBDIR="${PRIVATE_LIB_SUBDIR}"
+  PROJECT_VERSION="${PROJECT_VERSION}"
   STOCK_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang")
 target_link_libraries(driver PRIVATE project-settings "${CLANG_LIBRARY}" LLVM)
 set_target_properties(driver PROPERTIES

@@ -7,23 +7,65 @@
 #include "Flags.h"
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Basic/DiagnosticDriver.h"
-#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
 
-Flags omptarget_asan::extractFlags(SmallVectorImpl<const char *> &Args,
-                                   clang::DiagnosticsEngine &Diags) {
-  static constexpr StringLiteral LDSFlag = "-fsanitize-address-gpu-lds=";
-  Flags Result;
-  erase_if(Args, [&](StringRef Arg) {
-    if (!Arg.consume_front(LDSFlag))
-      return false;
-    if (Arg != "auto" && Arg != "inplace" && Arg != "global")
+namespace {
+struct FlagInfo {
+  StringLiteral Spelling;
+  /// Separated by '|'; empty if the value is a file.
+  StringLiteral Choices;
+  StringRef Flags::*Value;
+  StringLiteral Help;
+};
+} // namespace
+
+static constexpr FlagInfo Table[] = {
+    {"-fsanitize-address-gpu-runtime=", "external|stock", &Flags::Runtime,
+     "Check AMDGPU code without XNACK and hostcall (external; the default for "
+     "OpenMP), or as stock Clang does"},
+    {"-fgpu-address-sanitizer-runtime=", "external|stock", &Flags::Runtime,
+     "Alias for -fsanitize-address-gpu-runtime="},
+    {"-fsanitize-address-gpu-runtime-lib=", "", &Flags::RuntimeLib,
+     "Link the __asan_* hooks of this bitcode file into device code. Implies "
+     "the external mode"},
+    {"-fsanitize-address-gpu-lds=", "auto|inplace|global", &Flags::LDS,
+     "Keep checked LDS variables in LDS if their redzones fit (auto; the "
+     "default), always (inplace) or never (global)"}};
+
+bool Flags::parse(StringRef Arg, clang::DiagnosticsEngine &Diags) {
+  for (const FlagInfo &Flag : Table) {
+    if (!Arg.consume_front(Flag.Spelling))
+      continue;
+    if (Arg.empty())
+      Diags.Report(clang::diag::err_drv_missing_argument) << Flag.Spelling << 1;
+    else if (!Flag.Choices.empty() &&
+             !is_contained(split(Flag.Choices, '|'), Arg))
       Diags.Report(clang::diag::err_drv_unsupported_option_argument)
-          << LDSFlag << Arg;
-    Result.LDS = Arg;
+          << Flag.Spelling << Arg;
+    this->*Flag.Value = Arg;
     return true;
-  });
-  return Result;
+  }
+  return false;
+}
+
+void Flags::diagnoseConflicts(clang::DiagnosticsEngine &Diags) const {
+  if (asksForStock() && !RuntimeLib.empty())
+    Diags.Report(clang::diag::err_drv_argument_not_allowed_with)
+        << "-fsanitize-address-gpu-runtime-lib="
+        << "-fsanitize-address-gpu-runtime=stock";
+}
+
+void Flags::printHelp(raw_ostream &OS) {
+  constexpr unsigned ClangHelpColumn = 26;
+  OS << "\nOMPTARGET-ASAN OPTIONS:\n";
+  for (const FlagInfo &Flag : Table) {
+    OS << "  " << Flag.Spelling << '<'
+       << (Flag.Choices.empty() ? StringLiteral("file") : Flag.Choices)
+       << ">\n";
+    OS.indent(ClangHelpColumn) << Flag.Help << '\n';
+  }
 }

@@ -7,23 +7,36 @@
 #ifndef OMPTARGET_ASAN_DRIVER_FLAGS_H
 #define OMPTARGET_ASAN_DRIVER_FLAGS_H
 
-#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace clang {
 class DiagnosticsEngine;
 } // namespace clang
 
+namespace llvm {
+class raw_ostream;
+} // namespace llvm
+
 namespace omptarget_asan {
 
+/// The last value of each flag, or empty.
 struct Flags {
-  /// The value of -fsanitize-address-gpu-lds=, or empty.
+  llvm::StringRef Runtime;
+  llvm::StringRef RuntimeLib;
   llvm::StringRef LDS;
-};
 
-/// Removes our flags from \p Args, which Clang would not accept with them.
-Flags extractFlags(llvm::SmallVectorImpl<const char *> &Args,
-                   clang::DiagnosticsEngine &Diags);
+  bool asksForStock() const { return Runtime == "stock"; }
+  /// OpenMP has the external mode without asking.
+  bool asksForExternal() const {
+    return Runtime == "external" || !RuntimeLib.empty();
+  }
+
+  /// Returns whether \p Arg is one of our flags. If so, it must outlive this.
+  bool parse(llvm::StringRef Arg, clang::DiagnosticsEngine &Diags);
+  void diagnoseConflicts(clang::DiagnosticsEngine &Diags) const;
+
+  static void printHelp(llvm::raw_ostream &OS);
+};
 
 } // namespace omptarget_asan
 

@@ -3,18 +3,24 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// OpenMP with our runtime gets its checks at the device link. All other device
+// code gets them per file, from LLVM's own pass, as calls of the stable hooks.
+//
+//===----------------------------------------------------------------------===//
 
 #include "JobEditor.h"
+#include "CallerRuntime.h"
 #include "Flags.h"
 #include "Installation.h"
-#include "clang/Driver/Compilation.h"
+#include "JobEdit.h"
 #include "clang/Driver/Driver.h"
-#include "clang/Driver/Job.h"
 #include "clang/Driver/Options.h"
+#include "clang/Driver/SanitizerArgs.h"
 #include "clang/Driver/Tool.h"
 #include "clang/Driver/ToolChain.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Option/ArgList.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang::driver;
 using namespace llvm;
@@ -22,55 +28,32 @@ using namespace omptarget_asan;
 
 namespace {
 
-/// A job's arguments, which are written back when the edit ends.
-class JobEdit {
-public:
-  JobEdit(const Compilation &C, Command &Job)
-      : C(C), Job(Job), Args(Job.getArguments()) {}
-  JobEdit(const JobEdit &) = delete;
-  ~JobEdit() { Job.replaceArguments(std::move(Args)); }
-
-  void append(const Twine &Arg) {
-    Args.push_back(C.getArgs().MakeArgString(Arg));
-  }
-  void appendLLVMOption(const Twine &Option) {
-    append("-mllvm");
-    append(Option);
-  }
-  void prepend(const Twine &Arg) {
-    Args.insert(Args.begin(), C.getArgs().MakeArgString(Arg));
-  }
-  void removeAll(StringRef Prefix) {
-    erase_if(Args, [&](StringRef Arg) { return Arg.starts_with(Prefix); });
-  }
-  bool has(StringRef Prefix) const {
-    return any_of(Args, [&](StringRef Arg) { return Arg.starts_with(Prefix); });
-  }
-
-private:
-  const Compilation &C;
-  Command &Job;
-  opt::ArgStringList Args;
-};
-
 class JobEditor {
 public:
   JobEditor(Compilation &C, const Flags &F, const Installation &Files)
-      : C(C), F(F), Files(Files) {}
+      : C(C), F(F), Files(Files), Diags(C.getDriver().getDiags()) {}
 
   void run();
 
 private:
-  bool offloadsToAMDGPU() const;
+  template <Action::OffloadKind Kind> bool offloadsToAMDGPU() const;
+  bool isExternalMode() const;
   bool mentionsAddressSanitizer() const;
   void refuseUnsupportedModes();
-  void editCompile(JobEdit &Edit);
-  void editDeviceCompile(JobEdit &Edit);
-  void editLink(JobEdit &Edit);
+  void restoreHIPSanitizers(Command &Job);
+
+  void loadPasses(JobEdit &Edit);
+  void prepareForLateChecks(JobEdit &Edit);
+  void checkLate(JobEdit &Edit);
+  void checkPerFile(JobEdit &Edit);
+  void chooseHooks(JobEdit &Edit);
+  void editOffloadLink(JobEdit &Edit);
 
   Compilation &C;
   const Flags &F;
   const Installation &Files;
+  clang::DiagnosticsEngine &Diags;
+  std::optional<CallerRuntime> Runtime;
 };
 
 } // namespace
@@ -80,28 +63,84 @@ static bool isCompile(const Command &Job) {
          StringRef(Job.getArguments()[0]) == "-cc1";
 }
 
-static bool isDeviceCompile(const Command &Job) {
-  return isCompile(Job) &&
-         Job.getSource().isDeviceOffloading(Action::OFK_OpenMP) &&
-         Job.getCreator().getToolChain().getTriple().isAMDGCN();
+static bool isForAMDGPU(const Command &Job) {
+  return Job.getCreator().getToolChain().getTriple().isAMDGCN();
 }
 
 static bool isHostCompile(const Command &Job) {
-  return isCompile(Job) &&
+  return isCompile(Job) && !isForAMDGPU(Job) &&
          Job.getSource().getOffloadingDeviceKind() == Action::OFK_None;
 }
 
-static bool sanitizesAddresses(ArrayRef<const char *> Args) {
-  return any_of(Args, [](StringRef Arg) {
-    return Arg.consume_front("-fsanitize=") &&
-           is_contained(split(Arg, ','), "address");
+static bool isOpenMPDeviceJob(const Command &Job) {
+  return Job.getSource().isDeviceOffloading(Action::OFK_OpenMP);
+}
+
+static bool isOffloadLink(const Command &Job) {
+  return isa<LinkerWrapperJobAction>(Job.getSource());
+}
+
+/// HIP's link actions also run llvm-link and the bundler.
+static bool isDirectDeviceLink(const Command &Job) {
+  return isForAMDGPU(Job) && isa<LinkJobAction>(Job.getSource()) &&
+         sys::path::filename(Job.getExecutable()).contains("lld");
+}
+
+static bool sanitizesAddresses(ArrayRef<const char *> Args,
+                               StringRef Flag = "-fsanitize=") {
+  return any_of(Args, [&](StringRef Arg) {
+    return Arg.consume_front(Flag) && is_contained(split(Arg, ','), "address");
   });
 }
 
-bool JobEditor::offloadsToAMDGPU() const {
+static bool isCheckedCompile(const Command &Job) {
+  return isCompile(Job) && isForAMDGPU(Job) &&
+         sanitizesAddresses(Job.getArguments());
+}
+
+/// Whether the user's input is LLVM IR, and not just a file of -save-temps.
+static bool startsFromIR(const Action &A) {
+  return A.getInputs().empty() ? types::isLLVMIR(A.getType())
+                               : startsFromIR(*A.getInputs().front());
+}
+
+/// The host's other sanitizers have no device runtime.
+static void keepOnlyAddressSanitizer(JobEdit &Edit) {
+  for (StringRef Prefix : {"-fsanitize=", "-fsanitize-recover=",
+                           "-fsanitize-trap=", "-fsanitize-coverage"})
+    Edit.removeAll(Prefix);
+  Edit.append("-fsanitize=address");
+}
+
+/// ROCm's runtime needs XNACK and hostcall. Its path is empty if it is missing.
+static void removeStockRuntime(JobEdit &Edit) {
+  opt::ArgStringList &Args = Edit.args();
+  auto *Found = std::adjacent_find(
+      Args.begin(), Args.end(), [](StringRef Flag, StringRef File) {
+        return Flag == "-mlink-bitcode-file" &&
+               (File.empty() || sys::path::stem(File).starts_with("asanrtl"));
+      });
+  if (Found != Args.end())
+    Args.erase(Found, Found + 2);
+}
+
+template <Action::OffloadKind Kind> bool JobEditor::offloadsToAMDGPU() const {
   return any_of(
-      make_range(C.getOffloadToolChains<Action::OFK_OpenMP>()),
+      make_range(C.getOffloadToolChains<Kind>()),
       [](const auto &Entry) { return Entry.second->getTriple().isAMDGCN(); });
+}
+
+bool JobEditor::isExternalMode() const {
+  if (F.asksForStock())
+    return false;
+  // Only the objects of such a link tell what they offload, and where to.
+  bool MayLinkOpenMP = C.getArgs().hasArg(options::OPT_offload_link) &&
+                       C.getActiveOffloadKinds() == Action::OFK_None;
+  if (offloadsToAMDGPU<Action::OFK_OpenMP>() || MayLinkOpenMP)
+    return true;
+  return F.asksForExternal() &&
+         (offloadsToAMDGPU<Action::OFK_HIP>() ||
+          C.getDefaultToolChain().getTriple().isAMDGCN());
 }
 
 bool JobEditor::mentionsAddressSanitizer() const {
@@ -112,29 +151,47 @@ bool JobEditor::mentionsAddressSanitizer() const {
   return sanitizesAddresses(Args);
 }
 
-/// Checks are placed by the full LTO of the device link, which these bypass.
+/// Our link-time passes run in full LTO, which these bypass.
 void JobEditor::refuseUnsupportedModes() {
-  const Driver &D = C.getDriver();
   auto Refuse = [&](StringRef Flag) {
-    D.Diag(D.getDiags().getCustomDiagID(
+    Diags.Report(Diags.getCustomDiagID(
         clang::DiagnosticsEngine::Error,
         "'%0' cannot be used with '-fsanitize=address' on AMDGPU, whose checks "
-        "are placed by a full device link"))
+        "need a full device link"))
         << Flag;
   };
+  bool IsOffload = !C.getDefaultToolChain().getTriple().isAMDGCN();
   if (C.getArgs().hasFlag(options::OPT_fopenmp_target_jit,
                           options::OPT_fno_openmp_target_jit, false))
     Refuse("-fopenmp-target-jit");
-  else if (D.getLTOMode(/*IsOffload=*/true) == LTOK_Thin)
-    Refuse("-foffload-lto=thin");
+  else if (C.getDriver().getLTOMode(IsOffload) == LTOK_Thin)
+    Refuse(IsOffload ? "-foffload-lto=thin" : "-flto=thin");
 }
 
-void JobEditor::editCompile(JobEdit &Edit) {
+/// Gives a HIP device compilation the arguments that it would have with xnack+.
+void JobEditor::restoreHIPSanitizers(Command &Job) {
+  const Action &Source = Job.getSource();
+  if (!isCompile(Job) || !isForAMDGPU(Job) || isCheckedCompile(Job) ||
+      !Source.isDeviceOffloading(Action::OFK_HIP))
+    return;
+  const ToolChain &TC = Job.getCreator().getToolChain();
+  std::unique_ptr<opt::DerivedArgList> Translated(TC.TranslateXarchArgs(
+      C.getArgs(), Source.getOffloadingArch(), Action::OFK_HIP, nullptr));
+  const opt::ArgList &Args = Translated ? *Translated : C.getArgs();
+  SanitizerArgs Sanitizers(TC, Args, !Diags.hasErrorOccurred());
+  if (Sanitizers.needsAsanRt())
+    Sanitizers.addArgs(TC, Args, JobEdit(C, Job).args(), types::TY_HIP);
+}
+
+void JobEditor::loadPasses(JobEdit &Edit) {
   // -load makes the plugin's options known.
   Edit.append("-load");
   Edit.append(Files.passPlugin());
   Edit.append("-fpass-plugin=" + Files.passPlugin());
+}
 
+void JobEditor::prepareForLateChecks(JobEdit &Edit) {
+  loadPasses(Edit);
   // Without line tables Clang gives libomptarget no names and no locations.
   if (!Edit.has("-debug-info-kind=") && !C.getArgs().hasArg(options::OPT_g0)) {
     Edit.append("-debug-info-kind=line-tables-only");
@@ -142,14 +199,11 @@ void JobEditor::editCompile(JobEdit &Edit) {
   }
 }
 
-void JobEditor::editDeviceCompile(JobEdit &Edit) {
-  // The host's other sanitizers have no device runtime.
-  for (StringRef Prefix : {"-fsanitize=", "-fsanitize-recover=",
-                           "-fsanitize-trap=", "-fsanitize-coverage"})
-    Edit.removeAll(Prefix);
+void JobEditor::checkLate(JobEdit &Edit) {
+  prepareForLateChecks(Edit);
   // The front end still applies ignorelists, attributes and __has_feature, but
   // the stock pass is left nothing to do.
-  Edit.append("-fsanitize=address");
+  keepOnlyAddressSanitizer(Edit);
   Edit.appendLLVMOption("-asan-globals=0");
   Edit.appendLLVMOption("-asan-constructor-kind=none");
   // They name variables when there is no full debug information.
@@ -158,8 +212,50 @@ void JobEditor::editDeviceCompile(JobEdit &Edit) {
     Edit.appendLLVMOption("-omptarget-asan-lds=" + F.LDS);
 }
 
+void JobEditor::checkPerFile(JobEdit &Edit) {
+  loadPasses(Edit);
+  Edit.appendLLVMOption("-omptarget-asan-per-file");
+  if (startsFromIR(Edit.job().getSource()))
+    Edit.appendLLVMOption("-omptarget-asan-ir-input");
+
+  bool Recovers = sanitizesAddresses(Edit.args(), "-fsanitize-recover=");
+  keepOnlyAddressSanitizer(Edit);
+  if (Recovers)
+    Edit.append("-fsanitize-recover=address");
+  removeStockRuntime(Edit);
+
+  // The stable ABI, less what has no meaning on a GPU.
+  for (StringRef Option :
+       {"-asan-instrumentation-with-call-threshold=0",
+        "-asan-guard-against-version-mismatch=0",
+        "-asan-initialization-order=0", "-asan-detect-invalid-pointer-cmp=0",
+        "-asan-detect-invalid-pointer-sub=0"})
+    Edit.appendLLVMOption(Option);
+  // It would register globals through a section and hooks of another name.
+  Edit.removeAll("-fsanitize-address-globals-dead-stripping");
+  chooseHooks(Edit);
+}
+
+void JobEditor::chooseHooks(JobEdit &Edit) {
+  // libomptarget refuses a variable whose size differs from the host's.
+  bool PadsGlobals =
+      Runtime && Runtime->RegistersGlobals && !isOpenMPDeviceJob(Edit.job());
+  if (!PadsGlobals)
+    Edit.appendLLVMOption("-asan-globals=0");
+  else if (!Runtime->UnregistersGlobals)
+    Edit.append("-fsanitize-address-destructor=none");
+  if (!PadsGlobals && !(Runtime && Runtime->HasInit))
+    Edit.appendLLVMOption("-asan-constructor-kind=none");
+
+  if (Runtime)
+    Edit.appendLLVMOption("-omptarget-asan-runtime=" + F.RuntimeLib);
+  // Whoever asks for IR has a later step, and may choose the runtime there.
+  else if (!C.getArgs().hasArg(options::OPT_emit_llvm))
+    Edit.appendLLVMOption("-omptarget-asan-hooks=" + Files.hookBitcode());
+}
+
 /// Only the inputs tell whether a link is sanitized, so every link is ready to.
-void JobEditor::editLink(JobEdit &Edit) {
+void JobEditor::editOffloadLink(JobEdit &Edit) {
   // The program's own functions stay unoptimized, but the hooks and the OpenMP
   // runtime get registers, and run seven times faster.
   if (Edit.has("--opt-level=O0") && mentionsAddressSanitizer()) {
@@ -171,35 +267,49 @@ void JobEditor::editLink(JobEdit &Edit) {
   Edit.append(Files.libraryDir());
   Edit.append("--offload-opt=-load-pass-plugin=" + Files.passPlugin());
   Edit.append("--offload-opt=-omptarget-asan-hooks=" + Files.hookBitcode());
+  if (Runtime)
+    Edit.append("--offload-opt=-omptarget-asan-runtime=" + F.RuntimeLib);
   if (!F.LDS.empty())
     Edit.append("--offload-opt=-omptarget-asan-lds=" + F.LDS);
 }
 
 void JobEditor::run() {
-  if (!offloadsToAMDGPU() && !C.getArgs().hasArg(options::OPT_offload_link))
+  if (!isExternalMode())
+    return;
+  if (!F.RuntimeLib.empty() &&
+      !(Runtime = CallerRuntime::read(F.RuntimeLib, Diags)))
     return;
 
-  auto IsChecked = [](const Command &Job) {
-    return isDeviceCompile(Job) && sanitizesAddresses(Job.getArguments());
-  };
-  bool HasChecks = any_of(C.getJobs(), IsChecked);
-  if (HasChecks)
+  JobList &Jobs = C.getJobs();
+  for (Command &Job : Jobs)
+    restoreHIPSanitizers(Job);
+  bool HasChecks = any_of(Jobs, isCheckedCompile);
+  if (HasChecks || (none_of(Jobs, isCompile) && mentionsAddressSanitizer()))
     refuseUnsupportedModes();
 
-  for (Command &Job : C.getJobs()) {
+  auto IsCheckedLate = [&](const Command &Job) {
+    return isCheckedCompile(Job) && isOpenMPDeviceJob(Job) && !Runtime;
+  };
+  bool HasLateChecks = any_of(Jobs, IsCheckedLate);
+
+  for (Command &Job : Jobs) {
     JobEdit Edit(C, Job);
     if (isCompile(Job)) {
       Edit.append("-internal-isystem");
       Edit.append(Files.includeDir());
+      if (HasChecks && Runtime && Edit.has("-dependency-file"))
+        Edit.append("-fdepfile-entry=" + F.RuntimeLib);
     }
-    if (isa<LinkerWrapperJobAction>(Job.getSource())) {
-      editLink(Edit);
-    } else if (IsChecked(Job)) {
-      editCompile(Edit);
-      editDeviceCompile(Edit);
-    } else if (HasChecks && isHostCompile(Job)) {
-      editCompile(Edit);
-    }
+    if (isOffloadLink(Job))
+      editOffloadLink(Edit);
+    else if (isDirectDeviceLink(Job))
+      Edit.append("--load-pass-plugin=" + Files.passPlugin());
+    else if (IsCheckedLate(Job))
+      checkLate(Edit);
+    else if (isCheckedCompile(Job))
+      checkPerFile(Edit);
+    else if (HasLateChecks && isHostCompile(Job))
+      prepareForLateChecks(Edit);
   }
 }
 

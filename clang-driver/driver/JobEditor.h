@@ -16,7 +16,7 @@ namespace omptarget_asan {
 struct Flags;
 class Installation;
 
-/// Attaches our passes and libraries to the jobs that offload OpenMP to AMDGPU,
+/// Attaches our passes and libraries to the AMDGPU jobs of the external mode,
 /// and leaves all others as they are.
 void editJobs(clang::driver::Compilation &C, const Flags &F,
               const Installation &Files);

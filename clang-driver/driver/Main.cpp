@@ -9,10 +9,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Flags.h"
+#include "CommandLine.h"
 #include "Installation.h"
 #include "JobEditor.h"
 #include "clang/Basic/Diagnostic.h"
+#include "clang/Basic/DiagnosticDriver.h"
 #include "clang/Basic/DiagnosticOptions.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Driver.h"
@@ -20,11 +21,10 @@
 #include "clang/Driver/ToolChain.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/StringSaver.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/WithColor.h"
@@ -34,7 +34,23 @@ using namespace clang::driver;
 using namespace llvm;
 using namespace omptarget_asan;
 
-using ArgVector = SmallVector<const char *, 64>;
+namespace {
+/// Clang misses the ROCm device libraries once for each device job.
+class DriverDiagnosticPrinter : public clang::TextDiagnosticPrinter {
+public:
+  using TextDiagnosticPrinter::TextDiagnosticPrinter;
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override {
+    if (Info.getID() != clang::diag::err_drv_no_rocm_device_lib ||
+        !std::exchange(MissedDeviceLibraries, true))
+      TextDiagnosticPrinter::HandleDiagnostic(Level, Info);
+  }
+
+private:
+  bool MissedDeviceLibraries = false;
+};
+} // namespace
 
 /// Stands in for the compiler that the stock driver has built in.
 static int runStockClang(SmallVectorImpl<const char *> &Args) {
@@ -49,20 +65,13 @@ static int runStockClang(SmallVectorImpl<const char *> &Args) {
   return Status;
 }
 
-/// Whether OpenMP offloading would need device libraries that the user has not
-/// pointed to. Clang's own search finds none, or ones too old for recent GPUs.
-static bool needsDeviceLibraries(ArrayRef<const char *> Args) {
-  unsigned MissingIndex, MissingCount;
-  opt::InputArgList Parsed = getDriverOptTable().ParseArgs(
-      Args.drop_front(), MissingIndex, MissingCount,
-      opt::Visibility(options::ClangOption));
-  return Parsed.hasArg(options::OPT_fopenmp, options::OPT_fopenmp_EQ) &&
-         Parsed.hasArg(options::OPT_offload_arch_EQ,
-                       options::OPT_fopenmp_targets_EQ) &&
-         !Parsed.hasArg(options::OPT_rocm_path_EQ,
-                        options::OPT_rocm_device_lib_path_EQ) &&
-         !sys::Process::GetEnv("ROCM_PATH") &&
-         !sys::Process::GetEnv("HIP_DEVICE_LIB_PATH");
+/// Adds our part to what Clang has printed for --help or --version.
+static void printOurPart(const opt::ArgList &Args) {
+  if (Args.hasArg(options::OPT_help, options::OPT__help_hidden))
+    Flags::printHelp(outs());
+  else if (Args.hasArg(options::OPT__version))
+    outs() << "omptarget-asan version " PROJECT_VERSION
+              " (LLVM " LLVM_VERSION_STRING ")\n";
 }
 
 static int execute(Driver &D, Compilation &C) {
@@ -76,9 +85,8 @@ static int execute(Driver &D, Compilation &C) {
 int main(int Argc, char **Argv) {
   InitializeAllTargets();
   BumpPtrAllocator Allocator;
-  StringSaver Saver(Allocator);
 
-  ArgVector Args(Argv, Argv + Argc);
+  SmallVector<const char *, 64> Args(Argv, Argv + Argc);
   if (Argc > 1 && StringRef(Argv[1]).starts_with("-cc1"))
     return runStockClang(Args) ? 1 : 0;
   StringRef Name = sys::path::filename(Argv[0]);
@@ -89,7 +97,7 @@ int main(int Argc, char **Argv) {
 
   IntrusiveRefCntPtr<clang::DiagnosticOptions> DiagOptions =
       clang::CreateAndPopulateDiagOpts(Args);
-  clang::TextDiagnosticPrinter Printer(errs(), DiagOptions.get());
+  DriverDiagnosticPrinter Printer(errs(), DiagOptions.get());
   Printer.setPrefix(Name.str());
   clang::DiagnosticsEngine Diags(new clang::DiagnosticIDs, DiagOptions,
                                  &Printer,
@@ -97,25 +105,27 @@ int main(int Argc, char **Argv) {
   clang::ProcessWarningOptions(Diags, *DiagOptions, /*ReportDiags=*/false);
 
   Installation Files(Argv[0]);
-  Flags OurFlags = extractFlags(Args, Diags);
-  if (needsDeviceLibraries(Args))
-    Args.insert(
-        Args.begin() + 1,
-        {"--start-no-unused-arguments",
-         Saver.save("--rocm-device-lib-path=" + Files.deviceLibraryDir())
-             .data(),
-         "--end-no-unused-arguments"});
-
-  Driver D(Installation::stockClang(), sys::getDefaultTargetTriple(), Diags);
   ParsedClangName Parsed = ToolChain::getTargetAndModeFromProgramName(Name);
+  CommandLine Line = divideCommandLine(Parsed, ArrayRef(Args).drop_front(),
+                                       Files, Allocator, Diags);
+  if (Diags.hasErrorOccurred())
+    return 1;
+  if (Line.Ours.asksForExternal())
+    Diags.setSeverity(
+        clang::diag::warn_drv_unsupported_option_for_offload_arch_req_feature,
+        clang::diag::Severity::Ignored, {});
+
+  Driver D(Installation::stockClang(), sys::getDefaultTargetTriple(), Diags,
+           "clang LLVM compiler", Line.ClangFiles);
   D.setTargetAndMode(Parsed);
-  if (Parsed.DriverMode)
-    Args.insert(Args.begin() + 1, Parsed.DriverMode);
   D.CC1Main = runStockClang;
 
+  Args.truncate(1);
+  append_range(Args, Line.ClangArgs);
   std::unique_ptr<Compilation> C(D.BuildCompilation(Args));
   if (!C || C->containsError())
     return 1;
-  editJobs(*C, OurFlags, Files);
+  printOurPart(C->getArgs());
+  editJobs(*C, Line.Ours, Files);
   return execute(D, *C);
 }

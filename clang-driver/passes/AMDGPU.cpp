@@ -6,6 +6,8 @@
 
 #include "AMDGPU.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/MDBuilder.h"
@@ -51,6 +53,10 @@ bool amdgpu::isBarrier(const Instruction &I) {
 
 bool amdgpu::isLDSQuery(const Instruction &I) {
   return isIntrinsic(&I, Intrinsic::amdgcn_is_shared);
+}
+
+bool amdgpu::endsLaneAfterReport(const Instruction &I) {
+  return isIntrinsic(&I, Intrinsic::amdgcn_unreachable);
 }
 
 Value *amdgpu::createAnyLane(IRBuilderBase &B, Value *Condition) {
@@ -106,7 +112,71 @@ void amdgpu::resetImplicitInputs(Function &F) {
        {"amdgpu-no-implicitarg-ptr", "amdgpu-no-workgroup-id-x",
         "amdgpu-no-workitem-id-x", "amdgpu-no-queue-ptr"})
     F.removeFnAttr(Claim);
+  claimNoHostcall(F);
+}
+
+void amdgpu::withdrawInputClaims(Function &F) {
+  for (Attribute A : F.getAttributes().getFnAttrs())
+    if (A.isStringAttribute() && A.getKindAsString().starts_with("amdgpu-no-"))
+      F.removeFnAttr(A.getKindAsString());
+}
+
+void amdgpu::claimNoHostcall(Function &F) {
   F.addFnAttr("amdgpu-no-hostcall-ptr");
+}
+
+/// The bytes that \p GEP may add. ROCm's libraries choose between two fields.
+static ConstantRange stepsOf(const GEPOperator &GEP, const DataLayout &DL) {
+  MapVector<Value *, APInt> Indices;
+  APInt Fixed(64, 0);
+  if (!GEP.collectOffset(DL, 64, Indices, Fixed))
+    return ConstantRange::getFull(64);
+  ConstantRange Steps(Fixed);
+  for (const auto &[Index, Scale] : Indices)
+    Steps = Steps.add(computeConstantRange(Index, /*ForSigned=*/true)
+                          .sextOrTrunc(64)
+                          .multiply(Scale));
+  return Steps;
+}
+
+/// Whether the address at \p Slot may be read through \p Pointer, which is one
+/// of \p Offsets into the implicit arguments.
+static bool mayLoadSlot(const Value &Pointer, const ConstantRange &Offsets,
+                        int64_t Slot, const DataLayout &DL) {
+  return any_of(Pointer.users(), [&](const User *U) {
+    if (const auto *GEP = dyn_cast<GEPOperator>(U))
+      return mayLoadSlot(*U, Offsets.add(stepsOf(*GEP, DL)), Slot, DL);
+    if (isa<AddrSpaceCastInst, SelectInst>(U))
+      return mayLoadSlot(*U, Offsets, Slot, DL);
+    if (!isa<LoadInst>(U))
+      return true;
+    int64_t Size = DL.getTypeStoreSize(U->getType());
+    return Offsets.getSignedMin().slt(Slot + DL.getPointerSize()) &&
+           Offsets.getSignedMax().sgt(Slot - Size);
+  });
+}
+
+bool amdgpu::mayLoadHostcallPointer(const Function &F) {
+  auto *Version = mdconst::extract_or_null<ConstantInt>(
+      F.getParent()->getModuleFlag("amdhsa_code_object_version"));
+  int64_t Slot = Version && Version->getZExtValue() < 500 ? 24 : 80;
+  return any_of(instructions(F), [&](const Instruction &I) {
+    return isIntrinsic(&I, Intrinsic::amdgcn_implicitarg_ptr) &&
+           mayLoadSlot(I, APInt::getZero(64), Slot, F.getDataLayout());
+  });
+}
+
+const Function *amdgpu::findProcessorModel(const Module &M) {
+  // Where no function names a processor, all get the code generator's.
+  const Function *Model = nullptr;
+  for (const Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    if (F.hasFnAttribute("target-cpu"))
+      return &F;
+    Model = &F;
+  }
+  return Model;
 }
 
 void amdgpu::copyProcessor(Function &F, const Function &Model) {

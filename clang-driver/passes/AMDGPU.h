@@ -33,6 +33,8 @@ bool isAtomicIntrinsic(const llvm::CallBase &Call);
 bool isBarrier(const llvm::Instruction &I);
 /// Whether \p I asks if its flat operand points into LDS.
 bool isLDSQuery(const llvm::Instruction &I);
+/// Whether \p I is what LLVM's ASan pass puts after a fatal report.
+bool endsLaneAfterReport(const llvm::Instruction &I);
 
 /// Whether \p Condition holds in any active lane. A branch on this is uniform,
 /// and so far cheaper than one on the condition itself.
@@ -51,6 +53,14 @@ void setLDSSize(llvm::Function &Kernel, uint32_t Size);
 /// Withdraws the claims that \p F needs no implicit inputs, which our hooks do.
 /// No OpenMP launch has a hostcall buffer, so that claim is made instead.
 void resetImplicitInputs(llvm::Function &F);
+/// Withdraws every claim that \p F can do without some input.
+void withdrawInputClaims(llvm::Function &F);
+void claimNoHostcall(llvm::Function &F);
+/// Whether \p F itself may read the hostcall buffer's implicit argument.
+bool mayLoadHostcallPointer(const llvm::Function &F);
+
+/// A function that is compiled for the module's processor; null if it has none.
+const llvm::Function *findProcessorModel(const llvm::Module &M);
 /// Compiles \p F for the processor of \p Model.
 void copyProcessor(llvm::Function &F, const llvm::Function &Model);
 

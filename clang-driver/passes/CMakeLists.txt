@@ -2,8 +2,10 @@ add_library(passes MODULE
   AMDGPU.cpp
   Accesses.cpp
   AnchorFunctions.cpp
+  CallerRuntime.cpp
   ChainFrames.cpp
   HookCalls.cpp
+  InferImplicitInputs.cpp
   InsertChecks.cpp
   LayOutLDS.cpp
   LinkHooks.cpp
@@ -15,7 +17,9 @@ add_library(passes MODULE
   PrepareHostCode.cpp
   PrepareLink.cpp
   Printf.cpp
+  RemoveChecks.cpp
   ReplaceAllocators.cpp
+  StableChecks.cpp
   Variables.cpp)
 target_compile_definitions(passes PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(passes PRIVATE project-settings device-abi LLVM)

@@ -21,6 +21,8 @@ static cl::opt<std::string> HooksPath("omptarget-asan-hooks",
                                       cl::value_desc("file"),
                                       cl::desc("The hook bitcode to link in"));
 
+bool omptarget_asan::hasHookBitcode() { return !HooksPath.empty(); }
+
 static void link(Module &M, const Function &Model) {
   SMDiagnostic Problem;
   std::unique_ptr<Module> Hooks =
@@ -53,10 +55,7 @@ static void link(Module &M, const Function &Model) {
 }
 
 PreservedAnalyses LinkHooksPass::run(Module &M, ModuleAnalysisManager &) {
-  auto Model = find_if(M, [](const Function &F) {
-    return F.hasFnAttribute("target-cpu") && !F.isDeclaration();
-  });
-  if (Model != M.end())
+  if (const Function *Model = amdgpu::findProcessorModel(M))
     link(M, *Model);
 
   for (Function &F : M) {

@@ -104,6 +104,9 @@ struct LinkHooksPass : RequiredPass<LinkHooksPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
+/// Whether the driver has named a file for LinkHooksPass.
+bool hasHookBitcode();
+
 /// Keeps every internal function called, in checked and plain modules alike.
 struct AnchorFunctionsPass : RequiredPass<AnchorFunctionsPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);

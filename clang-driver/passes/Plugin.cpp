@@ -7,6 +7,7 @@
 #include "AMDGPU.h"
 #include "Marks.h"
 #include "Passes.h"
+#include "StablePasses.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/PassPlugin.h"
@@ -78,6 +79,30 @@ static std::string checkingPipeline(OptimizationLevel Level) {
          "asan-gpu-link-hooks,globaldce,amdgpu-attributor";
 }
 
+static InferImplicitInputsPass createInferImplicitInputs(PassBuilder &PB) {
+  ModulePassManager Attributor;
+  Attributor.addPass(
+      ConditionalPipeline(PB, amdgpu::isTargetOf, "amdgpu-attributor"));
+  return InferImplicitInputsPass(std::move(Attributor));
+}
+
+static void registerPerFileCallbacks(PassBuilder &PB) {
+  PB.registerOptimizerLastEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(ExemptDispatchLoadsPass());
+      });
+  PB.registerPipelineStartEPCallback(
+      [&PB](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(PrepareIRInputPass());
+        // Clang has registered LLVM's ASan pass by now, so these follow it.
+        PB.registerOptimizerLastEPCallback(
+            [&PB](ModulePassManager &Passes, OptimizationLevel) {
+              Passes.addPass(FinishStableChecksPass());
+              Passes.addPass(createInferImplicitInputs(PB));
+            });
+      });
+}
+
 static void registerCallbacks(PassBuilder &PB) {
   registerPass<PrepareDeviceCodePass>(PB, "asan-gpu-prepare-device-code");
   registerPass<HideFromStockPass>(PB, "asan-gpu-hide-from-stock");
@@ -93,6 +118,10 @@ static void registerCallbacks(PassBuilder &PB) {
   registerPass<PadGlobalsPass>(PB, "asan-gpu-pad-globals");
   registerPass<LinkHooksPass>(PB, "asan-gpu-link-hooks");
   registerPass<AnchorFunctionsPass>(PB, "asan-gpu-anchor-functions");
+  registerPass<ResolveStableHooksPass>(PB, "asan-gpu-resolve-stable-hooks");
+
+  if (checksPerFile())
+    return registerPerFileCallbacks(PB);
 
   // The driver loads us into the compiler only for a checked compilation.
   PB.registerPipelineStartEPCallback(
@@ -113,7 +142,8 @@ static void registerCallbacks(PassBuilder &PB) {
       [&PB](ModulePassManager &Passes, OptimizationLevel) {
         Passes.addPass(ConditionalPipeline(
             PB, amdgpu::isTargetOf,
-            "asan-gpu-prepare-printf,asan-gpu-prepare-link"));
+            "asan-gpu-resolve-stable-hooks,asan-gpu-prepare-printf,"
+            "asan-gpu-prepare-link"));
       });
   PB.registerFullLinkTimeOptimizationLastEPCallback(
       [&PB](ModulePassManager &Passes, OptimizationLevel Level) {
@@ -129,6 +159,7 @@ static void registerCallbacks(PassBuilder &PB) {
             "asan-gpu-lower-printf,asan-gpu-link-hooks,amdgpu-attributor"));
         Passes.addPass(
             ConditionalPipeline(PB, isPlainDeviceCode, "asan-gpu-lay-out-lds"));
+        Passes.addPass(createInferImplicitInputs(PB));
         Passes.addPass(ConditionalPipeline(PB, amdgpu::isTargetOf,
                                            "asan-gpu-anchor-functions"));
       });

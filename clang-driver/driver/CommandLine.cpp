@@ -1,0 +1,118 @@
+//===- CommandLine.cpp - What Clang's driver is given ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "CommandLine.h"
+#include "ConfigFiles.h"
+#include "Installation.h"
+#include "clang/Driver/Options.h"
+#include "clang/Driver/ToolChain.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace clang::driver;
+using namespace llvm;
+using namespace omptarget_asan;
+
+using ArgVector = SmallVectorImpl<const char *>;
+
+static opt::InputArgList parse(ArrayRef<const char *> Args) {
+  unsigned MissingIndex, MissingCount;
+  return getDriverOptTable().ParseArgs(Args, MissingIndex, MissingCount,
+                                       opt::Visibility(options::ClangOption));
+}
+
+/// The position of the flag that \p A is, or that it hands to the device.
+static unsigned indexOfFlag(const opt::Arg &A) {
+  return A.getIndex() + (A.getOption().matches(options::OPT_Xarch_device) ||
+                         A.getOption().matches(options::OPT_Xarch__));
+}
+
+/// Moves our flags from \p Args to \p Ours, and returns whether there were any.
+static bool extractFlags(ArgVector &Args, Flags &Ours,
+                         clang::DiagnosticsEngine &Diags) {
+  opt::InputArgList Parsed = parse(Args);
+  for (const opt::Arg *A :
+       Parsed.filtered(options::OPT_UNKNOWN, options::OPT_Xarch_device))
+    if (Ours.parse(Args[indexOfFlag(*A)], Diags))
+      Args[A->getIndex()] = Args[indexOfFlag(*A)] = nullptr;
+  size_t Before = Args.size();
+  erase(Args, nullptr);
+  return Args.size() != Before;
+}
+
+/// Keeps Clang from calling the arguments in [Begin, End) unused.
+static void claim(ArgVector &Args, unsigned Begin, unsigned End) {
+  Args.insert(Args.begin() + End, "--end-no-unused-arguments");
+  Args.insert(Args.begin() + Begin, "--start-no-unused-arguments");
+}
+
+/// Without xnack+, Clang finds no use for them in a HIP device compilation.
+static void claimSanitizerFlags(ArgVector &Args) {
+  opt::InputArgList Parsed = parse(Args);
+  SmallVector<const opt::Arg *> Unclaimed;
+  bool UserClaims = false;
+  for (const opt::Arg *A : Parsed) {
+    StringRef Flag = Args[indexOfFlag(*A)];
+    if (A->getOption().matches(options::OPT_start_no_unused_arguments))
+      UserClaims = true;
+    else if (A->getOption().matches(options::OPT_end_no_unused_arguments))
+      UserClaims = false;
+    else if (!UserClaims && (Flag.starts_with("-fsanitize") ||
+                             Flag.starts_with("-fno-sanitize")))
+      Unclaimed.push_back(A);
+  }
+  for (const opt::Arg *A : reverse(Unclaimed))
+    claim(Args, A->getIndex(), indexOfFlag(*A) + 1);
+}
+
+/// Whether our jobs would need device libraries that the user has not pointed
+/// to. Clang's own search finds none, or ones too old for recent GPUs.
+static bool needsDeviceLibraries(const opt::ArgList &Args, const Flags &Ours) {
+  bool OffloadsOpenMP =
+      Args.hasArg(options::OPT_fopenmp, options::OPT_fopenmp_EQ) &&
+      Args.hasArg(options::OPT_offload_arch_EQ,
+                  options::OPT_fopenmp_targets_EQ);
+  return (Ours.asksForExternal() || (OffloadsOpenMP && !Ours.asksForStock())) &&
+         !Args.hasArg(options::OPT_rocm_path_EQ,
+                      options::OPT_rocm_device_lib_path_EQ) &&
+         !sys::Process::GetEnv("ROCM_PATH") &&
+         !sys::Process::GetEnv("HIP_DEVICE_LIB_PATH");
+}
+
+CommandLine omptarget_asan::divideCommandLine(const ParsedClangName &Name,
+                                              ArrayRef<const char *> Args,
+                                              const Installation &Files,
+                                              BumpPtrAllocator &Allocator,
+                                              clang::DiagnosticsEngine &Diags) {
+  CommandLine Result;
+  ArgVector &ClangArgs = Result.ClangArgs;
+  if (Name.DriverMode)
+    ClangArgs.push_back(Name.DriverMode);
+  append_range(ClangArgs, Args);
+
+  SmallVector<const char *> All;
+  SmallVector<ConfigFile, 2> Edited;
+  for (ConfigFile &File : readConfigFiles(Name, parse(ClangArgs), Allocator)) {
+    if (extractFlags(File.Args, Result.Ours, Diags))
+      Edited.push_back(File);
+    append_range(All, File.Args);
+  }
+  Result.ClangFiles = overlayConfigFiles(Edited);
+  extractFlags(ClangArgs, Result.Ours, Diags);
+  append_range(All, ClangArgs);
+  Result.Ours.diagnoseConflicts(Diags);
+
+  if (Result.Ours.asksForExternal())
+    claimSanitizerFlags(ClangArgs);
+  if (needsDeviceLibraries(parse(All), Result.Ours)) {
+    StringRef Flag = StringSaver(Allocator).save("--rocm-device-lib-path=" +
+                                                 Files.deviceLibraryDir());
+    ClangArgs.insert(ClangArgs.begin(), Flag.data());
+    claim(ClangArgs, 0, 1);
+  }
+  return Result;
+}
