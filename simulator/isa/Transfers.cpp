@@ -8,7 +8,6 @@
 #include "isa/Memory.h"
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 
 using namespace llvm;
@@ -182,14 +181,13 @@ private:
   /// Bytes that are neighbours to a lane are not so in the wave's memory.
   template <unsigned Piece>
   void moveScratchPieces(unsigned Lane, uint32_t At) const {
-    std::array<char, Bytes> Buffer;
-    char *Gathered = Buffer.data();
+    char Gathered[Bytes];
     if constexpr (!IsLoad)
       moveLane(Lane, Gathered);
     for (unsigned I = 0; I < Bytes; I += Piece) {
       char *Memory = scratchByte(W, Lane, At + I);
-      std::memcpy(IsLoad ? Gathered + I : Memory,
-                  IsLoad ? Memory : Gathered + I, Piece);
+      std::copy_n(IsLoad ? Memory : Gathered + I, Piece,
+                  IsLoad ? Gathered + I : Memory);
     }
     if constexpr (IsLoad)
       moveLane(Lane, Gathered);
