@@ -11,6 +11,7 @@ add_library(sanitizer STATIC
   memory/Poisoning.cpp
   memory/ShadowTable.cpp
   options/Options.cpp
+  options/Suppressions.cpp
   print/Console.cpp
   print/Message.cpp
   print/MessageReader.cpp
@@ -22,6 +23,8 @@ add_library(sanitizer STATIC
   report/DeviceFaults.cpp
   report/HostFaults.cpp
   report/HostMemory.cpp
+  report/JSONFormat.cpp
+  report/Log.cpp
   report/Narrator.cpp
   report/Report.cpp
   report/Reporter.cpp

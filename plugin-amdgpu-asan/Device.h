@@ -39,7 +39,7 @@ public:
   virtual llvm::Error read(uint64_t Address,
                            llvm::MutableArrayRef<char> Bytes) = 0;
 
-  /// The memory around \p Address that any library has made reachable.
+  /// The memory around \p Address that another library has made reachable.
   virtual std::optional<Range> findReachableMemory(uint64_t Address) = 0;
 
   template <typename T> llvm::Expected<T> readObject(uint64_t Address) {

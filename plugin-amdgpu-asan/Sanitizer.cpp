@@ -19,7 +19,7 @@ static constexpr auto PollInterval = 20ms;
 static constexpr auto PatienceWithKernels = 1s;
 
 Sanitizer::Sanitizer(const Options &Opts)
-    : Opts(Opts), Memory(Map), Reports(this->Opts) {
+    : Opts(Opts), Memory(Map), Symbols(Opts.Symbolize), Reports(this->Opts) {
   Lock Guard(M);
   if (Opts.Enable == Options::Switch::On)
     enable();
@@ -63,6 +63,9 @@ Error Sanitizer::detach(Device &D) {
   std::unique_ptr<Watchdog> LastPoller;
   Lock Guard(M);
   drain(0s, /*CanReadDevices=*/true);
+  settleCounts(stateOf(D));
+  if (Enabled && Opts.DetectLeaks)
+    reportLeaks(D);
   for (const Image &I : stateOf(D).images())
     Symbols.forgetImage(I);
   // Its shadow and queue are not freed: exit() may have left kernels running.
@@ -70,6 +73,16 @@ Error Sanitizer::detach(Device &D) {
   if (Devices.empty())
     LastPoller = std::move(Poller);
   return Memory.detach(D);
+}
+
+void Sanitizer::reportLeaks(Device &D) {
+  for (const Allocation &A : Map.all()) {
+    if (std::optional<Report> R =
+            A.Owner == &D ? judgeLeftover(A) : std::nullopt) {
+      R->Device = D.number();
+      report(std::move(*R), {A.Created, "", false});
+    }
+  }
 }
 
 Error Sanitizer::allowPoisonEverywhere() {
@@ -94,6 +107,9 @@ Expected<const Image *> Sanitizer::loadImage(Device &D, StringRef Bytes,
   Symbols.addImage(I);
   if (I.isChecked())
     enable();
+  Reports.log(1, formatv("amdgpu device {0} loads {1}, {2} checks", D.number(),
+                         I.file().getFileName(),
+                         I.isChecked() ? "with" : "without"));
   if (Error E = addImageMemory(Map, D, I))
     return E;
   if (I.uses(abi::ImageInfo::UsesHeap))
@@ -250,6 +266,9 @@ Expected<LaunchPlan> Sanitizer::planLaunch(Device &D, const Image &I,
   if (!Plan || !Enabled)
     return Plan;
 
+  ++Stats.CheckedLaunches;
+  Reports.log(2, formatv("amdgpu device {0} launches {1}", D.number(),
+                         Request.Region.KernelName));
   Request.AllowUnknown |= Opts.AllowUnmapped;
   for (const KernelArgument &Argument : Request.Region.Arguments)
     if (Argument.Kind != KernelArgument::Mapped)
@@ -271,6 +290,29 @@ Expected<LaunchPlan> Sanitizer::planLaunch(Device &D, const Image &I,
   return Plan;
 }
 
+void Sanitizer::noteUncheckedLaunch() {
+  if (!Enabled)
+    return;
+  Lock Guard(M);
+  ++Stats.UncheckedLaunches;
+  Reports.warnOnce(
+      "a kernel runs from an image that has no checks, so its accesses are not "
+      "checked; compile and link it with -fsanitize=address");
+}
+
+void Sanitizer::settleCounts(CheckedDevice &State) {
+  FaultQueue *Queue = State.queue();
+  if (!Queue)
+    return;
+  erase_if(Tallies, [&](const Tally &T) {
+    if (T.Where == &State.device())
+      T.Site->Count +=
+          std::max(Queue->countFaults(T.Index), T.Reported) - T.Reported;
+    return T.Where == &State.device();
+  });
+  Reports.lost(Queue->takeNumLost(), State.device().number());
+}
+
 void Sanitizer::drain(FaultQueue::Clock::duration Patience,
                       bool CanReadDevices) {
   for (const std::unique_ptr<CheckedDevice> &State : Devices) {
@@ -283,15 +325,12 @@ void Sanitizer::drain(FaultQueue::Clock::duration Patience,
           diagnose(Fault, State->device(), State->findRegion(Fault.Launch),
                    evidence(CanReadDevices));
       if (CanReadDevices)
-        R.Count = Queue->countFaults(Fault);
-      Reports.report(R);
+        R.Count = Queue->countFaults(Fault.Site);
+      Tallies.push_back(
+          {&State->device(), Fault.Site, R.Count, &Reports.report(R)});
     }
     if (!Faults.empty() && CanReadDevices)
-      if (uint64_t Lost = Queue->takeNumLost())
-        Reports.warn(Twine(Lost) +
-                     " reports were lost, because the queue of amdgpu device " +
-                     Twine(State->device().number()) +
-                     " was full or overwritten");
+      Reports.lost(Queue->takeNumLost(), State->device().number());
   }
 }
 
@@ -313,5 +352,10 @@ void Sanitizer::warnOnce(StringRef Message) {
 void Sanitizer::atExit() {
   Lock Guard(M, 2s);
   drain(0s, /*CanReadDevices=*/false);
-  Reports.atExit();
+  const Allocator::Usage &Peak = Memory.peakBytes();
+  Stats.PeakProgramBytes = Peak.Objects;
+  Stats.PeakRedzoneBytes = Peak.Redzones;
+  Stats.PeakQuarantineBytes = Peak.Quarantine;
+  Stats.ShadowBytes = Map.shadow().bytes().size();
+  Reports.atExit(Stats);
 }

@@ -80,6 +80,7 @@ public:
 
   llvm::Expected<LaunchPlan> planLaunch(Device &D, const Image &I,
                                         LaunchRequest Request);
+  void noteUncheckedLaunch();
   /// Reports what kernels have found, as some have just ended.
   void drainQueues();
   /// The same, from the handler of a trap or a memory fault.
@@ -99,6 +100,8 @@ private:
     return {Map, Memory, Symbols, CanReadDevices};
   }
   void report(Report R, const Operation &Current) REQUIRES(M);
+  void reportLeaks(Device &D) REQUIRES(M);
+  void settleCounts(CheckedDevice &State) REQUIRES(M);
   void drain(FaultQueue::Clock::duration Patience, bool CanReadDevices)
       REQUIRES(M);
 
@@ -113,6 +116,15 @@ private:
   Symbolizer Symbols GUARDED_BY(M);
   Reporter Reports GUARDED_BY(M);
   std::vector<std::unique_ptr<CheckedDevice>> Devices GUARDED_BY(M);
+  Statistics Stats GUARDED_BY(M);
+  /// A faulting instruction, whose count goes on rising after its report.
+  struct Tally {
+    Device *Where;
+    uint32_t Index;
+    uint64_t Reported;
+    Reporter::Site *Site;
+  };
+  std::vector<Tally> Tallies GUARDED_BY(M);
   /// Foreign ranges that adopt() added.
   std::vector<Range> Adopted GUARDED_BY(M);
   /// Whether some image poisons memory from its kernels.

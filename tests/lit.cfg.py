@@ -25,18 +25,21 @@ def tool(folder, name):
 
 passes = tool(config.project_lib_dir, "passes.so")
 hooks = tool(config.project_lib_dir, "devicertl.bc")
-offload = "-g -fopenmp --offload-arch=%arch %level"
+offload = f"-g -fopenmp --offload-arch=%arch %level -I{shlex.quote(support)}"
 
 config.recursiveExpansionLimit = 4
 config.substitutions += [
     # These three build the test's own file into %t, for one cell of its matrix.
     ("%build_plain", f"%compiler {offload} %s -o %t"),
     ("%build_device_only", "%build_plain -Xarch_device -fsanitize=address"),
-    ("%build", "%build_plain -fsanitize=address"),
+    ("%build(?!_)", "%build_plain -fsanitize=address"),
     ("%run", "%amdgpu-sim -- %t"),
     # Runs a command that must end with the exit status of a report.
     ("%fails", "%expect_status 1"),
     ("%expect_status", tool(support, "expect-status")),
+    ("%on_terminal", f"%python {tool(support, 'on_terminal.py')}"),
+    ("%python", shlex.quote(sys.executable)),
+    ("%docs", tool(config.project_source_dir, "docs")),
     ("%examples", tool(config.project_source_dir, "examples")),
     ("%project_lib", shlex.quote(config.project_lib_dir)),
     ("%clangxx", tool(config.project_bin_dir, "clang++")),

@@ -20,6 +20,7 @@ add_library(passes MODULE
   RemoveChecks.cpp
   ReplaceAllocators.cpp
   StableChecks.cpp
+  SupplyLibC.cpp
   Variables.cpp)
 target_compile_definitions(passes PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(passes PRIVATE project-settings device-abi LLVM)

@@ -64,6 +64,19 @@ private:
 
 } // namespace
 
+static void expandConstantUsers(Module &M, ArrayRef<Constant *> Variables) {
+  if (!convertUsersOfConstantsToInstructions(Variables))
+    return;
+  // It gives each mention of a predecessor a copy of its own, which a phi that
+  // names one twice must not have.
+  for (Function &F : M)
+    for (BasicBlock &Block : F)
+      for (PHINode &Phi : Block.phis())
+        for (Use &Incoming : Phi.incoming_values())
+          Incoming.set(
+              Phi.getIncomingValueForBlock(Phi.getIncomingBlock(Incoming)));
+}
+
 LDSLayout::LDSLayout(Module &M) : M(M) {
   for (Function &F : M)
     if (amdgpu::isKernel(F))
@@ -78,7 +91,7 @@ LDSLayout::LDSLayout(Module &M) : M(M) {
         .push_back({&Global, Size, BitVector(Kernels.size())});
     All.push_back(&Global);
   }
-  convertUsersOfConstantsToInstructions(All);
+  expandConstantUsers(M, All);
   findKernelsOfVariables();
 
   // What many kernels share goes lowest, where it leaves them no gaps.

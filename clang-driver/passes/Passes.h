@@ -48,6 +48,12 @@ struct PreparePrintfPass : RequiredPass<PreparePrintfPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
+/// Lets checked and plain programs call memcpy, memmove, memset and abort, and
+/// have pure virtual functions.
+struct SupplyLibCPass : RequiredPass<SupplyLibCPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
 /// Undoes HideFromStockPass, and readies the device runtime for checking.
 struct PrepareLinkPass : RequiredPass<PrepareLinkPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);

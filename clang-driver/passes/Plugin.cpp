@@ -107,6 +107,7 @@ static void registerCallbacks(PassBuilder &PB) {
   registerPass<PrepareDeviceCodePass>(PB, "asan-gpu-prepare-device-code");
   registerPass<HideFromStockPass>(PB, "asan-gpu-hide-from-stock");
   registerPass<PrepareHostCodePass>(PB, "asan-gpu-prepare-host-code");
+  registerPass<SupplyLibCPass>(PB, "asan-gpu-supply-libc");
   registerPass<PreparePrintfPass>(PB, "asan-gpu-prepare-printf");
   registerPass<PrepareLinkPass>(PB, "asan-gpu-prepare-link");
   registerPass<UnpinVariablesPass>(PB, "asan-gpu-unpin-variables");
@@ -143,7 +144,7 @@ static void registerCallbacks(PassBuilder &PB) {
         Passes.addPass(ConditionalPipeline(
             PB, amdgpu::isTargetOf,
             "asan-gpu-resolve-stable-hooks,asan-gpu-prepare-printf,"
-            "asan-gpu-prepare-link"));
+            "asan-gpu-supply-libc,asan-gpu-prepare-link"));
       });
   PB.registerFullLinkTimeOptimizationLastEPCallback(
       [&PB](ModulePassManager &Passes, OptimizationLevel Level) {

@@ -69,6 +69,7 @@ static SourceVariable describeGlobal(const GlobalVariable &Global) {
   // Clang calls a local constant "__const.function.name".
   if (Name.starts_with("__const."))
     Name = Name.rsplit('.').second;
+  Name.consume_back(".const");
   return {Kind, demangle(Name), "", 0};
 }
 

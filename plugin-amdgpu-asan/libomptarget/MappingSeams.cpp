@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Construct.h"
-#include "OffloadPolicy.h"
 #include "PluginDevice.h"
 #include "PluginManager.h"
 #include "Sanitizer.h"
@@ -106,7 +105,9 @@ void seam::mapped(const HostDataToTargetTy &Entry,
       Pointer && StringRef(static_cast<const char *>(Pointer->HstPtrName))
                      .ends_with("_decl_tgt_ref_ptr");
   Event Where = currentEvent();
+  Device *Owner = nullptr;
   Sanitizer::get().annotate(Entry.TgtAllocBegin, [&](Allocation &A) {
+    Owner = A.Owner;
     // Padding precedes a part of a struct, to keep its alignment.
     A.Object.Begin = Entry.TgtPtrBegin;
     A.Use = IsLinked ? Purpose::LinkedGlobal : Purpose::Mapping;
@@ -115,6 +116,13 @@ void seam::mapped(const HostDataToTargetTy &Entry,
     A.SectionOffset = Entry.HstPtrBegin - Entry.HstPtrBase;
     A.Created = Where;
   });
+
+  // libomptarget gives up on a null section before it tries to copy it.
+  uint64_t Size = Entry.HstPtrEnd - Entry.HstPtrBegin;
+  if (!Entry.HstPtrBegin && Owner && isEnabled())
+    Sanitizer::get().checkTransfer(*Owner, {0, Size, false, false},
+                                   {Entry.TgtPtrBegin, Size, true, true},
+                                   currentOperation());
 }
 
 static void noteRelease(uint64_t Address) {
@@ -175,8 +183,9 @@ void seam::associated(DeviceTy &Device, const void *DevicePointer) {
 }
 
 void seam::runsOnHost() {
+  bool IsDisabled = StringRef(std::getenv("OMP_TARGET_OFFLOAD"))
+                        .equals_insensitive("disabled");
   // With devices at hand, it is the program that asked for the host.
-  bool IsDisabled = OffloadPolicy::get(*PM).Kind == OffloadPolicy::DISABLED;
   if (isEnabled() && (IsDisabled || !PM->getNumDevices()))
     Sanitizer::get().warnOnce(
         IsDisabled

@@ -32,10 +32,14 @@ Expected<uint64_t> PluginDevice::allocate(uint64_t Size, MemoryKind Kind) {
       Generic.dataAllocUnchecked(Size, nullptr, allocKindOf(Kind));
   if (!Pointer)
     return Pointer.takeError();
+  std::lock_guard Guard(Mutex);
+  Blocks.insert(addressOf(*Pointer));
   return addressOf(*Pointer);
 }
 
 Error PluginDevice::release(uint64_t Address, MemoryKind Kind) {
+  std::lock_guard Guard(Mutex);
+  Blocks.erase(Address);
   return Generic.dataDeleteUnchecked(reinterpret_cast<void *>(Address),
                                      allocKindOf(Kind));
 }
@@ -67,15 +71,18 @@ std::optional<Range> PluginDevice::findReachableMemory(uint64_t Address) {
   // Locked memory may have another address on the device than on the host.
   Range Reachable = {addressOf(Info.agentBaseAddress),
                      addressOf(Info.agentBaseAddress) + Info.sizeInBytes};
-  return Reachable.contains(Address) ? std::optional(Reachable) : std::nullopt;
+  std::lock_guard Guard(Mutex);
+  if (!Reachable.contains(Address) || Blocks.contains(Reachable.Begin))
+    return std::nullopt;
+  return Reachable;
 }
 
 void PluginDevice::setImage(int32_t Id, const Image &I) {
-  std::lock_guard Guard(ImagesMutex);
+  std::lock_guard Guard(Mutex);
   Images[Id] = &I;
 }
 
 const Image *PluginDevice::findImage(int32_t Id) {
-  std::lock_guard Guard(ImagesMutex);
+  std::lock_guard Guard(Mutex);
   return Images.lookup(Id);
 }

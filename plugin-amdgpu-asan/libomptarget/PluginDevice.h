@@ -9,6 +9,7 @@
 
 #include "Device.h"
 #include "PluginInterface.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace omptarget_asan {
 
@@ -38,7 +39,9 @@ public:
 
 private:
   GenericDevice &Generic;
-  std::mutex ImagesMutex;
+  std::mutex Mutex;
+  /// What allocate() has given out.
+  llvm::DenseSet<uint64_t> Blocks;
   llvm::DenseMap<int32_t, const Image *> Images;
 };
 

@@ -15,6 +15,26 @@ using namespace llvm::omp::target;
 using namespace llvm::omp::target::plugin;
 using namespace omptarget_asan;
 
+extern "C" void __tgt_rtl_init();
+
+/// A checked launch adds its address to the buffers that its stream frees when
+/// it is done, which is how it is counted down.
+static std::atomic<uint64_t> LaunchesInFlight;
+
+/// If exit() tore the devices down under a running kernel, its thread would
+/// wait forever, and libomp for that thread. One more reference prevents it.
+static void outliveRunningKernels() {
+  if (LaunchesInFlight)
+    __tgt_rtl_init();
+}
+
+static void countLaunch(AsyncInfoWrapperTy &Stream) {
+  // It runs before libomptarget's own handler, which is older.
+  [[maybe_unused]] static int Once = std::atexit(outliveRunningKernels);
+  ++LaunchesInFlight;
+  Stream.freeAllocationAfterSynchronization(&LaunchesInFlight);
+}
+
 bool seam::isEnabled() { return Sanitizer::get().isEnabled(); }
 
 void seam::noticeImage(const __tgt_device_image &Image) {
@@ -80,6 +100,10 @@ Expected<void *> GenericDeviceTy::dataAlloc(int64_t Size, void *HostPtr,
 }
 
 Error GenericDeviceTy::dataDelete(void *TgtPtr, TargetAllocTy Kind) {
+  if (TgtPtr == &LaunchesInFlight) {
+    --LaunchesInFlight;
+    return Error::success();
+  }
   if (Sanitized) {
     Expected<bool> WasOurs = Sanitizer::get().free(addressOf(TgtPtr));
     if (!WasOurs || *WasOurs)
@@ -121,11 +145,26 @@ uint64_t seam::argumentSegmentSize(uint64_t StockSize, uint64_t ExplicitSize) {
                                      sizeof(abi::ArgumentInfo));
 }
 
-static TargetRegion regionOf(const seam::Dispatch &D) {
+/// A generic-mode kernel gives its last wave to the main thread.
+static uint32_t mainThreadOf(const GenericDeviceTy &Device,
+                             const seam::Dispatch &D) {
+  const KernelEnvironmentTy &Environment =
+      const_cast<GenericKernelTy &>(D.Kernel).getKernelEnvironmentForKernel();
+  if (Environment.Configuration.ExecMode != omp::OMP_TGT_EXEC_MODE_GENERIC)
+    return 0;
+  constexpr uint64_t GroupSizeOffset = 12;
+  uint16_t NumThreads = support::endian::read16le(
+      static_cast<char *>(D.Arguments) + D.ExplicitSize + GroupSizeOffset);
+  return alignDown(NumThreads - 1, Device.getWarpSize());
+}
+
+static TargetRegion regionOf(const GenericDeviceTy &Device,
+                             const seam::Dispatch &D) {
   ArrayRef<uint64_t> Values(static_cast<const uint64_t *>(D.Arguments),
                             D.ExplicitSize / sizeof(uint64_t));
   TargetRegion Region;
   Region.KernelName = intern(D.Kernel.getName());
+  Region.MainThread = mainThreadOf(Device, D);
   Region.Arguments.resize(Values.size());
   // The plugin's own argument comes first. A kernel with none runs
   // constructors.
@@ -144,18 +183,21 @@ Error seam::prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
                             AsyncInfoWrapperTy &Stream) {
   const Image *I = Device.Sanitized->findImage(D.Kernel.getImage().getId());
   char *Implicit = static_cast<char *>(D.Arguments) + D.ExplicitSize;
-  if (I && I->prints()) {
+  if (I->prints()) {
     Expected<uint64_t> Printer = Console::get().printerOf(*Device.Sanitized);
     if (!Printer)
       return Printer.takeError();
     std::memcpy(Implicit + abi::Printer::Offset, &*Printer, sizeof(*Printer));
   }
-  if (!I || !I->isChecked())
+  if (!I->isChecked()) {
+    Sanitizer::get().noteUncheckedLaunch();
     return Error::success();
+  }
 
   Expected<LaunchPlan> Plan = Sanitizer::get().planLaunch(
       *Device.Sanitized, *I,
-      {regionOf(D), D.NumTeams, D.LDSSize - D.StaticLDSSize, D.FixedStackSize,
+      {regionOf(Device, D), D.NumTeams, D.LDSSize - D.StaticLDSSize,
+       D.FixedStackSize,
        D.UsesDynamicStack ? std::optional(D.DynamicStackSize) : std::nullopt,
        sharesHostMemory()});
   if (!Plan)
@@ -165,6 +207,7 @@ Error seam::prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
               sizeof(abi::Launch));
   std::memcpy(Implicit + abi::ArgumentInfo::Offset, Plan->Arguments.data(),
               Plan->Arguments.size_in_bytes());
+  countLaunch(Stream);
   D.DynamicStackSize = Plan->Header.StackSize;
   if (Plan->Header.TeamMemory) {
     D.LDSSize = D.StaticLDSSize;

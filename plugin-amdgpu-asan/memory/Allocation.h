@@ -34,6 +34,8 @@ struct Allocation {
   /// With the redzones. No two blocks overlap.
   Range Block = {};
   Range Object = {};
+  /// The object's size, with any padding that libomptarget put before it.
+  uint64_t RequestedSize = 0;
   Purpose Use = Purpose::Runtime;
   bool IsFreed = false;
 

@@ -21,7 +21,7 @@ void Allocator::enable(uint64_t Redzone, uint64_t Quarantined) {
 
 Expected<Allocation &> Allocator::allocate(Device &D, uint64_t Size,
                                            MemoryKind Kind) {
-  uint64_t Left = 0, Total = Size;
+  uint64_t Left = 0, Total = alignTo(Size, abi::shadow::Granule);
   // No device has that much, and the sums below would wrap around.
   if (MinRedzone && Size >> abi::shadow::AddressBits == 0) {
     uint64_t Redzone = std::max(MinRedzone, Size / 128);
@@ -45,6 +45,9 @@ Expected<Allocation &> Allocator::allocate(Device &D, uint64_t Size,
   A.Object = {*Begin + Left, *Begin + Left + Size};
   A.Owner = &D;
   A.Kind = Kind;
+  Peak.Objects = std::max(Peak.Objects, Bytes.Objects += Size);
+  Peak.Redzones = std::max(Peak.Redzones, Bytes.Redzones += Total - Size);
+  A.RequestedSize = Size;
   return Map.insert(A);
 }
 
@@ -61,10 +64,10 @@ Error Allocator::release(Allocation &A) {
 }
 
 Error Allocator::shrinkQuarantine(uint64_t Limit) {
-  while (QuarantinedBytes > Limit) {
+  while (Bytes.Quarantine > Limit) {
     Allocation &Oldest = *Quarantine.front();
     Quarantine.pop_front();
-    QuarantinedBytes -= Oldest.Block.size();
+    Bytes.Quarantine -= Oldest.Block.size();
     if (Error E = release(Oldest))
       return E;
   }
@@ -73,11 +76,14 @@ Error Allocator::shrinkQuarantine(uint64_t Limit) {
 
 Error Allocator::free(Allocation &A) {
   Map.edit(A, [](Allocation &Freed) { Freed.IsFreed = true; });
+  Bytes.Objects -= A.RequestedSize;
+  Bytes.Redzones -= A.Block.size() - A.RequestedSize;
   // It would push all others out, and then go itself.
   if (A.Block.size() > QuarantineSize)
     return release(A);
   Quarantine.push_back(&A);
-  QuarantinedBytes += A.Block.size();
+  Peak.Quarantine =
+      std::max(Peak.Quarantine, Bytes.Quarantine += A.Block.size());
   return shrinkQuarantine(QuarantineSize);
 }
 

@@ -31,6 +31,13 @@ public:
   /// recently and nothing has taken its place.
   const Allocation *findReleased(uint64_t Address) const;
 
+  struct Usage {
+    uint64_t Objects = 0;
+    uint64_t Redzones = 0;
+    uint64_t Quarantine = 0;
+  };
+  const Usage &peakBytes() const { return Peak; }
+
 private:
   llvm::Error release(Allocation &A);
   llvm::Error shrinkQuarantine(uint64_t Limit);
@@ -40,7 +47,8 @@ private:
   uint64_t QuarantineSize = 0;
   /// Oldest first.
   std::deque<Allocation *> Quarantine;
-  uint64_t QuarantinedBytes = 0;
+  Usage Bytes;
+  Usage Peak;
   std::deque<Allocation> Released;
 };
 

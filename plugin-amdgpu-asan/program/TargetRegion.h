@@ -31,6 +31,8 @@ struct KernelArgument {
 struct TargetRegion {
   llvm::StringRef KernelName;
   SourceLocation Directive;
+  /// The hardware thread that OpenMP calls thread 0 outside parallel regions.
+  uint32_t MainThread = 0;
   llvm::SmallVector<KernelArgument, 0> Arguments;
 };
 

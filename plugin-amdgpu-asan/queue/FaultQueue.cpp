@@ -51,11 +51,11 @@ std::vector<abi::Record> FaultQueue::take(Clock::duration Patience) {
   return Due;
 }
 
-uint64_t FaultQueue::countFaults(const abi::Record &R) {
-  if (R.Site == abi::Record::NoSite)
+uint64_t FaultQueue::countFaults(uint32_t Site) {
+  if (Site == abi::Record::NoSite)
     return 1;
   uint64_t Count = Address + offsetof(abi::Queue, Sites) +
-                   R.Site * sizeof(abi::Site) + offsetof(abi::Site, Count);
+                   Site * sizeof(abi::Site) + offsetof(abi::Site, Count);
   return std::max<uint64_t>(
       expectedToOptional(D.readObject<uint64_t>(Count)).value_or(1), 1);
 }

@@ -33,8 +33,8 @@ public:
   /// least \p Patience, in the order in which the sites first faulted.
   std::vector<abi::Record> take(Clock::duration Patience);
 
-  /// How many bad accesses the site of \p R has seen, or 1 if that is unknown.
-  uint64_t countFaults(const abi::Record &R);
+  /// How many bad accesses a Record::Site has seen, or 1 if that is unknown.
+  uint64_t countFaults(uint32_t Site);
   /// How many records have been lost since the last call.
   uint64_t takeNumLost();
 

@@ -71,7 +71,9 @@ Diagnosis::Diagnosis(const abi::Record &Record, Device &D,
       Region(Region), Known(Known), Tell(R, Known.Symbols) {
   R.Device = D.number();
   R.Action = actionOf(F);
-  R.Actor = formatv("team {0} thread {1}", Record.Team, Record.Thread);
+  R.Actor = formatv(
+      "team {0} thread {1}", Record.Team,
+      Region && Record.Thread == Region->MainThread ? 0 : Record.Thread);
   R.Stack = Known.Symbols.deviceStack(Record.Frames, Region);
 }
 
@@ -149,10 +151,13 @@ void Diagnosis::explainUnknown() {
     Source = &Region->Arguments[Index - 1];
 
   bool IsHostMemory = isHostReadable(F.Address);
+  bool IsForeign = Known.CanReadDevices && D.findReachableMemory(F.Address);
   if (!IsCall && !IsHostMemory && !isNearNull(F.Address) &&
       !(Source && Source->Kind == KernelArgument::Unmapped)) {
     const Allocation *A = Known.Memory.findReleased(F.Address);
-    if (A || (A = findNearbyAllocation()))
+    if (!A && !IsForeign)
+      A = findNearbyAllocation();
+    if (A)
       return explainAllocation(A);
   }
 
@@ -177,7 +182,7 @@ void Diagnosis::explainUnknown() {
     traceStrayPointer(R, F.Address, Source, Region, Known);
   if (std::optional<HostObject> Object = findHostObject(F.Address))
     Tell.describe(Bytes, *Object);
-  if (!IsNull && Known.CanReadDevices && D.findReachableMemory(F.Address))
+  if (IsForeign)
     R.Hint = "this memory was not allocated through OpenMP. If another library "
              "owns it, announce it "
              "with ompx_asan_register_memory, or set "

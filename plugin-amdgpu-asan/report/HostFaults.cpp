@@ -131,6 +131,22 @@ std::optional<Report> omptarget_asan::judgeTargetFree(uint64_t Address,
   return R;
 }
 
+std::optional<Report> omptarget_asan::judgeLeftover(const Allocation &A) {
+  if (A.IsFreed ||
+      !is_contained(
+          {Purpose::Mapping, Purpose::LinkedGlobal, Purpose::Explicit}, A.Use))
+    return std::nullopt;
+  Report R;
+  R.Kind = BugKind::DeviceLeak;
+  R.Action =
+      formatv("LEAK of size {0} at {1}", A.Object.size(), hex(A.Object.Begin));
+  bool IsMapped = A.Use != Purpose::Explicit;
+  R.Variable = IsMapped ? A.Name : "";
+  R.note("the " + Narrator::nounFor(A) +
+         (IsMapped ? " was never unmapped" : " was never freed"));
+  return R;
+}
+
 std::optional<Report> omptarget_asan::judgeHostFree(uint64_t Address,
                                                     const Evidence &Known) {
   const Allocation *A = Known.Map.find(Address);

@@ -17,6 +17,8 @@
 
 namespace omptarget_asan {
 
+struct Allocation;
+
 /// One end of a copy.
 struct TransferEnd {
   uint64_t Address;
@@ -40,6 +42,9 @@ std::optional<Report> judgeTargetFree(uint64_t Address, const Device &D,
                                       const Evidence &Known);
 /// For the host's free and delete.
 std::optional<Report> judgeHostFree(uint64_t Address, const Evidence &Known);
+
+/// For memory that is left when the program ends.
+std::optional<Report> judgeLeftover(const Allocation &A);
 
 } // namespace omptarget_asan
 

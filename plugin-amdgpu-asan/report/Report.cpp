@@ -5,8 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Report.h"
+#include "program/Event.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -41,8 +43,25 @@ StringRef omptarget_asan::nameOf(BugKind Kind) {
     return "out-of-memory";
   case BugKind::TransferOverflow:
     return "transfer-overflow";
+  case BugKind::DeviceLeak:
+    return "device-leak";
   }
   llvm_unreachable("unknown kind");
+}
+
+SmallVector<StringRef> omptarget_asan::allKindNames() {
+  SmallVector<StringRef> Names;
+  for (int Kind = 0; Kind <= int(BugKind::Last); ++Kind)
+    Names.push_back(nameOf(BugKind(Kind)));
+  return Names;
+}
+
+std::string omptarget_asan::placeOf(const StackFrame &Frame) {
+  if (Frame.Line)
+    return SourceLocation{Frame.File, Frame.Line, Frame.Column}.str();
+  if (Frame.Module.empty())
+    return "(<unknown module>)";
+  return formatv("({0}+{1:x})", Frame.Module, Frame.Offset);
 }
 
 static bool isUserCode(const StackFrame &Frame) {

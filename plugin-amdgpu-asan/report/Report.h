@@ -7,6 +7,7 @@
 #ifndef OMPTARGET_ASAN_REPORT_REPORT_H
 #define OMPTARGET_ASAN_REPORT_REPORT_H
 
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include <optional>
 #include <string>
@@ -29,9 +30,12 @@ enum class BugKind {
   BadFree,
   OutOfMemory,
   TransferOverflow,
+  DeviceLeak,
+  Last = DeviceLeak,
 };
 
 llvm::StringRef nameOf(BugKind Kind);
+llvm::SmallVector<llvm::StringRef> allKindNames();
 
 struct StackFrame {
   uint64_t PC = 0;
@@ -44,6 +48,9 @@ struct StackFrame {
   std::string Module;
   uint64_t Offset = 0;
 };
+
+/// "file:line:column", or failing that "(module+offset)".
+std::string placeOf(const StackFrame &Frame);
 
 /// Innermost first.
 using StackTrace = std::vector<StackFrame>;

@@ -8,31 +8,65 @@
 #define OMPTARGET_ASAN_REPORT_REPORTER_H
 
 #include "options/Options.h"
-#include "report/Report.h"
+#include "options/Suppressions.h"
+#include "report/Log.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace omptarget_asan {
 
+/// What print_stats tells of the rest of the sanitizer.
+struct Statistics {
+  uint64_t CheckedLaunches = 0;
+  uint64_t UncheckedLaunches = 0;
+  uint64_t PeakProgramBytes = 0;
+  uint64_t PeakRedzoneBytes = 0;
+  uint64_t PeakQuarantineBytes = 0;
+  uint64_t ShadowBytes = 0;
+};
+
 class Reporter {
 public:
-  explicit Reporter(const Options &Opts) : Opts(Opts) {}
+  /// One place in the source, with one kind of bug.
+  struct Site {
+    bool IsPrinted = false;
+    uint64_t CountWhenPrinted = 0;
+    uint64_t Count = 0;
+  };
 
-  /// Does not return if the program is to halt.
-  void report(const Report &R);
-  void warn(const llvm::Twine &Message);
+  /// Ends the program if the suppressions cannot be read.
+  explicit Reporter(const Options &Opts);
+
+  /// Prints \p R if its site is new. Does not return if the program is to halt.
+  Site &report(const Report &R);
+  /// \p Count records did not survive \p Device's queue.
+  void lost(uint64_t Count, int Device);
+
   void warnOnce(llvm::StringRef Message);
+  /// Prints \p Message if the verbosity is at least \p Level.
+  void log(unsigned Level, const llvm::Twine &Message) const;
 
-  /// Gives a program that went on after a report its exit status.
-  void atExit();
+  /// Prints the totals, and gives a program that had a report its exit status.
+  void atExit(const Statistics &Stats);
 
   /// For when the sanitizer itself cannot go on.
   [[noreturn]] static void fail(llvm::Error E);
 
 private:
+  void print(const Report &R);
+  void abandonLog(llvm::Error E);
+  void printStatistics(const Statistics &Stats) const;
+  [[noreturn]] void die() const;
+
   const Options &Opts;
-  /// The kinds and places that have been reported.
-  llvm::StringSet<> Sites;
+  Log Output;
+  Suppressions Waived;
+  llvm::StringMap<Site> Sites;
   llvm::StringSet<> Warnings;
+  bool HasFailed = false;
+  uint64_t NumPrinted = 0;
+  uint64_t NumBeyondLimit = 0;
+  uint64_t NumLost = 0;
 };
 
 } // namespace omptarget_asan

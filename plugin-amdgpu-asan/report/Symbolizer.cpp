@@ -17,7 +17,7 @@
 using namespace llvm;
 using namespace omptarget_asan;
 
-Symbolizer::Symbolizer() = default;
+Symbolizer::Symbolizer(bool UsesDebugInfo) : UsesDebugInfo(UsesDebugInfo) {}
 Symbolizer::~Symbolizer() = default;
 
 symbolize::LLVMSymbolizer &Symbolizer::backend() {
@@ -42,9 +42,14 @@ void Symbolizer::forgetImage(const Image &I) {
 }
 
 /// Appends the frames of one address, still under their linkage names.
+template <typename FileT>
 static void appendFrames(StackTrace &Stack, StackFrame Frame,
-                         Expected<DIInliningInfo> Inlined) {
-  std::optional<DIInliningInfo> Frames = expectedToOptional(std::move(Inlined));
+                         symbolize::LLVMSymbolizer *Backend,
+                         const FileT &File) {
+  std::optional<DIInliningInfo> Frames;
+  if (Backend)
+    Frames = expectedToOptional(Backend->symbolizeInlinedCode(
+        File, {Frame.Offset, object::SectionedAddress::UndefSection}));
   if (!Frames || !Frames->getNumberOfFrames()) {
     Stack.push_back(Frame);
     return;
@@ -53,7 +58,8 @@ static void appendFrames(StackTrace &Stack, StackFrame Frame,
     const DILineInfo &Line = Frames->getFrame(I);
     Frame.Function =
         Line.FunctionName == DILineInfo::BadString ? "" : Line.FunctionName;
-    Frame.File = sys::path::remove_leading_dotslash(Line.FileName);
+    Frame.File =
+        Line.Line ? sys::path::remove_leading_dotslash(Line.FileName) : "";
     Frame.Line = Line.Line;
     Frame.Column = Line.Column;
     Stack.push_back(Frame);
@@ -76,7 +82,7 @@ static StringRef enclosingFunctionOf(StringRef Name) {
 static bool isRuntimeFunction(StringRef Name) {
   return any_of(std::array{"__kmpc_", "_ZN4ompx", "_omp_reduction_",
                            ".omp_task_entry.", ".omp_offloading.",
-                           "__omp_task_entry__"},
+                           "__omp_task_entry__", "_ZL17asan_thread_start"},
                 [&](StringRef Prefix) { return Name.starts_with(Prefix); });
 }
 
@@ -123,10 +129,8 @@ StackTrace Symbolizer::hostStack(const Event &E) {
     Frame.Module = *Module->l_name ? Module->l_name
                                    : sys::fs::getMainExecutable("", nullptr);
     Frame.Offset = Frame.PC - Module->l_addr;
-    appendFrames(Raw, Frame,
-                 backend().symbolizeInlinedCode(
-                     Frame.Module,
-                     {Frame.Offset, object::SectionedAddress::UndefSection}));
+    appendFrames(Raw, Frame, UsesDebugInfo ? &backend() : nullptr,
+                 Frame.Module);
     if (Raw.back().Function == "main")
       break;
   }
@@ -157,10 +161,7 @@ StackTrace Symbolizer::deviceStack(ArrayRef<uint64_t> ReturnAddresses,
     }
     Frame.Module = I->file().getFileName();
     Frame.Offset = I->fileAddressOf(Frame.PC);
-    appendFrames(
-        Raw, Frame,
-        backend().symbolizeInlinedCode(
-            I->file(), {Frame.Offset, object::SectionedAddress::UndefSection}));
+    appendFrames(Raw, Frame, UsesDebugInfo ? &backend() : nullptr, I->file());
   }
 
   StackTrace Stack = asWritten(Raw);

@@ -24,7 +24,8 @@ class Image;
 /// of the OpenMP runtime or of the functions that Clang makes for directives.
 class Symbolizer {
 public:
-  Symbolizer();
+  /// Without \p UsesDebugInfo, a frame is only a module and an offset.
+  explicit Symbolizer(bool UsesDebugInfo);
   ~Symbolizer();
 
   void addImage(const Image &I) { Images.push_back(&I); }
@@ -40,6 +41,7 @@ public:
 private:
   llvm::symbolize::LLVMSymbolizer &backend();
 
+  bool UsesDebugInfo;
   std::vector<const Image *> Images;
   std::unique_ptr<llvm::symbolize::LLVMSymbolizer> Backend;
 };

@@ -5,19 +5,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "TextFormat.h"
-#include "program/Event.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
 
-static std::string placeOf(const StackFrame &Frame) {
-  if (Frame.Line)
-    return SourceLocation{Frame.File, Frame.Line, Frame.Column}.str();
-  if (Frame.Module.empty())
-    return "(<unknown module>)";
-  return formatv("({0}+{1:x})", Frame.Module, Frame.Offset);
+static void printLine(raw_ostream &OS, raw_ostream::Colors Color,
+                      const Twine &Text) {
+  OS.changeColor(Color, /*Bold=*/true) << Text;
+  OS.resetColor() << '\n';
 }
 
 static void printStack(raw_ostream &OS, const StackTrace &Stack) {
@@ -32,19 +29,22 @@ static void printStack(raw_ostream &OS, const StackTrace &Stack) {
 
 void omptarget_asan::printText(raw_ostream &OS, const Report &R) {
   OS << std::string(65, '=') << '\n';
-  OS << formatv(
-      "=={0}==ERROR: AddressSanitizer: {1} on amdgpu device {2} at pc {3:x}\n",
-      sys::Process::getProcessId(), nameOf(R.Kind), R.Device,
-      R.Stack.empty() ? 0 : R.Stack[0].PC);
-  OS << R.Action << " by " << R.Actor;
+  printLine(OS, raw_ostream::RED,
+            formatv("=={0}==ERROR: AddressSanitizer: {1} on amdgpu device {2} "
+                    "at pc {3:x}",
+                    sys::Process::getProcessId(), nameOf(R.Kind), R.Device,
+                    R.Stack.empty() ? 0 : R.Stack[0].PC));
+  std::string Repeats;
   if (R.Count > 1)
-    OS << formatv(" (and {0} more {1})", R.Count - 1,
-                  R.Count == 2 ? "time" : "times");
-  OS << '\n';
+    Repeats = formatv(" (and {0} more {1})", R.Count - 1,
+                      R.Count == 2 ? "time" : "times");
+  printLine(OS, raw_ostream::BLUE, R.Action + " by " + R.Actor + Repeats);
   printStack(OS, R.Stack);
 
   for (const Report::Note &Note : R.Notes) {
-    OS << Note.Text << '\n';
+    printLine(OS,
+              Note.Stack.empty() ? raw_ostream::GREEN : raw_ostream::MAGENTA,
+              Note.Text);
     if (!Note.Stack.empty())
       printStack(OS, Note.Stack);
   }
@@ -55,8 +55,8 @@ void omptarget_asan::printText(raw_ostream &OS, const Report &R) {
 
   const StackFrame *Culprit = R.culprit();
   if (Culprit && !Culprit->Line)
-    OS << "HINT: for source lines, compile with -g and do not strip the "
-          "program.\n";
+    OS << "HINT: for source lines, compile with -g, do not strip the device "
+          "code, and leave symbolize=1.\n";
   OS << "SUMMARY: AddressSanitizer: " << nameOf(R.Kind);
   if (Culprit) {
     OS << ' ' << placeOf(*Culprit);

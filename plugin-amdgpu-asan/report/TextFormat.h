@@ -12,6 +12,7 @@
 
 namespace omptarget_asan {
 
+/// In colour, if \p OS has it enabled.
 void printText(llvm::raw_ostream &OS, const Report &R);
 
 } // namespace omptarget_asan

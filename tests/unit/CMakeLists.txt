@@ -8,6 +8,7 @@ function(add_unit_tests name)
     project-settings GTest::gtest_main ${ARG_LIBRARIES})
 endfunction()
 
+add_subdirectory(sanitizer)
 add_subdirectory(simulator)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

@@ -1,0 +1,62 @@
+//===- SupplyLibC.cpp - What Debian's runtime expects of a libc -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// On the device, Clang takes memcpy and its like for ordinary functions of a
+// GPU C library, which Debian does not ship.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Passes.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+static Function *findMissing(Module &M, StringRef Name,
+                             unsigned NumParameters) {
+  Function *F = M.getFunction(Name);
+  return F && F->isDeclaration() && F->arg_size() == NumParameters ? F
+                                                                   : nullptr;
+}
+
+/// Intrinsics are checked as one access, at the caller's line.
+static void lowerMemoryFunction(Function &F) {
+  for (User *U : make_early_inc_range(F.users())) {
+    auto *Call = dyn_cast<CallInst>(U);
+    if (!Call || Call->getCalledFunction() != &F)
+      continue;
+    IRBuilder<> B(Call);
+    Value *To = Call->getArgOperand(0), *From = Call->getArgOperand(1),
+          *Size = Call->getArgOperand(2);
+    if (F.getName() == "memset")
+      B.CreateMemSet(To, B.CreateTrunc(From, B.getInt8Ty()), Size, {});
+    else if (F.getName() == "memcpy")
+      B.CreateMemCpy(To, {}, From, {}, Size);
+    else
+      B.CreateMemMove(To, {}, From, {}, Size);
+    if (!Call->use_empty())
+      Call->replaceAllUsesWith(To);
+    Call->eraseFromParent();
+  }
+}
+
+static void defineAsTrap(Function &F) {
+  IRBuilder<> B(BasicBlock::Create(F.getContext(), "", &F));
+  B.CreateIntrinsic(Intrinsic::trap, {}, {});
+  B.CreateUnreachable();
+  F.setLinkage(Function::InternalLinkage);
+}
+
+PreservedAnalyses SupplyLibCPass::run(Module &M, ModuleAnalysisManager &) {
+  for (StringRef Name : {"memcpy", "memmove", "memset"})
+    if (Function *F = findMissing(M, Name, 3))
+      lowerMemoryFunction(*F);
+  for (StringRef Name : {"abort", "__cxa_pure_virtual"})
+    if (Function *F = findMissing(M, Name, 0))
+      defineAsTrap(*F);
+  return PreservedAnalyses::none();
+}

@@ -1,0 +1,78 @@
+//===- JSONFormat.cpp - Reports for other programs ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "JSONFormat.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+static constexpr int FormatVersion = 1;
+
+static json::Value text(StringRef Bytes) {
+  return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
+}
+
+/// Independent of the run, the GPU and the folder of the build.
+static std::string fingerprintOf(BugKind Kind, const StackFrame &Place) {
+  std::string Site =
+      Place.Line
+          ? formatv("{0} {1}:{2}:{3}", nameOf(Kind),
+                    sys::path::filename(Place.File), Place.Line, Place.Column)
+                .str()
+          : formatv("{0} {1} {2:x}", nameOf(Kind), Place.Function, Place.Offset)
+                .str();
+  return formatv("{0:x-16}", xxh3_64bits(Site));
+}
+
+static void printPlace(json::OStream &J, const StackFrame &Frame) {
+  J.attribute("file", text(Frame.File));
+  J.attribute("line", Frame.Line);
+  J.attribute("column", Frame.Column);
+  J.attribute("function", text(Frame.Function));
+}
+
+static void printStack(json::OStream &J, const StackTrace &Stack) {
+  J.attributeArray("stack", [&] {
+    for (const StackFrame &Frame : Stack)
+      J.object([&] {
+        printPlace(J, Frame);
+        J.attribute("module", text(Frame.Module));
+        J.attribute("offset", Frame.Offset);
+      });
+  });
+}
+
+void omptarget_asan::printJSON(raw_ostream &OS, const Report &R) {
+  StackFrame Place = R.culprit() ? *R.culprit() : StackFrame();
+  json::OStream J(OS);
+  J.object([&] {
+    J.attribute("version", FormatVersion);
+    J.attribute("kind", nameOf(R.Kind));
+    printPlace(J, Place);
+    J.attribute("fingerprint", fingerprintOf(R.Kind, Place));
+    J.attribute("pid", sys::Process::getProcessId());
+    J.attribute("device", R.Device);
+    J.attribute("action", text(R.Action));
+    J.attribute("actor", text(R.Actor));
+    J.attribute("count", R.Count);
+    J.attribute("variable", text(R.Variable));
+    J.attribute("hint", text(R.Hint));
+    printStack(J, R.Stack);
+    J.attributeArray("notes", [&] {
+      for (const Report::Note &Note : R.Notes)
+        J.object([&] {
+          J.attribute("text", text(Note.Text));
+          printStack(J, Note.Stack);
+        });
+    });
+  });
+  OS << '\n';
+}

@@ -1,0 +1,63 @@
+; RUN: %opt -passes=asan-gpu-insert-checks -S %s | FileCheck %s
+
+target triple = "amdgcn-amd-amdhsa"
+
+@table = addrspace(1) global [4 x i32] zeroinitializer
+
+; The bounds come with the launch, and a bad store goes to a harmless address.
+; CHECK-LABEL: @argument(
+; CHECK: getelementptr i8, ptr addrspace(4) {{%.*}}, i64 288
+; CHECK: call i32 @llvm.amdgcn.ballot.i32(
+; CHECK: call <3 x i64> @__omptarget_asan_check(i64 {{%.*}}, i64 4, i32 132097,
+; CHECK: [[SAFE:%.*]] = phi ptr [ %element,
+; CHECK-NEXT: store i32 1, ptr [[SAFE]]
+define amdgpu_kernel void @argument(ptr %environment, ptr %p, i64 %i) #0 {
+  %element = getelementptr i32, ptr %p, i64 %i
+  store i32 1, ptr %element
+  ret void
+}
+
+; A loop remembers the bounds that the hook last found.
+; CHECK-LABEL: @list(
+; CHECK: loop:
+; CHECK: phi i64 [ -1, %entry ]
+; CHECK: call <3 x i64> @__omptarget_asan_check(
+define void @list(ptr %head) #0 {
+entry:
+  br label %loop
+loop:
+  %node = phi ptr [ %head, %entry ], [ %next, %loop ]
+  %next = load ptr, ptr %node
+  %done = icmp eq ptr %next, null
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; The variable's address is never taken, so it may still move to registers.
+; CHECK-LABEL: @variable(
+; CHECK-NOT: ptrtoint ptr{{( addrspace.5.)?}} %
+; CHECK: call void @__omptarget_asan_report(
+; CHECK: phi i32 [ 0,
+define i32 @variable(i32 %i) #0 {
+  %array = alloca [4 x i32], addrspace(5)
+  %element = getelementptr i32, ptr addrspace(5) %array, i32 %i
+  %value = load i32, ptr addrspace(5) %element
+  ret i32 %value
+}
+
+; CHECK-LABEL: @plainly_good(
+; CHECK-NOT: @__omptarget_asan
+define void @plainly_good() #0 {
+  store i32 1, ptr addrspace(1) getelementptr (i32, ptr addrspace(1) @table, i64 3)
+  ret void
+}
+
+; CHECK-LABEL: @opted_out(
+; CHECK-NEXT: store i32 1, ptr %p
+define void @opted_out(ptr %p) {
+  store i32 1, ptr %p
+  ret void
+}
+
+attributes #0 = { sanitize_address "target-features"="+wavefrontsize32" }

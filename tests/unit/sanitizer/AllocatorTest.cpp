@@ -1,0 +1,97 @@
+//===- AllocatorTest.cpp - Redzones and quarantine ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "memory/Allocator.h"
+#include "FakeDevice.h"
+#include "gtest/gtest.h"
+#include <random>
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+namespace {
+struct AllocatorTest : testing::Test {
+  Allocation &allocate(uint64_t Size) {
+    return cantFail(Memory.allocate(D, Size, MemoryKind::Device));
+  }
+
+  FakeDevice D;
+  AllocationMap Map;
+  Allocator Memory{Map};
+};
+} // namespace
+
+TEST_F(AllocatorTest, AgreesWithModel) {
+  constexpr uint64_t Redzone = 300, QuarantineSize = 1 << 20;
+  Memory.enable(Redzone, QuarantineSize);
+  std::mt19937 Random(3);
+  std::vector<Allocation *> Live;
+  std::deque<Allocation> Freed;
+  uint64_t FreedBytes = 0;
+
+  auto Expect = [&](Range Object, abi::RegionKind Kind) {
+    for (uint64_t Address :
+         {Object.Begin - Redzone, Object.Begin, Object.End + Redzone - 1}) {
+      const abi::Region *R = Map.shadow().lookup(Address);
+      ASSERT_TRUE(R && R->Kind == Kind && R->Object.Begin == Object.Begin &&
+                  R->Object.End == Object.End);
+    }
+  };
+
+  for (int Step = 0; Step < 2000; ++Step) {
+    if (Live.empty() || Random() % 100 < 52) {
+      uint64_t Size = 1 + Random() % (1U << Random() % 19);
+      Live.push_back(&allocate(Size));
+      EXPECT_EQ(Live.back()->Object.size(), Size);
+      EXPECT_EQ(Live.back()->Object.Begin % 256, 0U);
+    } else {
+      std::swap(Live[Random() % Live.size()], Live.back());
+      Freed.push_back(*Live.back());
+      cantFail(Memory.free(*Live.back()));
+      Live.pop_back();
+      for (FreedBytes += Freed.back().Block.size(); FreedBytes > QuarantineSize;
+           Freed.pop_front()) {
+        FreedBytes -= Freed.front().Block.size();
+        EXPECT_EQ(Map.shadow().lookup(Freed.front().Object.Begin), nullptr);
+        EXPECT_NE(Memory.findReleased(Freed.front().Object.Begin), nullptr);
+      }
+    }
+    uint64_t LiveBytes = 0;
+    for (const Allocation *A : Live) {
+      Expect(A->Object, abi::RegionKind::Live);
+      LiveBytes += A->Block.size();
+    }
+    for (const Allocation &A : Freed)
+      Expect(A.Object, abi::RegionKind::Freed);
+    ASSERT_EQ(D.Used, LiveBytes + FreedBytes);
+  }
+}
+
+TEST_F(AllocatorTest, LargeBuffersCostUnderTwoPercent) {
+  Memory.enable(1024, 0);
+  constexpr uint64_t Size = uint64_t(5) << 30;
+  EXPECT_EQ(allocate(Size).Object.size(), Size);
+  EXPECT_LT(D.Used, Size + Size / 50);
+}
+
+TEST_F(AllocatorTest, GivesUpTheQuarantineBeforeItFails) {
+  Memory.enable(1024, 1 << 30);
+  D.Capacity = 1 << 20;
+  cantFail(Memory.free(allocate(600000)));
+  EXPECT_EQ(allocate(700000).Object.size(), 700000U);
+  for (uint64_t Size : {uint64_t(600000), UINT64_MAX - 100, UINT64_MAX / 2})
+    EXPECT_TRUE(
+        errorToBool(Memory.allocate(D, Size, MemoryKind::Device).takeError()));
+}
+
+TEST_F(AllocatorTest, RecordsButDoesNotPadBeforeItIsEnabled) {
+  Allocation &A = allocate(24);
+  EXPECT_EQ(D.Used, 24U);
+  EXPECT_EQ(Map.shadow().lookup(A.Object.Begin)->Object.End,
+            A.Object.Begin + 24);
+  cantFail(Memory.free(A));
+  EXPECT_EQ(D.Used, 0U);
+}

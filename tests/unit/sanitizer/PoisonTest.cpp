@@ -1,0 +1,44 @@
+//===- PoisonTest.cpp - Poison, to the byte -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "omptarget-asan/Poison.h"
+#include "FakeDevice.h"
+#include "memory/Allocator.h"
+#include "memory/Poisoning.h"
+#include "gtest/gtest.h"
+#include <random>
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+// What a pool allocator does: slots begin on granules and end anywhere.
+TEST(Poison, AgreesWithModel) {
+  constexpr uint64_t SlotSize = 40, NumSlots = 6;
+  FakeDevice D;
+  AllocationMap Map;
+  Allocator Memory(Map);
+  Allocation &Pool =
+      cantFail(Memory.allocate(D, SlotSize * NumSlots, MemoryKind::Device));
+  Map.edit(Pool, [](Allocation &A) { A.Use = Allocation::Purpose::Explicit; });
+  cantFail(setPoison(Map, Pool, Pool.Object, true));
+  abi::PoisonMap Poison(Map.shadow().lookup(Pool.Object.Begin)->Poison,
+                        Pool.Object);
+
+  std::mt19937 Random(5);
+  uint64_t Used[NumSlots] = {};
+  for (int Step = 0; Step < 500; ++Step) {
+    uint64_t Slot = Random() % NumSlots,
+             Begin = Pool.Object.Begin + Slot * SlotSize;
+    uint64_t Size = Used[Slot] ? Used[Slot] : 1 + Random() % SlotSize;
+    cantFail(setPoison(Map, Pool, {Begin, Begin + Size}, Used[Slot]));
+    Used[Slot] = Size - Used[Slot];
+    for (uint64_t Offset = 0; Offset < Pool.Object.size(); ++Offset) {
+      uint64_t Address = Pool.Object.Begin + Offset;
+      ASSERT_EQ(Poison.findPoison({Address, Address + 1}) == Address,
+                Offset % SlotSize >= Used[Offset / SlotSize]);
+    }
+  }
+}

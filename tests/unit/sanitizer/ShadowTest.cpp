@@ -1,0 +1,96 @@
+//===- ShadowTest.cpp - The shadow against a sorted map -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "FakeDevice.h"
+#include "memory/AllocationMap.h"
+#include "gtest/gtest.h"
+#include <random>
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+static abi::Region regionFor(Range Block) {
+  return {Block, 0, abi::RegionKind::Live, 0};
+}
+
+TEST(Shadow, DeviceCopyAgreesWithModel) {
+  std::mt19937_64 Random(1);
+  FakeDevice D;
+  ShadowTable Table;
+  DeviceShadow Copy(D);
+  std::map<uint64_t, uint64_t> Model;
+  auto BlockOf = [&](uint64_t Address) -> uint64_t {
+    auto It = Model.upper_bound(Address);
+    return It != Model.begin() && Address < (--It)->second ? It->first : 0;
+  };
+  // Every magnitude is as likely as any other.
+  auto Granules = [&](unsigned MaxBits) {
+    return 8 + 8 * (Random() % (uint64_t(1) << Random() % MaxBits));
+  };
+
+  std::vector<uint64_t> Probes = {0, UINT64_MAX, uint64_t(1) << 48};
+  for (int Step = 1; Step <= 6000; ++Step) {
+    uint64_t Begin = Granules(44), End = Begin + Granules(38);
+    auto Next = Model.lower_bound(Begin);
+    if (Step % 3 == 0 && Next != Model.end()) {
+      Table.erase({Next->first, Next->second});
+      Model.erase(Next);
+    } else if (!BlockOf(Begin) && (Next == Model.end() || End <= Next->first)) {
+      Table.insert({Begin, End}, regionFor({Begin, End}));
+      Model[Begin] = End;
+      Probes.insert(
+          Probes.end(),
+          {Begin - 1, Begin, Begin + Random() % (End - Begin), End - 1, End});
+    }
+    if (Step % 200)
+      continue;
+    Copy.invalidate(Table.takeChanges());
+    uint64_t Shadow = cantFail(Copy.synchronize(Table));
+    for (uint64_t Address : Probes) {
+      const abi::Region *Found = abi::shadow::lookup(Shadow, Address);
+      ASSERT_EQ(Found ? Found->Object.Begin : 0, BlockOf(Address)) << Address;
+    }
+  }
+  EXPECT_GT(Table.bytes().size(), 256U << 10) << "the device's copy never grew";
+}
+
+TEST(Shadow, CostDoesNotGrowWithSizeOrHistory) {
+  FakeDevice D;
+  ShadowTable Table;
+  DeviceShadow Copy(D);
+  cantFail(Copy.synchronize(Table));
+  for (uint64_t I = 1; I < 100; ++I) {
+    Range Block = {(I << 40) + 8, (I << 40) + (uint64_t(1) << 39) + 64};
+    D.BytesWritten = 0;
+    Table.insert(Block, regionFor(Block));
+    Copy.invalidate(Table.takeChanges());
+    cantFail(Copy.synchronize(Table));
+    EXPECT_LE(D.BytesWritten, 10 * ShadowTable::PageSize);
+    Table.erase(Block);
+  }
+  EXPECT_LE(Table.bytes().size(), 10 * ShadowTable::PageSize);
+}
+
+TEST(Shadow, OverlappingForeignRangesAgreeWithModel) {
+  std::mt19937 Random(2);
+  AllocationMap Map;
+  std::map<uint64_t, uint64_t> Model;
+  for (int Step = 0; Step < 2000; ++Step) {
+    uint64_t Begin = 4096 + Random() % 40 * 13;
+    if (Model.erase(Begin)) {
+      ASSERT_TRUE(Map.removeForeign(Begin));
+    } else if (Model.size() < 6) {
+      Model[Begin] = Begin + 1 + Random() % 100;
+      Map.addForeign({Begin, Model[Begin]});
+    }
+    for (uint64_t Address = 4000; Address < 4800; Address += 8) {
+      bool IsCovered = any_of(Model, [&](const auto &R) {
+        return Address + 8 > R.first && Address < R.second;
+      });
+      ASSERT_EQ(Map.shadow().lookup(Address) != nullptr, IsCovered) << Step;
+    }
+  }
+}
