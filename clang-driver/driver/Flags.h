@@ -8,14 +8,11 @@
 #define OMPTARGET_ASAN_DRIVER_FLAGS_H
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/raw_ostream.h"
 
 namespace clang {
 class DiagnosticsEngine;
 } // namespace clang
-
-namespace llvm {
-class raw_ostream;
-} // namespace llvm
 
 namespace omptarget_asan {
 

@@ -276,9 +276,11 @@ void JobEditor::editOffloadLink(JobEdit &Edit) {
 void JobEditor::run() {
   if (!isExternalMode())
     return;
-  if (!F.RuntimeLib.empty() &&
-      !(Runtime = CallerRuntime::read(F.RuntimeLib, Diags)))
-    return;
+  if (!F.RuntimeLib.empty()) {
+    Runtime = CallerRuntime::read(F.RuntimeLib, Diags);
+    if (!Runtime)
+      return;
+  }
 
   JobList &Jobs = C.getJobs();
   for (Command &Job : Jobs)
