@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "AMDGPU.h"
+#include "Passes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -177,6 +178,13 @@ const Function *amdgpu::findProcessorModel(const Module &M) {
     Model = &F;
   }
   return Model;
+}
+
+PreservedAnalyses RelaxOccupancyPass::run(Module &M, ModuleAnalysisManager &) {
+  for (Function &F : M)
+    if (amdgpu::isKernel(F))
+      F.removeFnAttr("amdgpu-waves-per-eu");
+  return PreservedAnalyses::all();
 }
 
 void amdgpu::copyProcessor(Function &F, const Function &Model) {

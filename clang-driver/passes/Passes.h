@@ -18,7 +18,8 @@
 namespace omptarget_asan {
 
 /// Runs even on optnone code.
-template <typename Derived> struct RequiredPass : llvm::PassInfoMixin<Derived> {
+template <typename Derived> // NOLINTNEXTLINE(bugprone-crtp-*): as LLVM's own.
+struct RequiredPass : llvm::PassInfoMixin<Derived> {
   static bool isRequired() { return true; }
 };
 
@@ -112,6 +113,12 @@ struct LinkHooksPass : RequiredPass<LinkHooksPass> {
 
 /// Whether the driver has named a file for LinkHooksPass.
 bool hasHookBitcode();
+
+/// Checks cost registers, so the occupancy that LLVM has inferred for a kernel
+/// may be out of reach. This spares the user its warning.
+struct RelaxOccupancyPass : RequiredPass<RelaxOccupancyPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
 
 /// Keeps every internal function called, in checked and plain modules alike.
 struct AnchorFunctionsPass : RequiredPass<AnchorFunctionsPass> {

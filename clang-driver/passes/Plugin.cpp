@@ -76,7 +76,8 @@ static std::string checkingPipeline(OptimizationLevel Level) {
              "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
              "simplifycfg,loop-mssa(licm),adce),") +
          "asan-gpu-chain-frames,asan-gpu-lay-out-lds,asan-gpu-pad-globals,"
-         "asan-gpu-link-hooks,globaldce,amdgpu-attributor";
+         "asan-gpu-link-hooks,globaldce,amdgpu-attributor,asan-gpu-relax-"
+         "occupancy";
 }
 
 static InferImplicitInputsPass createInferImplicitInputs(PassBuilder &PB) {
@@ -118,6 +119,7 @@ static void registerCallbacks(PassBuilder &PB) {
   registerPass<LayOutLDSPass>(PB, "asan-gpu-lay-out-lds");
   registerPass<PadGlobalsPass>(PB, "asan-gpu-pad-globals");
   registerPass<LinkHooksPass>(PB, "asan-gpu-link-hooks");
+  registerPass<RelaxOccupancyPass>(PB, "asan-gpu-relax-occupancy");
   registerPass<AnchorFunctionsPass>(PB, "asan-gpu-anchor-functions");
   registerPass<ResolveStableHooksPass>(PB, "asan-gpu-resolve-stable-hooks");
 

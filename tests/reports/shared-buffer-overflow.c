@@ -16,7 +16,7 @@ __attribute__((loader_uninitialized)) static int Tile[16];
 #pragma omp allocate(Tile) allocator(omp_pteam_mem_alloc)
 
 __attribute__((noinline)) static void add(int *Bins, int Bin) {
-  __atomic_fetch_add(&Bins[Bin], 1, __ATOMIC_RELAXED);
+  ++Bins[Bin];
   // POINTER: is 4 bytes before the 32-byte team-shared variable 'Bins'
   // POINTER: SUMMARY: AddressSanitizer: shared-buffer-overflow {{.*}}.c:[[#@LINE-2]]:
 }
@@ -34,7 +34,7 @@ int main(int Argc, char **Argv) {
   int Team = bug("team"), Pointer = bug("pointer"), Static = bug("static");
   int Dynamic = bug("dynamic");
   int Out[2];
-#pragma omp target teams distribute num_teams(2) thread_limit(64) map(Out)
+#pragma omp target teams distribute num_teams(2) map(Out)
   for (int T = 0; T < 2; ++T) {
     int Bins[8] = {0};
 #pragma omp parallel for

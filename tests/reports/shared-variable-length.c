@@ -9,7 +9,7 @@
 int main(int Argc, char **Argv) {
   chooseBug(Argc, Argv);
   int Shift = bug("overflow"), Length = opaque(5), Last = 0;
-#pragma omp target teams num_teams(1) thread_limit(64) map(Last)
+#pragma omp target teams num_teams(1) map(Last)
   {
     int Row[Length];
 #pragma omp parallel for

@@ -10,7 +10,8 @@
 #include <random>
 
 using namespace llvm;
-using namespace omptarget_asan;
+
+namespace omptarget_asan {
 
 namespace {
 struct AllocatorTest : testing::Test {
@@ -95,3 +96,5 @@ TEST_F(AllocatorTest, RecordsButDoesNotPadBeforeItIsEnabled) {
   cantFail(Memory.free(A));
   EXPECT_EQ(D.Used, 0U);
 }
+
+} // namespace omptarget_asan

@@ -12,7 +12,7 @@
 #include <set>
 #include <thread>
 
-using namespace omptarget_asan;
+namespace omptarget_asan {
 
 template <typename BodyFn>
 static std::vector<std::thread> startThreads(unsigned Count, BodyFn Body) {
@@ -80,3 +80,5 @@ TEST(Concurrency, NoChunkHasTwoOwners) {
        }))
     Thread.join();
 }
+
+} // namespace omptarget_asan

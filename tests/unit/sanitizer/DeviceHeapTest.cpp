@@ -9,7 +9,7 @@
 #include <map>
 #include <random>
 
-using namespace omptarget_asan;
+namespace omptarget_asan {
 
 TEST(DeviceHeap, EveryAddressLeadsToItsChunk) {
   std::mt19937 Random(4);
@@ -53,3 +53,5 @@ TEST(DeviceHeap, RefusesWhatDoesNotFit) {
   EXPECT_EQ(Heap.allocate(600000), nullptr);
   EXPECT_NE(Heap.allocate(100), nullptr);
 }
+
+} // namespace omptarget_asan

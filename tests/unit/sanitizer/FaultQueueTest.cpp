@@ -10,7 +10,8 @@
 #include "gtest/gtest.h"
 
 using namespace llvm;
-using namespace omptarget_asan;
+
+namespace omptarget_asan {
 using namespace std::chrono_literals;
 
 namespace {
@@ -72,3 +73,5 @@ TEST_F(FaultQueueTest, CountsACorruptRecordAsLost) {
   EXPECT_TRUE(Queue->take(0s).empty());
   EXPECT_EQ(Queue->takeNumLost(), 1U);
 }
+
+} // namespace omptarget_asan

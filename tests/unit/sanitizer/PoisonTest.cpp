@@ -12,7 +12,8 @@
 #include <random>
 
 using namespace llvm;
-using namespace omptarget_asan;
+
+namespace omptarget_asan {
 
 // What a pool allocator does: slots begin on granules and end anywhere.
 TEST(Poison, AgreesWithModel) {
@@ -42,3 +43,5 @@ TEST(Poison, AgreesWithModel) {
     }
   }
 }
+
+} // namespace omptarget_asan

@@ -10,7 +10,8 @@
 #include <random>
 
 using namespace llvm;
-using namespace omptarget_asan;
+
+namespace omptarget_asan {
 
 static abi::Region regionFor(Range Block) {
   return {Block, 0, abi::RegionKind::Live, 0};
@@ -94,3 +95,5 @@ TEST(Shadow, OverlappingForeignRangesAgreeWithModel) {
     }
   }
 }
+
+} // namespace omptarget_asan
