@@ -21,7 +21,8 @@ add_library(passes MODULE
   ReplaceAllocators.cpp
   StableChecks.cpp
   SupplyLibC.cpp
-  Variables.cpp)
+  Variables.cpp
+  WidenArgumentMemory.cpp)
 target_compile_definitions(passes PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(passes PRIVATE project-settings device-abi LLVM)
 set_target_properties(passes PROPERTIES

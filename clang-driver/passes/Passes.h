@@ -60,6 +60,14 @@ struct PrepareLinkPass : RequiredPass<PrepareLinkPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
+// In its middle.
+
+/// Keeps openmp-opt from deleting calls, in checked and plain modules alike.
+struct WidenArgumentMemoryPass : llvm::PassInfoMixin<WidenArgumentMemoryPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
+
 // At its end.
 
 /// Lets go of the variables that PrepareDeviceCodePass pinned in memory.

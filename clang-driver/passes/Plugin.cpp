@@ -148,6 +148,11 @@ static void registerCallbacks(PassBuilder &PB) {
             "asan-gpu-resolve-stable-hooks,asan-gpu-prepare-printf,"
             "asan-gpu-supply-libc,asan-gpu-prepare-link"));
       });
+  if (hasHookBitcode())
+    PB.registerPeepholeEPCallback(
+        [](FunctionPassManager &Passes, OptimizationLevel) {
+          Passes.addPass(WidenArgumentMemoryPass());
+        });
   PB.registerFullLinkTimeOptimizationLastEPCallback(
       [&PB](ModulePassManager &Passes, OptimizationLevel Level) {
         // Below -O2 nothing has been inlined or removed yet. The first round

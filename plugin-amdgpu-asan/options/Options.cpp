@@ -84,12 +84,14 @@ void Options::printHelp(raw_ostream &OS) {
 std::string omptarget_asan::suggest(StringRef Word,
                                     ArrayRef<StringRef> Choices) {
   std::string Lower = Word.take_front(64).lower();
-  auto Distance = [&](StringRef Choice) { return Choice.edit_distance(Lower); };
+  // People often stop short of a long name.
+  auto Distance = [&](StringRef Choice) {
+    return Choice.starts_with(Lower) ? 0 : Choice.edit_distance(Lower);
+  };
   StringRef Nearest = *min_element(Choices, [&](StringRef A, StringRef B) {
     return Distance(A) < Distance(B);
   });
-  if (Distance(Nearest) >= std::max(Nearest.size(), Lower.size()) * 3 / 4 &&
-      !Nearest.starts_with(Lower))
+  if (Distance(Nearest) >= std::max(Nearest.size(), Lower.size()) * 3 / 4)
     return "";
   return ("; did you mean '" + Nearest + "'?").str();
 }

@@ -121,8 +121,9 @@ static bool matchesFunction(const Suppressions::Rule &Rule,
                             StringRef Function) {
   // A template's name is demangled with its return type.
   StringRef Name = Function.rsplit('(').first;
+  StringRef Template = Name.split('<').first;
   return matchesText(Rule, Function) || matchesTail(Rule, Name, "::") ||
-         matchesTail(Rule, Name.split('<').first, " ");
+         matchesTail(Rule, Template, " ") || matchesTail(Rule, Template, "::");
 }
 
 static bool matches(const Suppressions::Rule &Rule, const Report &R) {

@@ -45,7 +45,26 @@ static void genericMode(void) {
   EXPECT_EQ(Out[2], 144);
 }
 
+__attribute__((noinline)) static void increment(int *Bins, int Bin) {
+  ++Bins[Bin];
+}
+
+// Stock LLVM 19 deletes this call.
+static void calleeWritesTeamVariable(void) {
+  int Out[2], Shift = opaque(0);
+#pragma omp target teams distribute num_teams(2) map(Out)
+  for (int Team = 0; Team < 2; ++Team) {
+    int Bins[8] = {0};
+#pragma omp parallel for
+    for (int I = 0; I < 8; ++I)
+      increment(Bins, I + Shift);
+    Out[Team] = Bins[7];
+  }
+  EXPECT_EQ(Out[1], 1);
+}
+
 int main(void) {
+  calleeWritesTeamVariable();
   reductions();
   genericMode();
 }
