@@ -12,6 +12,10 @@ file(CONFIGURE OUTPUT include/Shared/Targets.def CONTENT
 configure_file("${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/omp-tools.h"
   include/omp-tools.h COPYONLY)
 find_library(OPENMP_LIBRARY omp PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH REQUIRED)
+# libomptarget opens it by this name to reach OMPT tools. Under the host's ASan,
+# dlopen searches the program's run path and not the library's.
+file(MAKE_DIRECTORY "${PRIVATE_LIB_DIR}")
+file(CREATE_LINK "${OPENMP_LIBRARY}" "${PRIVATE_LIB_DIR}/libomp.so" SYMBOLIC)
 
 add_library(offload-headers INTERFACE)
 target_include_directories(offload-headers SYSTEM INTERFACE
@@ -27,12 +31,16 @@ target_compile_definitions(omptarget PRIVATE TARGET_NAME=omptarget DEBUG_PREFIX=
 
 # One part of upstream's library, under the name that its messages carry.
 function(add_offload_part name prefix folder)
-  cmake_parse_arguments(ARG "" "" "SOURCES;INCLUDES" ${ARGN})
+  cmake_parse_arguments(ARG "QUOTED" "" "SOURCES;INCLUDES" ${ARGN})
+  set(label ${name})
+  if(ARG_QUOTED)
+    set(label "\"${name}\"")
+  endif()
   list(TRANSFORM ARG_SOURCES PREPEND "${folder}/")
   list(TRANSFORM ARG_INCLUDES PREPEND "${folder}/")
   add_library(offload-${name} OBJECT ${ARG_SOURCES})
   target_include_directories(offload-${name} PRIVATE ${ARG_INCLUDES})
-  target_compile_definitions(offload-${name} PRIVATE TARGET_NAME=${name} DEBUG_PREFIX="${prefix}")
+  target_compile_definitions(offload-${name} PRIVATE TARGET_NAME=${label} DEBUG_PREFIX="${prefix}")
   target_compile_options(offload-${name} PRIVATE -w)
   target_link_libraries(offload-${name} PRIVATE offload-headers)
   target_link_libraries(omptarget PRIVATE offload-${name})
@@ -42,7 +50,8 @@ add_offload_part(omptarget omptarget "${offload}/src" SOURCES
   DeviceImage.cpp LegacyAPI.cpp OffloadRTL.cpp PluginManager.cpp device.cpp
   interface.cpp omptarget.cpp OpenMP/API.cpp OpenMP/InteropAPI.cpp
   OpenMP/Mapping.cpp OpenMP/OMPT/Callback.cpp)
-add_offload_part(PluginInterface PluginInterface "${plugins}/common" SOURCES
+# Upstream's messages show this name in quotes, and its tests expect them.
+add_offload_part(PluginInterface PluginInterface "${plugins}/common" QUOTED SOURCES
   src/GlobalHandler.cpp src/JIT.cpp
   src/PluginInterface.cpp src/RPC.cpp src/Utils/ELF.cpp)
 target_compile_definitions(offload-PluginInterface PRIVATE
