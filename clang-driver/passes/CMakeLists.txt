@@ -1,6 +1,7 @@
 add_library(passes MODULE
   AMDGPU.cpp
   Accesses.cpp
+  AdmitRecursion.cpp
   AnchorFunctions.cpp
   CallerRuntime.cpp
   ChainFrames.cpp
@@ -18,6 +19,7 @@ add_library(passes MODULE
   PrepareLink.cpp
   Printf.cpp
   RemoveChecks.cpp
+  RepairSchedules.cpp
   ReplaceAllocators.cpp
   StableChecks.cpp
   SupplyLibC.cpp

@@ -55,6 +55,12 @@ struct SupplyLibCPass : RequiredPass<SupplyLibCPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
+/// Fixes races in the device runtime's dynamic schedules, which checks would
+/// otherwise report.
+struct RepairSchedulesPass : RequiredPass<RepairSchedulesPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
 /// Undoes HideFromStockPass, and readies the device runtime for checking.
 struct PrepareLinkPass : RequiredPass<PrepareLinkPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
@@ -125,6 +131,11 @@ bool hasHookBitcode();
 /// Checks cost registers, so the occupancy that LLVM has inferred for a kernel
 /// may be out of reach. This spares the user its warning.
 struct RelaxOccupancyPass : RequiredPass<RelaxOccupancyPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+/// Takes norecurse from functions that do recurse, checked or plain.
+struct AdmitRecursionPass : RequiredPass<AdmitRecursionPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 

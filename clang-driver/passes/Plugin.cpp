@@ -110,6 +110,7 @@ static void registerCallbacks(PassBuilder &PB) {
   registerPass<PrepareHostCodePass>(PB, "asan-gpu-prepare-host-code");
   registerPass<SupplyLibCPass>(PB, "asan-gpu-supply-libc");
   registerPass<PreparePrintfPass>(PB, "asan-gpu-prepare-printf");
+  registerPass<RepairSchedulesPass>(PB, "asan-gpu-repair-schedules");
   registerPass<PrepareLinkPass>(PB, "asan-gpu-prepare-link");
   registerPass<UnpinVariablesPass>(PB, "asan-gpu-unpin-variables");
   registerPass<ReplaceAllocatorsPass>(PB, "asan-gpu-replace-allocators");
@@ -120,6 +121,7 @@ static void registerCallbacks(PassBuilder &PB) {
   registerPass<PadGlobalsPass>(PB, "asan-gpu-pad-globals");
   registerPass<LinkHooksPass>(PB, "asan-gpu-link-hooks");
   registerPass<RelaxOccupancyPass>(PB, "asan-gpu-relax-occupancy");
+  registerPass<AdmitRecursionPass>(PB, "asan-gpu-admit-recursion");
   registerPass<AnchorFunctionsPass>(PB, "asan-gpu-anchor-functions");
   registerPass<ResolveStableHooksPass>(PB, "asan-gpu-resolve-stable-hooks");
 
@@ -143,6 +145,8 @@ static void registerCallbacks(PassBuilder &PB) {
   // It loads us into every device link.
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(
       [&PB](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(
+            ConditionalPipeline(PB, isChecked, "asan-gpu-repair-schedules"));
         Passes.addPass(ConditionalPipeline(
             PB, amdgpu::isTargetOf,
             "asan-gpu-resolve-stable-hooks,asan-gpu-prepare-printf,"
@@ -168,8 +172,9 @@ static void registerCallbacks(PassBuilder &PB) {
         Passes.addPass(
             ConditionalPipeline(PB, isPlainDeviceCode, "asan-gpu-lay-out-lds"));
         Passes.addPass(createInferImplicitInputs(PB));
-        Passes.addPass(ConditionalPipeline(PB, amdgpu::isTargetOf,
-                                           "asan-gpu-anchor-functions"));
+        Passes.addPass(ConditionalPipeline(
+            PB, amdgpu::isTargetOf,
+            "asan-gpu-admit-recursion,asan-gpu-anchor-functions"));
       });
 
   // The target would merge LDS variables before LayOutLDSPass sees them. The
