@@ -8,6 +8,7 @@ function(add_unit_tests name)
     project-settings GTest::gtest_main ${ARG_LIBRARIES})
 endfunction()
 
+add_subdirectory(print)
 add_subdirectory(sanitizer)
 add_subdirectory(simulator)
 
