@@ -4,3 +4,4 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
 endif()
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+configure_file(upstream/lit.site.cfg.py.in upstream/lit.site.cfg.py @ONLY)

@@ -1,0 +1,43 @@
+"""Where our results for LLVM's tests differ from upstream's. See docs/testing.md."""
+
+HOST_LEAK = "host-leak"
+
+# The tests' own bugs, and the one kind of report that a sanitized run must make.
+REPORTS = {
+    "mapping/declare_mapper_api.cpp": "alloc-dealloc-mismatch",
+    "mapping/low_alignment.c": "heap-buffer-overflow",
+    "mapping/target_data_array_extension_at_exit.c": "transfer-overflow",
+    "mapping/target_update_array_extension.c": "transfer-overflow",
+    "mapping/target_wrong_use_device_addr.c": "SEGV",
+    "mapping/has_device_addr.cpp": HOST_LEAK,
+    "mapping/is_device_ptr.cpp": HOST_LEAK,
+    "offloading/back2back_distribute.c": HOST_LEAK,
+    "offloading/bug53727.cpp": HOST_LEAK,
+    "offloading/ompx_coords.c": HOST_LEAK,
+    "offloading/ompx_saxpy_mixed.c": HOST_LEAK,
+}
+
+# Their RUN lines pass only if the bug goes unnoticed, so the report is the result.
+STOPPED_BY_REPORT = {
+    "mapping/declare_mapper_api.cpp",
+    "mapping/low_alignment.c",
+    "mapping/target_wrong_use_device_addr.c",
+}
+
+# It expects an order of host stack variables that the host's ASan reverses.
+DEVICE_CHECKS_ONLY = {"offloading/info.c"}
+
+# Upstream expects these to fail, as stock Clang 19 crashes in an -O1 device link.
+# Ours does not, so they must pass.
+REPAIRED = {
+    "api/omp_dynamic_shared_memory_amdgpu.c",
+    "api/omp_dynamic_shared_memory_mixed_amdgpu.c",
+    "offloading/bug51781.c",
+    "offloading/bug51982.c",
+}
+
+# Stress tests too large for a CPU. A copy runs with smaller loop bounds.
+SHORTENED = {
+    "offloading/barrier_fence.c": {"r < 50": "r < 1", "j < 512 * 32": "j < 4"},
+    "offloading/ompx_saxpy_mixed.c": {"1 << 29": "1 << 18"},
+}

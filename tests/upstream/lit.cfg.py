@@ -1,0 +1,20 @@
+"""LLVM's own offload tests. `config` and `lit_config` are supplied by lit."""
+
+import os
+import sys
+
+config.test_source_root = os.path.dirname(__file__)
+sys.path.append(config.test_source_root)
+from offload_suite import OffloadSuite  # noqa: E402
+
+config.name = "llvm-offload"
+config.test_format = OffloadSuite()
+
+config.environment["PATH"] = os.pathsep.join(
+    [config.llvm_bin_dir, config.environment["PATH"]]
+)
+# Some tests ask the host for more teams than a small machine has cores.
+config.environment["KMP_TEAMS_THREAD_LIMIT"] = "64"
+
+# Those of an AMD GPU without XNACK, and of our build of libomptarget.
+config.available_features = {"amdgcn-amd-amdhsa", "amdgpu", "clang", "gpu", "ompt"}

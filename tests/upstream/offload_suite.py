@@ -1,0 +1,176 @@
+"""Runs LLVM's offload/test by its own RUN lines, plain and sanitized."""
+
+import copy
+import itertools
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import lit.formats
+import lit.Test
+import lit.TestRunner
+
+import expectations
+
+FOLDERS = ["api", "env", "mapping", "offloading", "ompt"]
+ARCHITECTURES = "gfx90a"
+MODES = "plain,sanitized"
+
+OUR_TARGET = r"(?:generic|amdgcn-amd-amdhsa)(?![-\w])"
+OTHER_TARGET = r"(?:aarch64|nvptx64|powerpc64|powerpc64le|s390x|x86_64)[-\w]*"
+
+
+def substitutions(config, arch, sanitize):
+    def tool(name):
+        return shlex.quote(str(Path(config.project_bin_dir, name)))
+
+    flags = f"-pthread -I{shlex.quote(config.offload_test_dir)} {sanitize}"
+    offload = f"{flags} -fopenmp --offload-arch={arch}"
+    # A simulated kernel that hangs must not stall the whole suite.
+    run = "timeout 300 %t"
+
+    commands = {
+        "clang": f"{tool('clang')} {offload}",
+        "fcheck": "FileCheck %s",
+        "libomptarget-run": run,
+        "libomptarget-run-fail": f"not --crash {run}",
+    }
+    languages = {"": "clang", "xx": "clang++"}
+    levels = {"": "", "opt": "-O3"}
+    for language, level in itertools.product(languages, levels):
+        name = f"libomptarget-compile{level}{language}"
+        build = f"{tool(languages[language])} {offload} {levels[level]} %s -o %t"
+        commands[name] = build
+        commands[f"{name}-and-run"] = f"{build} && {run}"
+        commands[f"{name}-run-and-check"] = f"{build} && {run} | FileCheck %s"
+
+    return [(f"%{name}-{OUR_TARGET}", text) for name, text in commands.items()] + [
+        (rf"%(?:libomptarget[-a-z]*|fcheck)-{OTHER_TARGET}", "true"),
+        ("%clang(?!\\S)", tool("clang")),
+        ("%flags", flags),
+        ("%not", "not"),
+    ]
+
+
+def simulator_environment(config, arch):
+    """Some RUN lines start their program directly, so all run in this."""
+    launcher = Path(config.project_bin_dir, "amdgpu-sim")
+    listing = subprocess.check_output(
+        [launcher, "--arch", arch, "--devices", "2", "--", "env", "-0"],
+        env=config.environment,
+        text=True,
+    )
+    return dict(entry.split("=", 1) for entry in listing.split("\0") if entry)
+
+
+def kinds_of_report(log):
+    kinds = set(re.findall(r"ERROR: AddressSanitizer: ([-\w]+)", log))
+    if "ERROR: LeakSanitizer" in log:
+        kinds.add(expectations.HOST_LEAK)
+    if "WARNING" in log or (log and not kinds):
+        kinds.add("warning")
+    return kinds
+
+
+class OffloadTest(lit.Test.Test):
+    """Named ARCH/MODE/FOLDER/FILE, so that each has its own temporary files."""
+
+    @property
+    def is_sanitized(self):
+        return self.path_in_suite[1] == "sanitized"
+
+    @property
+    def name(self):
+        return "/".join(self.path_in_suite[2:])
+
+    @property
+    def logs(self):
+        return Path(self.getExecPath() + ".reports")
+
+    def flags(self):
+        if not self.is_sanitized:
+            return ""
+        if self.name in expectations.DEVICE_CHECKS_ONLY:
+            return "-Xarch_device -fsanitize=address"
+        return "-fsanitize=address"
+
+    def options(self):
+        """Reports go to files, where no `not` or FileCheck can overlook them, and
+        leave the exit status alone, so that the RUN lines must pass as well."""
+        if not self.is_sanitized:
+            return {}
+        common = f"exitcode=0:log_path='{self.logs}"
+        return {
+            "ASAN_OPTIONS": f"{common}/host'",
+            "LIBOMPTARGET_ASAN": f"halt_on_error=0:{common}/device'",
+        }
+
+    def getSourcePath(self):
+        if self.name in expectations.SHORTENED:
+            return self.getExecPath()
+        return str(Path(self.config.offload_test_dir, self.name))
+
+    def write_shortened_copy(self):
+        text = Path(self.config.offload_test_dir, self.name).read_text()
+        for old, new in expectations.SHORTENED[self.name].items():
+            assert old in text, f"{self.name} no longer says '{old}'"
+            text = text.replace(old, new)
+        Path(self.getSourcePath()).write_text(text)
+
+    def isExpectedToFail(self):
+        return self.name not in expectations.REPAIRED and super().isExpectedToFail()
+
+
+class OffloadSuite(lit.formats.TestFormat):
+    """lit's parameters `arch` and `mode` select what is run."""
+
+    def getTestsInDirectory(self, suite, path_in_suite, lit_config, config):
+        if path_in_suite:
+            return
+        root = Path(config.offload_test_dir)
+        sources = sorted(
+            path.relative_to(root)
+            for folder in FOLDERS
+            for path in (root / folder).rglob("*")
+            if path.suffix in (".c", ".cpp")
+        )
+        if not sources:
+            lit_config.fatal(f"{root} holds no tests")
+
+        modes = lit_config.params.get("mode", MODES).split(",")
+        if not set(modes) <= set(MODES.split(",")):
+            lit_config.fatal(f"mode must be among {MODES}")
+        for arch in lit_config.params.get("arch", ARCHITECTURES).split(","):
+            environment = simulator_environment(config, arch)
+            for mode, source in itertools.product(modes, sources):
+                name = (arch, mode, *source.parts)
+                test = OffloadTest(suite, name, copy.copy(config))
+                test.config.environment = {**environment, **test.options()}
+                test.config.substitutions = substitutions(config, arch, test.flags())
+                yield test
+
+    def execute(self, test, lit_config):
+        shutil.rmtree(test.logs, ignore_errors=True)
+        test.logs.mkdir(parents=True)
+        if test.name in expectations.SHORTENED:
+            test.write_shortened_copy()
+        result = lit.TestRunner.executeShTest(test, lit_config, False)
+        if result.code == lit.Test.UNSUPPORTED:
+            return result
+
+        log = "".join(path.read_text(errors="replace") for path in test.logs.iterdir())
+        found = kinds_of_report(log)
+        wanted = set()
+        if test.is_sanitized and test.name in expectations.REPORTS:
+            wanted = {expectations.REPORTS[test.name]}
+        if found != wanted:
+            return lit.Test.Result(
+                lit.Test.FAIL,
+                f"Expected the reports {sorted(wanted)}, but got {sorted(found)}.\n"
+                f"{log}\n{result.output}",
+            )
+        if wanted and test.name in expectations.STOPPED_BY_REPORT:
+            return lit.Test.Result(lit.Test.PASS, log)
+        return result
