@@ -70,8 +70,9 @@ bool omptarget_asan::printMessage(std::FILE *Stream, StringRef Message) {
     return false;
   StringRef Strings = Message.substr(At.tell());
 
+  // Its terminator follows it in the message.
   const char *Unprinted = Format.begin();
-  abi::FormatParser Parser(Format.data(), Arguments.data(), Arguments.size());
+  abi::FormatParser Parser(Unprinted, Arguments.data(), Arguments.size());
   for (Conversion C; Parser.parse(C); Unprinted = C.End) {
     printText(Stream, Unprinted, C.Begin);
     printConversion(Stream, C, Strings);

@@ -44,7 +44,7 @@ struct Conversion {
 
   template <typename T> T value() const {
     T Result;
-    __builtin_memcpy(&Result, Value, sizeof(T));
+    __builtin_memcpy(static_cast<void *>(&Result), Value, sizeof(T));
     return Result;
   }
 };

@@ -52,7 +52,8 @@ public:
   /// Only this reads the format, so it can be checked first.
   bool advance() {
     for (Conversion C; Parser.parse(C);) {
-      if (C.Type == Conversion::String && (Text = C.value<const char *>())) {
+      if (C.Type == Conversion::String && C.value<const char *>()) {
+        Text = C.value<const char *>();
         Limit = C.Precision;
         return true;
       }
