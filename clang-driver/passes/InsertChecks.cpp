@@ -192,7 +192,15 @@ Value *FunctionChecker::leaveSlowPath(const Access &A, Value *Fast,
   return Merged;
 }
 
-/// An access that is skipped yields zero.
+/// Zero; but a compare-and-swap succeeds, or its loop would never end.
+static Constant *resultOfSkipping(const Instruction &I) {
+  if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
+    return ConstantStruct::getAnon(
+        {Constant::getNullValue(Exchange->getCompareOperand()->getType()),
+         ConstantInt::getTrue(I.getContext())});
+  return Constant::getNullValue(I.getType());
+}
+
 void FunctionChecker::performOnlyIf(const Access &A, Value *Condition) {
   Instruction &I = A.instruction();
   BasicBlock *Head = I.getParent();
@@ -201,7 +209,7 @@ void FunctionChecker::performOnlyIf(const Access &A, Value *Condition) {
   if (!I.use_empty()) {
     PHINode *Result = IRBuilder<>(&I).CreatePHI(I.getType(), 2);
     I.replaceAllUsesWith(Result);
-    Result->addIncoming(Constant::getNullValue(I.getType()), Head);
+    Result->addIncoming(resultOfSkipping(I), Head);
     Result->addIncoming(&I, Then->getParent());
   }
   I.moveBefore(Then);

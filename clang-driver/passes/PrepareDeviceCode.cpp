@@ -13,6 +13,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -43,6 +44,17 @@ static bool containsArray(const Type *Ty) {
   return Ty->isArrayTy() || any_of(Ty->subtypes(), containsArray);
 }
 
+/// Whether \p V is a call that starts a parallel region within a few calls.
+static bool leadsToParallelRegion(const Value *V, unsigned Depth = 3) {
+  if (calls(V, "__kmpc_parallel_51"))
+    return true;
+  const auto *Call = dyn_cast<CallBase>(V);
+  const Function *Callee = Call && Depth ? Call->getCalledFunction() : nullptr;
+  return Callee && any_of(instructions(Callee), [&](const Instruction &I) {
+           return leadsToParallelRegion(&I, Depth - 1);
+         });
+}
+
 namespace {
 
 /// How a function uses one of its variables.
@@ -52,7 +64,7 @@ struct Usage {
   /// Its accesses are not all plainly in bounds.
   bool MayOverflow = false;
   bool IsIndexed = false;
-  /// It is given to a parallel region.
+  /// It is given to a parallel region, or to a function that has one.
   bool IsShared = false;
   SmallVector<Instruction *, 2> Ends;
 
@@ -74,6 +86,7 @@ private:
       } else if (!isa<LoadInst>(U) && !calls(U, "llvm.lifetime.") &&
                  !calls(U, "__kmpc_") && !calls(U, "__llvm_omp_")) {
         MayOverflow = true;
+        IsShared = IsShared || leadsToParallelRegion(U);
       }
     }
   }
@@ -106,6 +119,19 @@ static bool mayBeArray(Instruction &Object, const Usage &Uses) {
   // A globalized variable has a size, but no type.
   auto *Size = dyn_cast<ConstantInt>(cast<CallBase>(Object).getArgOperand(0));
   return Uses.IsIndexed || !Size || Size->uge(17);
+}
+
+/// Clang rounds a globalized variable-length array up to its alignment, which
+/// would hide a small overflow.
+static void undoRounding(Instruction &Object) {
+  using namespace PatternMatch;
+  Value *Exact;
+  if (calls(&Object, AllocSharedName) &&
+      match(
+          Object.getOperand(0),
+          m_Mul(m_UDiv(m_Add(m_Value(Exact), m_ConstantInt()), m_ConstantInt()),
+                m_ConstantInt())))
+    Object.setOperand(0, Exact);
 }
 
 static void labelAndPin(Instruction &Object) {
@@ -185,8 +211,10 @@ PreservedAnalyses PrepareDeviceCodePass::run(Module &M,
     for (Instruction &I : instructions(F))
       if (isa<AllocaInst>(I) || calls(&I, AllocSharedName))
         Objects.push_back(&I);
-    for (Instruction *Object : Objects)
+    for (Instruction *Object : Objects) {
+      undoRounding(*Object);
       labelAndPin(*Object);
+    }
   }
   return PreservedAnalyses::none();
 }

@@ -80,9 +80,14 @@ static void forwardPoisoning(Module &M, StringRef Name, bool Poison) {
         *Call, abi::host_hook::SetPoison,
         {Call->getArgOperand(0), Call->getArgOperand(1), B.getInt32(Poison)},
         B.getInt32(0));
+    // Without host ASan, nothing defines the function itself.
+    Function *Original = Call->getCalledFunction();
+    if (Original->isDeclaration())
+      Original->setLinkage(GlobalValue::ExternalWeakLinkage);
     B.SetInsertPoint(Call);
-    Call->moveBefore(
-        SplitBlockAndInsertIfThen(B.CreateIsNull(IsDeviceMemory), Call, false));
+    Value *IsForHost = B.CreateAnd(B.CreateIsNull(IsDeviceMemory),
+                                   B.CreateIsNotNull(Original));
+    Call->moveBefore(SplitBlockAndInsertIfThen(IsForHost, Call, false));
   }
 }
 

@@ -121,10 +121,15 @@ static void blameArgument(Report &R, const KernelArgument &Argument,
   } else {
     R.note(formatv("{0} {1}, which had no device copy when {2} began", Lead,
                    Name, Place));
-    if (IsSure && !Argument.Name.empty())
-      R.Hint = formatv("map what it points to, on that region or around it, as "
-                       "in map({0}[0:count]).",
-                       Argument.Name.split('[').first);
+    if (Argument.Name.empty())
+      return;
+    std::string Clause =
+        formatv("map({0}[0:count])", Argument.Name.split('[').first);
+    if (IsSure)
+      R.Hint = "map what it points to, on that region or around it, as in " +
+               Clause + ".";
+    else
+      R.note("a clause such as " + Clause + " is probably missing");
   }
 }
 

@@ -46,6 +46,13 @@ define i32 @variable(i32 %i) #0 {
   ret i32 %value
 }
 
+; CHECK-LABEL: @skipped_exchange(
+; CHECK: phi { i32, i1 } [ { i32 0, i1 true },
+define { i32, i1 } @skipped_exchange(ptr addrspace(3) %p) #0 {
+  %result = cmpxchg ptr addrspace(3) %p, i32 1, i32 2 monotonic monotonic
+  ret { i32, i1 } %result
+}
+
 ; CHECK-LABEL: @plainly_good(
 ; CHECK-NOT: @__omptarget_asan
 define void @plainly_good() #0 {

@@ -2,6 +2,7 @@
 // DEFINE: %fails %run team 2>&1 | FileCheck %s --check-prefix=TEAM && \
 // DEFINE: %fails %run pointer 2>&1 | FileCheck %s --check-prefix=POINTER && \
 // DEFINE: %fails %run static 2>&1 | FileCheck %s --check-prefix=STATIC && \
+// DEFINE: %fails %run callee 2>&1 | FileCheck %s --check-prefix=CALLEE && \
 // DEFINE: %fails %run dynamic 2>&1 | FileCheck %s --check-prefix=DYNAMIC
 // RUN: %build
 // RUN: %{check}
@@ -27,6 +28,14 @@ __attribute__((noinline)) static int useTile(int Index) {
   // STATIC: SUMMARY: AddressSanitizer: shared-buffer-overflow {{.*}}.c:[[#@LINE-2]]:
   return ((volatile int *)Tile)[15];
 }
+
+static void fill(int *Row, int Count) {
+#pragma omp parallel for
+  for (int I = 0; I < Count; ++I)
+    Row[I] = I;
+  // CALLEE: is 0 bytes after the 24-byte team-shared variable 'Row'
+  // CALLEE: SUMMARY: AddressSanitizer: shared-buffer-overflow {{.*}}.c:[[#@LINE-2]]:
+}
 #pragma omp end declare target
 
 int main(int Argc, char **Argv) {
@@ -48,6 +57,15 @@ int main(int Argc, char **Argv) {
   }
   EXPECT_EQ(Out[0], 16);
   EXPECT_EQ(Out[1], 17);
+
+  int Count = 6 + bug("callee");
+#pragma omp target teams num_teams(1) map(Out)
+  {
+    int Row[6];
+    fill(Row, Count);
+    Out[0] = Row[5];
+  }
+  EXPECT_EQ(Out[0], 5);
 
 #pragma omp target ompx_dyn_cgroup_mem(64) map(Out)
   {

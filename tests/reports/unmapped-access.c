@@ -27,7 +27,8 @@ int main(int Argc, char **Argv) {
   // ARGUMENT-NEXT: #0 {{.*}} in main {{.*}}.c:[[#@LINE-3]]:
   // ARGUMENT: is a host address, which the device was never given
   // ARGUMENT-NEXT: comes from 'Work', which had no device copy when the target region at {{.*}}.c:[[#@LINE-7]]:1 began
-  // HOST: bytes inside the 256-byte host heap region
+  // ARGUMENT-DAG: map(Work[0:count])
+  // HOST-DAG: bytes inside the 256-byte host heap region
   EXPECT_EQ(Work[63], 126);
 
   struct Mesh M = {64, In};

@@ -2,6 +2,9 @@
 // RUN: %run 2>&1 | count 0
 // RUN: %fails %run host 2>&1 | FileCheck %s --check-prefix=HOST
 // RUN: %fails %run device 2>&1 | FileCheck %s --check-prefix=DEVICE
+// RUN: %build_device_only
+// RUN: %run 2>&1 | count 0
+// RUN: %fails %run host 2>&1 | FileCheck %s --check-prefix=HOST
 
 #include "Test.h"
 #include <omptarget-asan.h>
