@@ -292,8 +292,9 @@ void FunctionChecker::run() {
   SmallVector<Plan> Plans;
   for (const Access &A : findAccesses(F)) {
     Plan P = {A, A.location(), cacheKeyOf(A), std::nullopt, nullptr};
-    if (A.Root && A.Type != abi::AccessInfo::Call &&
-        (P.VariableSize = sizeOfVariable(*A.Root)))
+    if (A.Root && A.Type != abi::AccessInfo::Call)
+      P.VariableSize = sizeOfVariable(*A.Root);
+    if (P.VariableSize)
       P.Offset = offsetFromRoot(A.Pointer->get(), A.Root);
     Plans.push_back(P);
   }
