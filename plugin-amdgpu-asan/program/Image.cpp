@@ -126,7 +126,7 @@ template <typename T> std::optional<T> Image::objectAt(uint64_t Address) const {
   if (Bytes.size() < sizeof(T))
     return std::nullopt;
   T Object;
-  std::memcpy(&Object, Bytes.data(), sizeof(T));
+  copy(Bytes.take_front(sizeof(T)), reinterpret_cast<char *>(&Object));
   return Object;
 }
 

@@ -17,7 +17,7 @@ TEST(Options, AcceptsWhatPeopleType) {
         "halt_on_error=false,exitcode=7,log_path=a,",
         "  halt_on_error = No  exitcode= 7\tlog_path ='a'\r\n",
         "\"halt_on_error=OFF::exitcode=7 log_path=a\"",
-        "exitcode=3 suppressions= "
+        "exitcode=3 suppressions= halt_on_error=0 exitcode=7 log_path=a",
         "halt_on_error=\"0\":exitcode=7:log_path=\"a\":"}) {
     Options Parsed = cantFail(Options::parse(Text));
     EXPECT_FALSE(Parsed.HaltOnError) << Text;
