@@ -32,7 +32,10 @@ DebugLoc Access::location() const {
   Related.insert(&Start);
   for (size_t Next = 0; Next < std::min(Related.size(), MaxSearch); ++Next) {
     Instruction *I = Related[Next];
-    if (I->getDebugLoc() && I->getDebugLoc().getLine())
+    // Loop passes make these, and give them the line of the loop.
+    bool IsPlumbing =
+        isa<InsertElementInst, ShuffleVectorInst, PHINode, FreezeInst>(I);
+    if (!IsPlumbing && I->getDebugLoc() && I->getDebugLoc().getLine())
       return I->getDebugLoc();
     auto Add = [&](Value *V) {
       if (auto *Neighbour = dyn_cast<Instruction>(V))
