@@ -63,7 +63,7 @@ static void exitWithKernelInFlight(int Extra) {
   {
     Started[Extra] = 0;
     // EXIT: SUMMARY: AddressSanitizer: heap-buffer-overflow {{.*}}.c:[[#@LINE-1]]:
-    for (int I = 1; I < 30000; ++I)
+    for (int I = 1; I < 400000; ++I)
       *Started = I;
   }
   while (!*Started) {
