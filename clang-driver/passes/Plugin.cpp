@@ -11,9 +11,14 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/PassPlugin.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
+
+static cl::opt<bool> OptimizeChecks(
+    "omptarget-asan-optimize", cl::init(true),
+    cl::desc("Remove, merge and hoist checks where no verdict changes"));
 
 namespace {
 
