@@ -265,7 +265,8 @@ void JobEditor::editOffloadLink(JobEdit &Edit) {
   Edit.prepend("-L" + Files.libraryDir());
   Edit.append("-rpath");
   Edit.append(Files.libraryDir());
-  Edit.append("--offload-opt=-load-pass-plugin=" + Files.passPlugin());
+  // First, since the plugin's options are unknown until it is loaded.
+  Edit.prepend("--offload-opt=-load-pass-plugin=" + Files.passPlugin());
   Edit.append("--offload-opt=-omptarget-asan-hooks=" + Files.hookBitcode());
   if (Runtime)
     Edit.append("--offload-opt=-omptarget-asan-runtime=" + F.RuntimeLib);

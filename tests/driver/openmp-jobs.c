@@ -11,8 +11,8 @@
 // CHECK-SAME: "-fpass-plugin={{[^"]*}}passes.so"
 // CHECK-SAME: "-debug-info-kind=line-tables-only"
 // CHECK: clang-linker-wrapper"
-// CHECK-SAME: "-rpath"
 // CHECK-SAME: "--offload-opt=-load-pass-plugin={{[^"]*}}passes.so"
+// CHECK-SAME: "-rpath"
 // CHECK-SAME: "--offload-opt=-omptarget-asan-hooks={{[^"]*}}devicertl.bc"
 
 // The user's choice of debug information stands.
@@ -55,7 +55,7 @@
 // RUN: touch %t.o
 // RUN: %jobs %t.o 2>&1 | FileCheck %s --check-prefix=LINK
 // RUN: %clang -### --offload-link %t.o 2>&1 | FileCheck %s --check-prefix=LINK
-// LINK: clang-linker-wrapper" {{.*}} "--offload-opt=-load-pass-plugin=
+// LINK: clang-linker-wrapper" "--offload-opt=-load-pass-plugin=
 
 // DEFINE: %{refused} = FileCheck %s --check-prefix=REFUSED
 // RUN: not %jobs -fsanitize=address -fopenmp-target-jit %s 2>&1 | %{refused}
