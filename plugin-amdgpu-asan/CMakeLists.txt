@@ -5,9 +5,12 @@ add_library(sanitizer STATIC
   Sanitizer.cpp
   launch/ArgumentBounds.cpp
   launch/CheckedDevice.cpp
+  memory/AdoptedMemory.cpp
   memory/AllocationMap.cpp
   memory/Allocator.cpp
+  memory/BlockPool.cpp
   memory/ImageMemory.cpp
+  memory/LockedMemory.cpp
   memory/Poisoning.cpp
   memory/ShadowTable.cpp
   options/Options.cpp

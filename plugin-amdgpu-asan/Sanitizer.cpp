@@ -19,7 +19,8 @@ static constexpr auto PollInterval = 20ms;
 static constexpr auto PatienceWithKernels = 1s;
 
 Sanitizer::Sanitizer(const Options &Opts)
-    : Opts(Opts), Memory(Map), Symbols(Opts.Symbolize), Reports(this->Opts) {
+    : Opts(Opts), Memory(Map), Adopted(Map, Memory), Symbols(Opts.Symbolize),
+      Reports(this->Opts) {
   Lock Guard(M);
   if (Opts.Enable == Options::Switch::On)
     enable();
@@ -80,7 +81,7 @@ void Sanitizer::reportLeaks(Device &D) {
     if (std::optional<Report> R =
             A.Owner == &D ? judgeLeftover(A) : std::nullopt) {
       R->Device = D.number();
-      report(std::move(*R), {A.Created, "", false});
+      report(std::move(*R), {[&] { return A.Created; }, "", false});
     }
   }
 }
@@ -113,7 +114,7 @@ Expected<const Image *> Sanitizer::loadImage(Device &D, StringRef Bytes,
   if (Error E = addImageMemory(Map, D, I))
     return E;
   if (I.uses(abi::ImageInfo::UsesHeap))
-    if (Error E = State.createHeap(HeapSize, Map))
+    if (Error E = State.createHeap(I, HeapSize, Map))
       return E;
   if (Enabled && (DevicesPoison || I.uses(abi::ImageInfo::UsesPoison)))
     if (Error E = allowPoisonEverywhere())
@@ -122,9 +123,10 @@ Expected<const Image *> Sanitizer::loadImage(Device &D, StringRef Bytes,
 }
 
 Expected<uint64_t> Sanitizer::allocate(Device &D, uint64_t Size,
-                                       MemoryKind Kind) {
+                                       MemoryKind Kind, uint64_t HostAddress) {
   Lock Guard(M);
-  Expected<Allocation &> A = Memory.allocate(D, Size, Kind);
+  Locked.publish(Map);
+  Expected<Allocation &> A = Memory.allocate(D, Size, Kind, HostAddress);
   if (!A)
     return A.takeError();
   Lowest = std::min(Lowest.load(), A->Block.Begin);
@@ -164,32 +166,10 @@ bool Sanitizer::removeForeign(uint64_t Begin) {
   return Map.removeForeign(Begin);
 }
 
-void Sanitizer::adopt(Device &D, uint64_t Address) {
-  // Most values that are not pointers end here.
-  if (Address >> abi::shadow::AddressBits || Address >> 32 == 0)
-    return;
-  // Its library may since have freed it, so adopted memory is asked for anew.
-  auto Old = find_if(Adopted, [&](Range R) { return R.contains(Address); });
-  if (Old == Adopted.end() &&
-      (Map.find(Address) || Memory.findReleased(Address)))
-    return;
-  std::optional<Range> New = D.findReachableMemory(Address);
-  if (Old != Adopted.end()) {
-    if (New && New->Begin == Old->Begin && New->End == Old->End &&
-        Map.find(Address))
-      return;
-    Map.removeForeign(Old->Begin);
-    Adopted.erase(Old);
-  }
-  if (New && !Map.find(Address)) {
-    Map.addForeign(*New);
-    Adopted.push_back(*New);
-  }
-}
-
 void Sanitizer::adoptForeign(Device &D, uint64_t Address) {
   Lock Guard(M);
-  adopt(D, Address);
+  Locked.publish(Map);
+  Adopted.adopt(D, Address);
 }
 
 bool Sanitizer::setPoison(Range Bytes, bool Poison) {
@@ -203,21 +183,23 @@ bool Sanitizer::setPoison(Range Bytes, bool Poison) {
 }
 
 void Sanitizer::report(Report R, const Operation &Current) {
-  R.Actor = formatv("thread T{0}", Current.Where.thread());
+  Event Where = Current.Where();
+  R.Actor = formatv("thread T{0}", Where.thread());
   if (!Current.Item.empty()) {
     R.Variable = Current.Item;
     R.Actor += formatv(", which is copying '{0}'", Current.Item);
   }
-  R.Stack = Symbols.hostStack(Current.Where);
+  R.Stack = Symbols.hostStack(Where);
   Reports.report(R);
 }
 
 bool Sanitizer::checkTransfer(Device &D, const TransferEnd &From,
                               const TransferEnd &To, const Operation &Current) {
   Lock Guard(M);
+  Locked.publish(Map);
   for (const TransferEnd *End : {&From, &To}) {
     if (End->IsOnDevice)
-      adopt(D, End->Address);
+      Adopted.adopt(D, End->Address);
     if (std::optional<Report> R = judgeTransfer(
             *End, Current.AllowUnknown || Opts.AllowUnmapped, evidence())) {
       R->Device = D.number();
@@ -239,6 +221,7 @@ void Sanitizer::reportOversizedItem(Device &D, Range Bytes, uint64_t Anchor,
 bool Sanitizer::checkTargetFree(Device &D, uint64_t Address,
                                 const Operation &Current) {
   Lock Guard(M);
+  Locked.publish(Map);
   std::optional<Report> R = judgeTargetFree(Address, D, evidence());
   if (!R)
     return true;
@@ -254,7 +237,7 @@ bool Sanitizer::checkHostFree(uint64_t Address) {
   std::optional<Report> R = judgeHostFree(Address, evidence());
   if (!R)
     return true;
-  report(std::move(*R), {Event::capture(), "", false});
+  report(std::move(*R), {[] { return Event::capture(); }, "", false});
   return false;
 }
 
@@ -270,9 +253,10 @@ Expected<LaunchPlan> Sanitizer::planLaunch(Device &D, const Image &I,
   Reports.log(2, formatv("amdgpu device {0} launches {1}", D.number(),
                          Request.Region.KernelName));
   Request.AllowUnknown |= Opts.AllowUnmapped;
+  Locked.publish(Map);
   for (const KernelArgument &Argument : Request.Region.Arguments)
     if (Argument.Kind != KernelArgument::Mapped)
-      adopt(D, Argument.Value);
+      Adopted.adopt(D, Argument.Value);
   for (auto [Info, Argument] : zip(Plan->Arguments, Request.Region.Arguments))
     Info = boundsOf(Argument, Map, Request.AllowUnknown);
 
@@ -313,13 +297,13 @@ void Sanitizer::settleCounts(CheckedDevice &State) {
   Reports.lost(Queue->takeNumLost(), State.device().number());
 }
 
-void Sanitizer::drain(FaultQueue::Clock::duration Patience,
-                      bool CanReadDevices) {
+void Sanitizer::drain(FaultQueue::Clock::duration Patience, bool CanReadDevices,
+                      Producers Kernels) {
   for (const std::unique_ptr<CheckedDevice> &State : Devices) {
     FaultQueue *Queue = State->queue();
     if (!Queue)
       continue;
-    std::vector<abi::Record> Faults = Queue->take(Patience);
+    std::vector<abi::Record> Faults = Queue->take(Patience, Kernels);
     for (const abi::Record &Fault : Faults) {
       Report R =
           diagnose(Fault, State->device(), State->findRegion(Fault.Launch),
@@ -334,9 +318,9 @@ void Sanitizer::drain(FaultQueue::Clock::duration Patience,
   }
 }
 
-void Sanitizer::drainQueues() {
+void Sanitizer::drainQueues(Producers Kernels) {
   Lock Guard(M);
-  drain(0s, /*CanReadDevices=*/true);
+  drain(0s, /*CanReadDevices=*/true, Kernels);
 }
 
 void Sanitizer::drainQueuesAndDie() {

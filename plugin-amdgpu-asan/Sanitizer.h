@@ -15,7 +15,9 @@
 
 #include "Mutex.h"
 #include "launch/CheckedDevice.h"
+#include "memory/AdoptedMemory.h"
 #include "memory/Allocator.h"
+#include "memory/LockedMemory.h"
 #include "options/Options.h"
 #include "queue/Watchdog.h"
 #include "report/HostFaults.h"
@@ -27,7 +29,8 @@ namespace omptarget_asan {
 
 /// A directive or an OpenMP routine, in the middle of its work.
 struct Operation {
-  Event Where;
+  /// Called only for a report, since it takes time to capture a stack.
+  std::function<Event()> Where;
   /// The item of a clause that it is working on, if any.
   llvm::StringRef Item;
   bool AllowUnknown = false;
@@ -55,13 +58,16 @@ public:
 
   // Memory.
 
-  llvm::Expected<uint64_t> allocate(Device &D, uint64_t Size, MemoryKind Kind);
+  /// \p HostAddress is that of the data which it is to hold a copy of, or 0.
+  llvm::Expected<uint64_t> allocate(Device &D, uint64_t Size, MemoryKind Kind,
+                                    uint64_t HostAddress);
   /// Returns false if \p Address is not from allocate().
   llvm::Expected<bool> free(uint64_t Address);
   /// Lets \p Edit describe the allocation that holds \p Address.
   void annotate(uint64_t Address, llvm::function_ref<void(Allocation &)> Edit);
   void addForeign(Range R);
   bool removeForeign(uint64_t Begin);
+  LockedMemory &lockedMemory() { return Locked; }
   /// Accepts the memory at \p Address if another library has given it to \p D.
   void adoptForeign(Device &D, uint64_t Address);
   /// Returns false if \p Bytes is not memory of ours.
@@ -82,7 +88,7 @@ public:
                                         LaunchRequest Request);
   void noteUncheckedLaunch();
   /// Reports what kernels have found, as some have just ended.
-  void drainQueues();
+  void drainQueues(Producers Kernels);
   /// The same, from the handler of a trap or a memory fault.
   void drainQueuesAndDie();
 
@@ -94,7 +100,6 @@ private:
 
   void enable() REQUIRES(M);
   CheckedDevice &stateOf(Device &D) REQUIRES(M);
-  void adopt(Device &D, uint64_t Address) REQUIRES(M);
   llvm::Error allowPoisonEverywhere() REQUIRES(M);
   Evidence evidence(bool CanReadDevices = true) REQUIRES(M) {
     return {Map, Memory, Symbols, CanReadDevices};
@@ -102,17 +107,19 @@ private:
   void report(Report R, const Operation &Current) REQUIRES(M);
   void reportLeaks(Device &D) REQUIRES(M);
   void settleCounts(CheckedDevice &State) REQUIRES(M);
-  void drain(FaultQueue::Clock::duration Patience, bool CanReadDevices)
-      REQUIRES(M);
+  void drain(FaultQueue::Clock::duration Patience, bool CanReadDevices,
+             Producers Kernels = Producers::MayBeActive) REQUIRES(M);
 
   const Options Opts;
   std::atomic<bool> Enabled = false;
   /// Every block lies between these, so most calls of free() need no lock.
   std::atomic<uint64_t> Lowest = UINT64_MAX, Highest = 0;
+  LockedMemory Locked;
 
   Mutex M;
   AllocationMap Map GUARDED_BY(M);
   Allocator Memory GUARDED_BY(M);
+  AdoptedMemory Adopted GUARDED_BY(M);
   Symbolizer Symbols GUARDED_BY(M);
   Reporter Reports GUARDED_BY(M);
   std::vector<std::unique_ptr<CheckedDevice>> Devices GUARDED_BY(M);
@@ -125,8 +132,6 @@ private:
     Reporter::Site *Site;
   };
   std::vector<Tally> Tallies GUARDED_BY(M);
-  /// Foreign ranges that adopt() added.
-  std::vector<Range> Adopted GUARDED_BY(M);
   /// Whether some image poisons memory from its kernels.
   bool DevicesPoison GUARDED_BY(M) = false;
   std::unique_ptr<Watchdog> Poller GUARDED_BY(M);

@@ -23,6 +23,9 @@ namespace omptarget_asan {
 /// Stands for sanitize_address between a file's compilation and the link.
 constexpr llvm::StringLiteral CheckedAttribute = "omptarget-asan";
 
+/// A flag of a linked module in which the program itself never calls malloc.
+constexpr llvm::StringLiteral NoMallocFlag = "omptarget-asan-no-malloc";
+
 /// When files disagree, the later one here wins.
 enum class LDSMode { Auto, InPlace, Global };
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "AMDGPU.h"
+#include "Marks.h"
 #include "Passes.h"
 #include "Variables.h"
 #include "omptarget-asan/Hooks.h"
@@ -73,6 +74,8 @@ static uint32_t featuresOf(const Module &M) {
   uint32_t Features = 0;
   if (Calls(abi::hook::Allocate) || Calls(abi::hook::Free))
     Features |= abi::ImageInfo::UsesHeap;
+  if (Features & abi::ImageInfo::UsesHeap && M.getModuleFlag(NoMallocFlag))
+    Features |= abi::ImageInfo::OnlyRuntimeAllocates;
   if (Calls("__asan_poison_memory_region") ||
       Calls("__asan_poison_intra_object_redzone") ||
       Calls("__asan_register_globals"))

@@ -34,6 +34,15 @@ static void checkLibraryCode(Function &F) {
         checkLibraryCode(*Callee);
 }
 
+static bool programCallsMalloc(const Module &M) {
+  const Function *Malloc = M.getFunction("malloc");
+  return Malloc && any_of(Malloc->users(), [](const User *U) {
+           const auto *I = dyn_cast<Instruction>(U);
+           return !I || !isLibraryEntry(*I->getFunction()) ||
+                  I->getFunction()->hasFnAttribute(Attribute::SanitizeAddress);
+         });
+}
+
 /// Drops the runtime's definition, so that its calls last until
 /// ReplaceAllocatorsPass and are not inlined into a bare atomic add.
 static void makeOpaque(Function *F) {
@@ -58,6 +67,8 @@ PreservedAnalyses PrepareLinkPass::run(Module &M, ModuleAnalysisManager &) {
       F.addFnAttr(Attribute::SanitizeAddress);
     }
   }
+  if (!programCallsMalloc(M))
+    M.addModuleFlag(Module::Min, NoMallocFlag, 1);
   for (StringRef Name : AllocatorNames)
     makeOpaque(M.getFunction(Name));
   for (Function &F : M)

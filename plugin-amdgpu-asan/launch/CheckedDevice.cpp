@@ -14,24 +14,31 @@ using namespace omptarget_asan;
 static constexpr size_t RegionsToRemember = 4096;
 /// The most that ROCr gives one lane of a wave of 64.
 static constexpr uint64_t MaxStackSize = 8387584 / 64;
+static constexpr uint64_t RuntimeHeapMargin = 16 << 20;
 
-Error CheckedDevice::createHeap(uint64_t Size, AllocationMap &Map) {
-  if (Heap)
+Error CheckedDevice::createHeap(const Image &I, uint64_t Size,
+                                AllocationMap &Map) {
+  // Redzones and the quarantine must not take the room of a program's malloc.
+  // The runtime needs little more, as it frees what a plain build would keep.
+  Size += I.uses(abi::ImageInfo::OnlyRuntimeAllocates)
+              ? std::min(Size, RuntimeHeapMargin)
+              : Size;
+  Size = alignTo(std::clamp<uint64_t>(Size, 1 << 20, abi::Heap::MaxSize), 4096);
+  // A smaller one holds nothing that outlives its kernel, so it can be left.
+  if (Size <= Heap.size())
     return Error::success();
-  // Redzones and the quarantine must not take the program's room.
-  Size = alignTo(std::clamp<uint64_t>(2 * Size, 1 << 20, abi::Heap::MaxSize),
-                 4096);
+
   uint64_t HeaderSize = abi::Heap::headerSize(Size);
   static_assert(offsetof(abi::Heap, Carved) == 2 * sizeof(uint64_t));
-  if (Error E =
-          D.allocateInitialized(Size, HeaderSize, {Size, Size / 64, HeaderSize})
-              .moveInto(Heap))
+  Expected<uint64_t> Begin =
+      D.allocateInitialized(Size, HeaderSize, {Size, Size / 64, HeaderSize});
+  if (!Begin)
     return createStringError(
         "cannot allocate the device heap; lower LIBOMPTARGET_HEAP_SIZE: " +
-        toString(std::move(E)));
+        toString(Begin.takeError()));
 
   Allocation A;
-  A.Block = A.Object = {Heap, Heap + Size};
+  A.Block = A.Object = Heap = {*Begin, *Begin + Size};
   A.Use = Allocation::Purpose::DeviceHeap;
   A.Owner = &D;
   Map.insert(A);
@@ -48,7 +55,7 @@ Expected<LaunchPlan> CheckedDevice::plan(const Image &I,
   Plan.Arguments.assign(Request.Region.Arguments.size(),
                         {abi::AllMemory, abi::AllMemory});
   abi::Launch &Header = Plan.Header;
-  Header.Heap = Heap;
+  Header.Heap = Heap.Begin;
   Header.LDSLayout = Kernel.LDSLayout;
   Header.DynamicLDSSize = Request.DynamicLDSSize;
 

@@ -47,9 +47,9 @@ public:
   void addImage(std::unique_ptr<Image> I) { Images.push_back(std::move(I)); }
   auto images() const { return llvm::make_pointee_range(Images); }
 
-  /// Creates the heap that all images share, unless it exists. A program may
-  /// fill \p Size bytes of it.
-  llvm::Error createHeap(uint64_t Size, AllocationMap &Map);
+  /// Creates the heap that all images share, unless the one that exists is
+  /// enough for \p I. A plain build would have one of \p Size bytes.
+  llvm::Error createHeap(const Image &I, uint64_t Size, AllocationMap &Map);
 
   /// What a kernel of \p I needs even with its checks off. The caller owns the
   /// header's team memory.
@@ -67,7 +67,7 @@ private:
   DeviceShadow Shadow;
   std::unique_ptr<FaultQueue> Queue;
   std::vector<std::unique_ptr<Image>> Images;
-  uint64_t Heap = 0;
+  Range Heap = {};
   /// The latest launches; the last has the number LastLaunch.
   std::deque<TargetRegion> Regions;
   uint32_t LastLaunch = 0;

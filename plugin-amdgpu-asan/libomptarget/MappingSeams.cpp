@@ -54,7 +54,7 @@ static Event currentEvent() {
 }
 
 static Operation currentOperation() {
-  return {currentEvent(), Innermost ? Innermost->Item : "", sharesHostMemory()};
+  return {currentEvent, Innermost ? Innermost->Item : "", sharesHostMemory()};
 }
 
 /// Null if the checks are off, or the device is not an AMD GPU.

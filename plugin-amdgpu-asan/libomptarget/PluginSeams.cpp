@@ -93,7 +93,7 @@ Expected<void *> GenericDeviceTy::dataAlloc(int64_t Size, void *HostPtr,
                      : Kind == TARGET_ALLOC_SHARED ? MemoryKind::Shared
                                                    : MemoryKind::Device;
   Expected<uint64_t> Address =
-      Sanitizer::get().allocate(*Sanitized, Size, Where);
+      Sanitizer::get().allocate(*Sanitized, Size, Where, addressOf(HostPtr));
   if (!Address)
     return Address.takeError();
   return reinterpret_cast<void *>(*Address);
@@ -112,31 +112,13 @@ Error GenericDeviceTy::dataDelete(void *TgtPtr, TargetAllocTy Kind) {
   return dataDeleteUnchecked(TgtPtr, Kind);
 }
 
-namespace {
-/// The device address of each locked host address.
-struct LockedMemory {
-  static LockedMemory &get() {
-    static auto *Instance = new LockedMemory;
-    return *Instance;
-  }
-  std::mutex Mutex;
-  std::multimap<void *, uint64_t> Addresses;
-};
-} // namespace
-
 void seam::locked(void *HostPointer, void *DevicePointer, uint64_t Size) {
-  LockedMemory &Locked = LockedMemory::get();
-  std::lock_guard Guard(Locked.Mutex);
-  Locked.Addresses.emplace(HostPointer, addressOf(DevicePointer));
-  Sanitizer::get().addForeign(
-      {addressOf(DevicePointer), addressOf(DevicePointer) + Size});
+  Sanitizer::get().lockedMemory().lock(
+      HostPointer, {addressOf(DevicePointer), addressOf(DevicePointer) + Size});
 }
 
 void seam::unlocked(void *HostPointer) {
-  LockedMemory &Locked = LockedMemory::get();
-  std::lock_guard Guard(Locked.Mutex);
-  if (auto Entry = Locked.Addresses.extract(HostPointer))
-    Sanitizer::get().removeForeign(Entry.mapped());
+  Sanitizer::get().lockedMemory().unlock(HostPointer);
 }
 
 uint64_t seam::argumentSegmentSize(uint64_t StockSize, uint64_t ExplicitSize) {
@@ -220,7 +202,8 @@ Error seam::prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
 void seam::kernelsMayHaveEnded() {
   Console::get().flush();
   if (isEnabled())
-    Sanitizer::get().drainQueues();
+    Sanitizer::get().drainQueues(LaunchesInFlight ? Producers::MayBeActive
+                                                  : Producers::AreDone);
 }
 
 void seam::deviceHasDied() {

@@ -20,22 +20,27 @@ void Allocator::enable(uint64_t Redzone, uint64_t Quarantined) {
 }
 
 Expected<Allocation &> Allocator::allocate(Device &D, uint64_t Size,
-                                           MemoryKind Kind) {
+                                           MemoryKind Kind,
+                                           uint64_t HostAddress) {
   uint64_t Left = 0, Total = alignTo(Size, abi::shadow::Granule);
   // No device has that much, and the sums below would wrap around.
   if (MinRedzone && Size >> abi::shadow::AddressBits == 0) {
     uint64_t Redzone = std::max(MinRedzone, Size / 128);
-    // A type's alignment divides its size.
-    Left = alignTo(Redzone, std::clamp(Size & -Size, MinAlignment, PageSize));
+    // A type's alignment divides both its size and its address.
+    uint64_t Alignment = MinAlign(Size, HostAddress);
+    Left = alignTo(Redzone, std::clamp(Alignment, MinAlignment, PageSize));
     Total = alignTo(Left + Size + Redzone, PageSize);
   }
 
-  Expected<uint64_t> Begin = D.allocate(Total, Kind);
-  if (!Begin && !Quarantine.empty()) {
+  auto GetBlock = [&] {
+    return Left ? Pool.allocate(D, Total, Kind) : D.allocate(Total, Kind);
+  };
+  Expected<uint64_t> Begin = GetBlock();
+  if (!Begin && (!Quarantine.empty() || spareBytes())) {
     consumeError(Begin.takeError());
-    if (Error E = shrinkQuarantine(0))
+    if (Error E = releaseAllFreed())
       return E;
-    Begin = D.allocate(Total, Kind);
+    Begin = GetBlock();
   }
   if (!Begin)
     return Begin.takeError();
@@ -52,7 +57,7 @@ Expected<Allocation &> Allocator::allocate(Device &D, uint64_t Size,
 }
 
 Error Allocator::release(Allocation &A) {
-  Error E = A.Owner->release(A.Block.Begin, A.Kind);
+  Error E = Pool.release(*A.Owner, A.Block.Begin, A.Kind);
   if (A.Poison)
     E = joinErrors(std::move(E),
                    A.Owner->release(A.Poison, MemoryKind::Device));
@@ -74,6 +79,11 @@ Error Allocator::shrinkQuarantine(uint64_t Limit) {
   return Error::success();
 }
 
+Error Allocator::releaseAllFreed() {
+  Error E = shrinkQuarantine(0);
+  return joinErrors(std::move(E), Pool.trim());
+}
+
 Error Allocator::free(Allocation &A) {
   Map.edit(A, [](Allocation &Freed) { Freed.IsFreed = true; });
   Bytes.Objects -= A.RequestedSize;
@@ -88,7 +98,8 @@ Error Allocator::free(Allocation &A) {
 }
 
 Error Allocator::detach(Device &D) {
-  Error E = shrinkQuarantine(0);
+  Error E = releaseAllFreed();
+  Pool.forget(D);
   for (Allocation &A : make_early_inc_range(Map.all()))
     if (A.Owner == &D)
       Map.erase(A);

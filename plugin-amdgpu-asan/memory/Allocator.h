@@ -8,6 +8,7 @@
 #define OMPTARGET_ASAN_MEMORY_ALLOCATOR_H
 
 #include "memory/AllocationMap.h"
+#include "memory/BlockPool.h"
 #include <deque>
 
 namespace omptarget_asan {
@@ -19,8 +20,9 @@ public:
   /// Until this is called, allocations are recorded but not changed.
   void enable(uint64_t MinRedzone, uint64_t QuarantineSize);
 
-  llvm::Expected<Allocation &> allocate(Device &D, uint64_t Size,
-                                        MemoryKind Kind);
+  /// The copy of what lies at \p HostAddress needs no more alignment than that.
+  llvm::Expected<Allocation &>
+  allocate(Device &D, uint64_t Size, MemoryKind Kind, uint64_t HostAddress = 0);
   /// \p A must be live, and from allocate().
   llvm::Error free(Allocation &A);
 
@@ -37,12 +39,16 @@ public:
     uint64_t Quarantine = 0;
   };
   const Usage &peakBytes() const { return Peak; }
+  /// What devices have given us that is neither in use nor in quarantine.
+  uint64_t spareBytes() const { return Pool.spareBytes(); }
 
 private:
   llvm::Error release(Allocation &A);
   llvm::Error shrinkQuarantine(uint64_t Limit);
+  llvm::Error releaseAllFreed();
 
   AllocationMap &Map;
+  BlockPool Pool;
   uint64_t MinRedzone = 0;
   uint64_t QuarantineSize = 0;
   /// Oldest first.

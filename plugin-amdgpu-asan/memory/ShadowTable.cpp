@@ -92,6 +92,24 @@ BitVector ShadowTable::takeChanges() {
   return std::exchange(Changed, BitVector(Changed.size()));
 }
 
+/// libomptarget copies pinned memory in one step. For other memory, each copy
+/// after a batch's first would wait for a host thread to pin it.
+Error DeviceShadow::stage(MutableArrayRef<Device::Patch> Patches) {
+  constexpr uint64_t StagingSize = 512 << 10;
+  if (!Staging)
+    if (Error E = D.allocate(StagingSize, MemoryKind::Pinned).moveInto(Staging))
+      return E;
+  MutableArrayRef<char> Room(abi::objectAt<char>(Staging), StagingSize);
+  for (Device::Patch &P : Patches) {
+    if (P.Bytes.size() > Room.size())
+      continue;
+    copy(P.Bytes, Room.begin());
+    P.Bytes = Room.take_front(P.Bytes.size());
+    Room = Room.drop_front(P.Bytes.size());
+  }
+  return Error::success();
+}
+
 Expected<uint64_t> DeviceShadow::synchronize(const ShadowTable &Table) {
   constexpr uint64_t PageSize = ShadowTable::PageSize;
   ArrayRef<char> Bytes = Table.bytes();
@@ -110,7 +128,7 @@ Expected<uint64_t> DeviceShadow::synchronize(const ShadowTable &Table) {
   }
 
   // Starting a copy costs more than a few pages do.
-  constexpr uint64_t LargestGap = 16 * PageSize;
+  constexpr uint64_t LargestGap = 64 * PageSize;
   SmallVector<Device::Patch> Patches;
   for (unsigned Page : Stale.set_bits()) {
     uint64_t Begin = Page * PageSize, End = Begin + PageSize;
@@ -119,9 +137,12 @@ Expected<uint64_t> DeviceShadow::synchronize(const ShadowTable &Table) {
       Begin = Patches.pop_back_val().Address - Address;
     Patches.push_back({Address + Begin, Bytes.slice(Begin, End - Begin)});
   }
-  if (!Patches.empty())
-    if (Error E = D.write(Patches))
-      return E;
+  if (Patches.empty())
+    return Address;
+  if (Error E = stage(Patches))
+    return E;
+  if (Error E = D.write(Patches))
+    return E;
   Stale.reset();
   return Address;
 }

@@ -66,7 +66,11 @@ public:
   llvm::Expected<uint64_t> synchronize(const ShadowTable &Table);
 
 private:
+  llvm::Error stage(llvm::MutableArrayRef<Device::Patch> Patches);
+
   Device &D;
+  /// Pinned memory through which patches go.
+  uint64_t Staging = 0;
   uint64_t Address = 0;
   uint64_t Capacity = 0;
   llvm::BitVector Stale;

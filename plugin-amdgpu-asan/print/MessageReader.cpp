@@ -13,8 +13,8 @@ using namespace omptarget_asan;
 using abi::PrintRing;
 
 std::string MessageReader::copy(uint64_t Slot, uint64_t Size) const {
-  StringRef Slots(reinterpret_cast<char *>(Ring.words(NumSlots)),
-                  NumSlots * PrintRing::SlotSize);
+  StringRef Slots(reinterpret_cast<char *>(Ring.words(Window.size())),
+                  Window.size() * PrintRing::SlotSize);
   std::string Message = Slots.substr(Slot * PrintRing::SlotSize, Size).str();
   Message += Slots.take_front(Size - Message.size());
   return Message;
@@ -28,25 +28,20 @@ std::vector<std::string> MessageReader::drain() {
   std::atomic_thread_fence(std::memory_order_seq_cst);
 
   // Newest first: once we see a message, we see all that came before it.
-  uint64_t Mask = NumSlots - 1;
   std::vector<std::string> Messages;
-  for (uint64_t Ahead = NumSlots; Ahead--;) {
-    uint64_t Slot = (Consumed + Ahead) & Mask;
+  for (uint64_t Ahead = Window.size(); Ahead--;) {
+    uint64_t Ticket = Window.first() + Ahead, Slot = Window.slotOf(Ticket);
     // Acquire: pairs with the release that published the message.
     uint64_t Size = Ring.sizes()[Slot].load<__ATOMIC_ACQUIRE>();
     if (!Size)
       continue;
     Ring.sizes()[Slot].store(0);
-    Size = std::min(Size, (NumSlots - Ahead) * PrintRing::SlotSize);
+    Size = std::min(Size, (Window.size() - Ahead) * PrintRing::SlotSize);
     Messages.push_back(copy(Slot, Size));
     for (uint64_t I = 0; I < PrintRing::slotsFor(Size); ++I)
-      IsRead.set((Slot + I) & Mask);
+      Window.markRead(Ticket + I);
   }
   std::reverse(Messages.begin(), Messages.end());
-
-  for (; IsRead[Consumed & Mask]; ++Consumed)
-    IsRead.reset(Consumed & Mask);
-  // Release: we are done with the slots before they are reused.
-  Ring.Consumed.store<__ATOMIC_RELEASE>(Consumed);
+  Window.advance(Ring.Consumed);
   return Messages;
 }

@@ -8,7 +8,7 @@
 #define OMPTARGET_ASAN_PRINT_MESSAGEREADER_H
 
 #include "omptarget-asan/Print.h"
-#include "llvm/ADT/BitVector.h"
+#include "queue/ReadWindow.h"
 #include <string>
 #include <vector>
 
@@ -18,7 +18,7 @@ namespace omptarget_asan {
 class MessageReader {
 public:
   MessageReader(abi::PrintRing &Ring, uint64_t NumSlots)
-      : Ring(Ring), NumSlots(NumSlots), IsRead(NumSlots) {}
+      : Ring(Ring), Window(NumSlots) {}
 
   /// The messages published since the last call. Of two that the program
   /// orders, the later never comes first.
@@ -28,10 +28,7 @@ private:
   std::string copy(uint64_t Slot, uint64_t Size) const;
 
   abi::PrintRing &Ring;
-  uint64_t NumSlots;
-  uint64_t Consumed = 0;
-  /// The slots that were read, but lie behind one that is not yet published.
-  llvm::BitVector IsRead;
+  ReadWindow Window;
 };
 
 } // namespace omptarget_asan

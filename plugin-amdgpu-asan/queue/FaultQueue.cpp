@@ -29,9 +29,10 @@ Expected<std::unique_ptr<FaultQueue>> FaultQueue::create(Device &D) {
   return std::make_unique<FaultQueue>(D, *Ring, *Queue);
 }
 
-std::vector<abi::Record> FaultQueue::take(Clock::duration Patience) {
+std::vector<abi::Record> FaultQueue::take(Clock::duration Patience,
+                                          Producers Kernels) {
   Clock::time_point Now = Clock::now();
-  for (const abi::Record &R : Reader.drain()) {
+  for (const abi::Record &R : Reader.drain(Kernels)) {
     if (Taken.count(R.Frames[0]))
       continue;
     abi::Record &Best =

@@ -31,7 +31,8 @@ public:
 
   /// One record for each new site that has waited for a better one for at
   /// least \p Patience, in the order in which the sites first faulted.
-  std::vector<abi::Record> take(Clock::duration Patience);
+  std::vector<abi::Record> take(Clock::duration Patience,
+                                Producers Kernels = Producers::MayBeActive);
 
   /// How many bad accesses a Record::Site has seen, or 1 if that is unknown.
   uint64_t countFaults(uint32_t Site);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "RingReader.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace omptarget_asan;
 
@@ -15,28 +16,25 @@ static bool isWellFormed(const abi::Record &R) {
          R.Frames[0];
 }
 
-std::vector<abi::Record> RingReader::drain() {
-  constexpr uint32_t Capacity = abi::Ring::Capacity;
+std::vector<abi::Record> RingReader::drain(Producers Kernels) {
   std::vector<abi::Record> Records;
-  for (uint32_t Ticket = Consumed; Ticket != Consumed + Capacity; ++Ticket) {
-    uint32_t Slot = Ticket % Capacity;
+  for (uint64_t Ticket :
+       llvm::seq(Window.first(), Window.first() + Window.size())) {
+    uint64_t Slot = Window.slotOf(Ticket);
     // Acquire: pairs with the release that published the record.
-    if (R.Sequences[Slot].load<__ATOMIC_ACQUIRE>() != Ticket + 1 ||
-        ReadAhead[Slot])
+    bool IsPublished =
+        R.Sequences[Slot].load<__ATOMIC_ACQUIRE>() == uint32_t(Ticket + 1);
+    if (!IsPublished && Kernels == Producers::AreDone)
+      break;
+    if (!IsPublished || Window.isRead(Ticket))
       continue;
-    ReadAhead[Slot] = true;
+    Window.markRead(Ticket);
     Records.push_back(R.Slots[Slot]);
     if (!isWellFormed(Records.back())) {
       Records.pop_back();
       ++NumCorrupt;
     }
   }
-
-  if (ReadAhead[Consumed % Capacity]) {
-    for (; ReadAhead[Consumed % Capacity]; ++Consumed)
-      ReadAhead[Consumed % Capacity] = false;
-    // Release: we have copied the records before their slots are reused.
-    R.Consumed.store<__ATOMIC_RELEASE>(Consumed);
-  }
+  Window.advance(R.Consumed);
   return Records;
 }

@@ -8,27 +8,30 @@
 #define OMPTARGET_ASAN_QUEUE_RINGREADER_H
 
 #include "omptarget-asan/Queue.h"
-#include <bitset>
+#include "queue/ReadWindow.h"
 #include <vector>
 
 namespace omptarget_asan {
 
+/// Whether a producer may have claimed a slot and not yet published it. Only
+/// then can a record lie behind an empty slot, and all slots must be searched.
+enum class Producers { MayBeActive, AreDone };
+
 /// Trusts nothing in the ring, since a wild kernel may have written there.
 class RingReader {
 public:
-  explicit RingReader(abi::Ring &R) : R(R), Consumed(R.Consumed.load()) {}
+  explicit RingReader(abi::Ring &R)
+      : R(R), Window(abi::Ring::Capacity, R.Consumed.load()) {}
 
   /// The records published since the last call, oldest first.
-  std::vector<abi::Record> drain();
+  std::vector<abi::Record> drain(Producers Kernels = Producers::MayBeActive);
 
   /// How many records made no sense.
   uint64_t numCorrupt() const { return NumCorrupt; }
 
 private:
   abi::Ring &R;
-  uint32_t Consumed;
-  /// The slots that were read ahead of one that is not yet published.
-  std::bitset<abi::Ring::Capacity> ReadAhead;
+  ReadWindow Window;
   uint64_t NumCorrupt = 0;
 };
 

@@ -61,7 +61,13 @@ struct ImageInfo {
     uint64_t Redzone;
     uint64_t Variable;
   };
-  enum Feature : uint32_t { UsesHeap = 1, UsesPoison = 2 };
+  enum Feature : uint32_t {
+    UsesHeap = 1,
+    UsesPoison = 2,
+    /// The heap holds only the OpenMP runtime's state and the variables it
+    /// shares.
+    OnlyRuntimeAllocates = 4,
+  };
 
   /// Stays first in every version.
   uint32_t Version;

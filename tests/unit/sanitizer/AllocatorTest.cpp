@@ -67,7 +67,9 @@ TEST_F(AllocatorTest, AgreesWithModel) {
     }
     for (const Allocation &A : Freed)
       Expect(A.Object, abi::RegionKind::Freed);
-    ASSERT_EQ(D.Used, LiveBytes + FreedBytes);
+    ASSERT_EQ(D.Used, LiveBytes + FreedBytes + Memory.spareBytes());
+    // One slab for each size of block is enough for so few.
+    ASSERT_LE(Memory.spareBytes(), 8 * BlockPool::SlabSize);
   }
 }
 
@@ -76,6 +78,55 @@ TEST_F(AllocatorTest, LargeBuffersCostUnderTwoPercent) {
   constexpr uint64_t Size = uint64_t(5) << 30;
   EXPECT_EQ(allocate(Size).Object.size(), Size);
   EXPECT_LT(D.Used, Size + Size / 50);
+}
+
+TEST_F(AllocatorTest, AlignsACopyNoMoreThanItsOriginal) {
+  Memory.enable(1024, 0);
+  constexpr uint64_t Size = 64 << 10;
+  auto CopyOf = [&](uint64_t HostAddress) -> Allocation & {
+    return cantFail(Memory.allocate(D, Size, MemoryKind::Device, HostAddress));
+  };
+  EXPECT_EQ(CopyOf(0x7010).Block.size(), Size + 4096);
+  EXPECT_EQ(CopyOf(0x7800).Block.size(), Size + 4096);
+  EXPECT_EQ(CopyOf(0x7800).Object.Begin % 2048, 0U);
+  EXPECT_EQ(CopyOf(0x7000).Object.Begin % 4096, 0U);
+  EXPECT_EQ(allocate(Size).Object.Begin % 4096, 0U);
+}
+
+TEST_F(AllocatorTest, GetsSmallBlocksInBulkAndGivesThemBack) {
+  Memory.enable(1024, 0);
+  std::vector<Allocation *> Live(1024);
+  for (Allocation *&A : Live)
+    A = &allocate(64);
+  EXPECT_EQ(D.NumAllocations, 4U);
+  EXPECT_EQ(Memory.spareBytes(), 0U);
+  for (Allocation *A : Live)
+    cantFail(Memory.free(*A));
+  EXPECT_EQ(D.Used, BlockPool::SlabSize);
+
+  for (int Turn = 0; Turn < 1000; ++Turn)
+    cantFail(Memory.free(allocate(64)));
+  EXPECT_EQ(D.NumAllocations, 4U);
+  cantFail(Memory.detach(D));
+  EXPECT_EQ(D.Used, 0U);
+}
+
+TEST_F(AllocatorTest, SlabsNeverMakeAnAllocationFail) {
+  Memory.enable(1024, 0);
+  D.Capacity = BlockPool::SlabSize + 8192;
+  cantFail(Memory.free(allocate(64)));
+  EXPECT_EQ(allocate(900000).Object.size(), 900000U);
+  EXPECT_EQ(allocate(64).Object.size(), 64U);
+}
+
+TEST_F(AllocatorTest, KeepsEachDevicesBlocksApart) {
+  Memory.enable(1024, 0);
+  FakeDevice Other;
+  allocate(64);
+  cantFail(Memory.allocate(Other, 64, MemoryKind::Device));
+  EXPECT_EQ(Other.Used, BlockPool::SlabSize);
+  cantFail(Memory.detach(Other));
+  EXPECT_EQ(Memory.spareBytes(), BlockPool::SlabSize - 4096);
 }
 
 TEST_F(AllocatorTest, GivesUpTheQuarantineBeforeItFails) {

@@ -29,6 +29,7 @@ public:
     void *Block = mmap(nullptr, Size, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     Used += Size;
+    ++NumAllocations;
     return Blocks.emplace(reinterpret_cast<uint64_t>(Block), Size).first->first;
   }
 
@@ -62,6 +63,7 @@ public:
 
   uint64_t Capacity = uint64_t(1) << 36;
   uint64_t Used = 0;
+  uint64_t NumAllocations = 0;
   uint64_t BytesWritten = 0;
 
 private:

@@ -67,6 +67,23 @@ TEST_F(FaultQueueTest, ReadsPastAProducerThatDied) {
   EXPECT_EQ(Ring.Consumed.load(), 0U);
 }
 
+TEST_F(FaultQueueTest, StopsAtTheFirstEmptySlotOnceKernelsAreDone) {
+  fault(4);
+  fault(8);
+  OnDevice.Claimed.fetchAdd(1);
+  fault(12);
+  EXPECT_EQ(Queue->take(0s, Producers::AreDone).size(), 2U);
+  EXPECT_EQ(Queue->take(0s, Producers::MayBeActive).size(), 1U);
+
+  // The late record is found, and so is one behind that which was read ahead.
+  Ring.Slots[2] = Ring.Slots[0];
+  Ring.Slots[2].Frames[0] = 16;
+  Ring.Sequences[2].store(3);
+  fault(20);
+  EXPECT_EQ(Queue->take(0s, Producers::AreDone).size(), 2U);
+  EXPECT_EQ(Ring.Consumed.load(), 5U);
+}
+
 TEST_F(FaultQueueTest, CountsACorruptRecordAsLost) {
   fault(4);
   Ring.Slots[0].Site = abi::Queue::NumSites;
