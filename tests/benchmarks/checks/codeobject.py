@@ -1,0 +1,66 @@
+"""Reads the facts of the AMDGPU code object that a program embeds."""
+
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+# A 64-bit, little-endian ELF file for the HSA ABI.
+MAGIC = b"\x7fELF\x02\x01\x01\x40"
+# Of a SIMD: its VGPRs, the unit in which waves take them, and its most waves.
+REGISTER_FILES = {"gfx90a": (512, 8, 8), "gfx1100": (1536, 24, 16)}
+# Where a kernel's environment has its OMPTgtExecModeFlags.
+MODE_OFFSET = 2
+MODE_SPMD = 2
+
+
+@dataclass
+class CodeObject:
+    """Where there are several kernels, these describe the most demanding."""
+
+    code_bytes: int
+    vgprs: int
+    # The waves that a SIMD has registers for.
+    occupancy: int
+    scratch_bytes: int
+    has_dynamic_stack: bool
+    is_spmd: bool
+
+
+def occupancy(arch: str, vgprs: int, sgprs: int) -> int:
+    total, unit, most = REGISTER_FILES[arch]
+    if arch == "gfx90a" and sgprs > 100:
+        most = 7
+    return min(most, total // unit // max(1, -(-vgprs // unit)))
+
+
+def read(program: Path, arch: str) -> CodeObject:
+    image = MAGIC + program.read_bytes().split(MAGIC, 1)[1]
+    extracted = program.with_suffix(".co")
+    extracted.write_bytes(image)
+    options = ["--notes", "--sections", "--dyn-syms", "--wide"]
+    text = subprocess.check_output(["llvm-readelf-19", *options, extracted], text=True)
+
+    def largest(key: str) -> int:
+        return max(map(int, re.findall(rf"\.{key}: +(\d+)", text)))
+
+    sections = {
+        number: (name, *(int(value, 16) for value in values))
+        for number, name, *values in re.findall(
+            r"\[ *(\d+)\] (\S+) +PROGBITS +(\w+) (\w+) (\w+)", text
+        )
+    }
+    modes = []
+    for value, number in re.findall(r": (\w+) .* (\d+) \S+_kernel_environment", text):
+        _, address, offset, _ = sections[number]
+        modes.append(image[int(value, 16) - address + offset + MODE_OFFSET])
+
+    vgprs = largest("vgpr_count")
+    return CodeObject(
+        code_bytes=sum(s[3] for s in sections.values() if s[0] == ".text"),
+        vgprs=vgprs,
+        occupancy=occupancy(arch, vgprs, largest("sgpr_count")),
+        scratch_bytes=largest("private_segment_fixed_size"),
+        has_dynamic_stack=bool(re.search(r"\.uses_dynamic_stack: +true", text)),
+        is_spmd=bool(min(mode & MODE_SPMD for mode in modes)),
+    )

@@ -1,0 +1,65 @@
+"""What our checks may cost over a plain build: the targets, and the ceilings.
+
+A ceiling is what a kernel cost when ceilings.json was last written, and a little
+more. Build time has a target, but is no exact count, and so is not judged here.
+"""
+
+import json
+import math
+from typing import Iterator
+
+from device import KERNELS, Results, Variants, mean, ratio
+from toolchain import HERE
+
+CEILINGS = HERE / "ceilings.json"
+SLACK = 1.01
+MEAN_TARGETS = {"instructions": 1.3, "memory_ops": 1.1, "code_size": 2.5}
+MAX_INSTRUCTIONS = 2.0
+
+
+def memory_allowance(buffer_bytes: int) -> float:
+    return 0.03 * buffer_bytes + (32 << 20)
+
+
+def write_ceilings(results: Results) -> None:
+    lines = []
+    for arch, kernels in results.items():
+        for kernel, variants in kernels.items():
+            ceilings = {
+                metric: math.ceil(ratio(variants, metric) * SLACK * 1000) / 1000
+                for metric in MEAN_TARGETS
+            }
+            lines.append(f'  "{arch} {kernel}": {json.dumps(ceilings)}')
+    CEILINGS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+def missed_by_kernel(variants: Variants) -> Iterator[str]:
+    plain, ours = variants["plain"], variants["ours"]
+    if (cost := ratio(variants, "instructions")) > MAX_INSTRUCTIONS:
+        yield f"instructions are {cost:.3f}x, over the target of {MAX_INSTRUCTIONS}x"
+    if plain.code.is_spmd and not ours.code.is_spmd:
+        yield "is no longer SPMD"
+    if ours.code.scratch_bytes and not plain.code.scratch_bytes:
+        yield "needs scratch"
+    if ours.code.has_dynamic_stack and not plain.code.has_dynamic_stack:
+        yield "needs a dynamic stack"
+    if (extra := ours.device_bytes - plain.device_bytes) > memory_allowance(0):
+        yield f"needs {extra >> 20} MiB more device memory"
+
+
+def violations(results: Results) -> Iterator[str]:
+    ceilings = json.loads(CEILINGS.read_text())
+    for arch, kernels in results.items():
+        for kernel, variants in kernels.items():
+            name = f"{arch} {kernel}"
+            yield from (f"{name}: {miss}" for miss in missed_by_kernel(variants))
+            if name not in ceilings:
+                yield f"{name}: has no ceilings"
+            for metric, limit in ceilings.get(name, {}).items():
+                if (cost := ratio(variants, metric)) > limit:
+                    yield f"{name}: {metric} {cost:.3f}x, over its ceiling of {limit}x"
+        if kernels.keys() != KERNELS.keys():
+            continue
+        for metric, limit in MEAN_TARGETS.items():
+            if (cost := mean(kernels, metric)) > limit:
+                yield f"{arch}: mean {metric} {cost:.3f}x, over the target of {limit}x"

@@ -1,0 +1,91 @@
+#!/usr/bin/env python3
+"""Measures what the sanitizer costs, on the simulator. Fails if over a limit."""
+
+import argparse
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+import chart
+import device
+import limits
+import tables
+from host import HostBenchmark
+from toolchain import HERE, Toolchain
+
+ROOT = HERE.parents[2]
+PAGE = ROOT / "docs" / "performance.md"
+
+
+def update_page(sections: dict[str, str]) -> None:
+    """Replaces what stands between `<!-- NAME -->` and `<!-- end -->`."""
+    page = PAGE.read_text()
+    for name, text in sections.items():
+        pattern = rf"(<!-- {name} -->\n).*?(<!-- end -->)"
+        page, count = re.subn(pattern, f"\\1\n{text}\n\\2", page, flags=re.DOTALL)
+        if count != 1:
+            sys.exit(f"{PAGE} must have one place for '{name}'")
+    PAGE.write_text(page)
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--only", choices=["device", "host"], help="measure one side")
+    add("--arch", action="append", choices=device.ARCHITECTURES)
+    add("--kernel", action="append", choices=device.KERNELS)
+    add("--quick", action="store_true", help="leave out stock ASan and host times")
+    add("--update", action="store_true", help="rewrite the ceilings, page and chart")
+    add("--keep", type=Path, metavar="DIR", help="leave programs and code objects here")
+    add("--tools", type=Path, default=ROOT / "build" / "bin", help="clang's folder")
+    options = parser.parse_args()
+    is_narrowed = options.arch or options.kernel
+    if options.update and (is_narrowed or options.quick):
+        parser.error("--update needs every measurement")
+    if is_narrowed:
+        options.only = "device"
+    return options
+
+
+def benchmark(options: argparse.Namespace, tools: Toolchain) -> list[str]:
+    """Returns the limits that were exceeded."""
+    sections = {}
+    missed: list[str] = []
+    if options.only != "host":
+        results = device.measure(
+            tools,
+            options.arch or device.ARCHITECTURES,
+            options.kernel or list(device.KERNELS),
+            ["plain", "ours"] + ["stock"] * (not options.quick),
+        )
+        sections["kernels"] = tables.device_tables(results)
+        if options.update:
+            limits.write_ceilings(results)
+            PAGE.with_suffix(".svg").write_text(chart.draw(results))
+        missed += limits.violations(results)
+    if options.only != "device":
+        host = HostBenchmark(tools)
+        sections |= host.tables(timed=not options.quick)
+        missed += host.missed
+
+    print("\n".join(sections.values()))
+    if options.update:
+        update_page(sections)
+    return missed
+
+
+def main() -> int:
+    options = parse_options()
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = options.keep or Path(temporary)
+        folder.mkdir(parents=True, exist_ok=True)
+        tools = Toolchain(options.tools.resolve(), folder.resolve())
+        missed = benchmark(options, tools)
+    for miss in missed:
+        print(f"error: {miss}", file=sys.stderr)
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,71 @@
+"""Writes results as Markdown tables."""
+
+from typing import Callable, Iterable, Sequence
+
+from codeobject import CodeObject
+from device import Measurement, Results, Variants, mean, ratio
+
+TITLES = {
+    "instructions": "Instructions",
+    "memory_ops": "Vector memory operations",
+    "code_size": "Code size",
+    "build_time": "Build time",
+}
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+
+
+def costs(kernels: dict[str, Variants]) -> str:
+    checked = [name for name in next(iter(kernels.values())) if name != "plain"]
+
+    def cells(cost: Callable[[str, str], float], form: str = "{}") -> list[str]:
+        return [
+            " / ".join(
+                (form if v == "ours" else "{}").format(f"{cost(metric, v):.2f}×")
+                for v in checked
+            )
+            for metric in TITLES
+        ]
+
+    rows = [
+        [kernel, f"{variants['plain'].instructions:,}"]
+        + cells(lambda metric, v: ratio(variants, metric, v))
+        for kernel, variants in kernels.items()
+    ]
+    means = cells(lambda metric, v: mean(kernels, metric, v), "**{}**")
+    rows.append(["**Geometric mean**", "", *means])
+    return table([" / ".join(checked), "Plain instructions", *TITLES.values()], rows)
+
+
+def stack_of(code: CodeObject) -> str:
+    return f"{code.scratch_bytes}{'+' * code.has_dynamic_stack}"
+
+
+RESOURCES: dict[str, Callable[[Measurement], object]] = {
+    "VGPRs": lambda m: m.code.vgprs,
+    "Occupancy": lambda m: m.code.occupancy,
+    "Scratch bytes": lambda m: stack_of(m.code),
+    "Mode": lambda m: "SPMD" if m.code.is_spmd else "generic",
+    "Device MiB": lambda m: round(m.device_bytes / (1 << 20)),
+}
+
+
+def resources(kernels: dict[str, Variants]) -> str:
+    def cell(values: list[object]) -> str:
+        return " / ".join(map(str, values if len(set(values)) > 1 else values[:1]))
+
+    rows = [
+        [kernel, *(cell([*map(of, variants.values())]) for of in RESOURCES.values())]
+        for kernel, variants in kernels.items()
+    ]
+    return table([" / ".join(next(iter(kernels.values()))), *RESOURCES], rows)
+
+
+def device_tables(results: Results) -> str:
+    return "\n".join(
+        f"### {arch}\n\n{costs(kernels)}\n{resources(kernels)}"
+        for arch, kernels in results.items()
+    )

@@ -1,0 +1,46 @@
+"""Builds programs with a build folder's driver, and runs them on its simulator."""
+
+import json
+import os
+import resource
+import subprocess
+from pathlib import Path
+from typing import Any, Sequence
+
+HERE = Path(__file__).resolve().parent
+INPUTS = HERE / "Inputs"
+
+
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+class Toolchain:
+    def __init__(self, tools: Path, folder: Path) -> None:
+        self.tools = tools
+        self.folder = folder
+
+    def clang(self, output: str, *arguments: object) -> tuple[Path, float]:
+        """The file that it makes, and the CPU seconds that this took."""
+        start = children_seconds()
+        command = [self.tools / "clang", "-O2", *arguments, "-o", self.folder / output]
+        subprocess.run(list(map(str, command)), check=True)
+        return self.folder / output, children_seconds() - start
+
+    def offload(self, arch: str, output: str, *arguments: object) -> tuple[Path, float]:
+        return self.clang(output, "-fopenmp", f"--offload-arch={arch}", *arguments)
+
+    def run(self, command: Sequence[object], *options: str, **settings: str) -> str:
+        """The output of a program that must succeed."""
+        # One thread makes the order of waves, and so every count, repeatable.
+        simulator = [self.tools / "amdgpu-sim", "--threads=1", *options, "--"]
+        inherited = {k: v for k, v in os.environ.items() if "LIBOMPTARGET" not in k}
+        # The programs leave their buffers for the system to free.
+        environment = inherited | {"ASAN_OPTIONS": "detect_leaks=0"} | settings
+        arguments = list(map(str, [*simulator, *command]))
+        return subprocess.check_output(arguments, env=environment, text=True)
+
+    def statistics(self, command: Sequence[object], **settings: str) -> Any:
+        output = self.run(command, "--stats=/dev/stdout", **settings)
+        return json.loads(output)
