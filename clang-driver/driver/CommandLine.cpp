@@ -50,19 +50,27 @@ static void claim(ArgVector &Args, unsigned Begin, unsigned End) {
   Args.insert(Args.begin() + Begin, "--start-no-unused-arguments");
 }
 
-/// Without xnack+, Clang finds no use for them in a HIP device compilation.
-static void claimSanitizerFlags(ArgVector &Args) {
+/// A build gives the device's flags to links and to host-only files as well.
+/// And without xnack+, Clang finds no use for any in a HIP device compilation.
+static bool isToBeClaimed(const opt::Arg &A, StringRef Flag,
+                          const Flags &Ours) {
+  if (Flag == "-fgpu-sanitize" || Flag == "-fno-gpu-sanitize")
+    return true;
+  return (Flag.starts_with("-fsanitize") ||
+          Flag.starts_with("-fno-sanitize")) &&
+         (Ours.asksForExternal() || indexOfFlag(A) != A.getIndex());
+}
+
+static void claimSanitizerFlags(ArgVector &Args, const Flags &Ours) {
   opt::InputArgList Parsed = parse(Args);
   SmallVector<const opt::Arg *> Unclaimed;
   bool UserClaims = false;
   for (const opt::Arg *A : Parsed) {
-    StringRef Flag = Args[indexOfFlag(*A)];
     if (A->getOption().matches(options::OPT_start_no_unused_arguments))
       UserClaims = true;
     else if (A->getOption().matches(options::OPT_end_no_unused_arguments))
       UserClaims = false;
-    else if (!UserClaims && (Flag.starts_with("-fsanitize") ||
-                             Flag.starts_with("-fno-sanitize")))
+    else if (!UserClaims && isToBeClaimed(*A, Args[indexOfFlag(*A)], Ours))
       Unclaimed.push_back(A);
   }
   for (const opt::Arg *A : reverse(Unclaimed))
@@ -106,8 +114,8 @@ CommandLine omptarget_asan::divideCommandLine(const ParsedClangName &Name,
   append_range(All, ClangArgs);
   Result.Ours.diagnoseConflicts(Diags);
 
-  if (Result.Ours.asksForExternal())
-    claimSanitizerFlags(ClangArgs);
+  if (!Result.Ours.asksForStock())
+    claimSanitizerFlags(ClangArgs, Result.Ours);
   if (needsDeviceLibraries(parse(All), Result.Ours)) {
     StringRef Flag = StringSaver(Allocator).save("--rocm-device-lib-path=" +
                                                  Files.deviceLibraryDir());

@@ -36,6 +36,8 @@ Installation::Installation(const char *Argv0) {
 
 StringRef Installation::stockClang() { return STOCK_CLANG; }
 
+StringRef Installation::stockLibraryDir() { return STOCK_LIBRARY_DIR; }
+
 std::string Installation::deviceLibraryDir() const {
   std::string Installed = "/opt/rocm/amdgcn/bitcode";
   if (isReadableBitcode(Installed + "/ocml.bc"))

@@ -20,6 +20,8 @@ public:
 
   /// The Clang whose libraries we use, and which runs the jobs.
   static llvm::StringRef stockClang();
+  /// The folder of its OpenMP runtimes.
+  static llvm::StringRef stockLibraryDir();
 
   /// The folder of our libomptarget.
   llvm::StringRef libraryDir() const { return LibraryDir; }

@@ -24,16 +24,16 @@ public:
   const clang::driver::Command &job() const { return Job; }
   llvm::opt::ArgStringList &args() { return Args; }
 
-  void append(const llvm::Twine &Arg) {
-    Args.push_back(C.getArgs().MakeArgString(Arg));
+  /// A copy that lasts as long as the job.
+  const char *save(const llvm::Twine &Arg) const {
+    return C.getArgs().MakeArgString(Arg);
   }
+  void append(const llvm::Twine &Arg) { Args.push_back(save(Arg)); }
   void appendLLVMOption(const llvm::Twine &Option) {
     append("-mllvm");
     append(Option);
   }
-  void prepend(const llvm::Twine &Arg) {
-    Args.insert(Args.begin(), C.getArgs().MakeArgString(Arg));
-  }
+  void prepend(const llvm::Twine &Arg) { Args.insert(Args.begin(), save(Arg)); }
   void removeAll(llvm::StringRef Prefix) {
     llvm::erase_if(
         Args, [&](llvm::StringRef Arg) { return Arg.starts_with(Prefix); });

@@ -14,6 +14,7 @@
 #include "Flags.h"
 #include "Installation.h"
 #include "JobEdit.h"
+#include "OffloadLink.h"
 #include "clang/Driver/Driver.h"
 #include "clang/Driver/Options.h"
 #include "clang/Driver/SanitizerArgs.h"
@@ -76,10 +77,6 @@ static bool isOpenMPDeviceJob(const Command &Job) {
   return Job.getSource().isDeviceOffloading(Action::OFK_OpenMP);
 }
 
-static bool isOffloadLink(const Command &Job) {
-  return isa<LinkerWrapperJobAction>(Job.getSource());
-}
-
 /// HIP's link actions also run llvm-link and the bundler.
 static bool isDirectDeviceLink(const Command &Job) {
   return isForAMDGPU(Job) && isa<LinkJobAction>(Job.getSource()) &&
@@ -112,6 +109,16 @@ static void keepOnlyAddressSanitizer(JobEdit &Edit) {
   Edit.append("-fsanitize=address");
 }
 
+/// Of an unchecked compilation's sanitizers, only those that trap can be
+/// linked.
+static void keepOnlyTrappingSanitizers(JobEdit &Edit) {
+  Edit.removeAll("-fsanitize=");
+  Edit.removeAll("-fsanitize-recover=");
+  for (StringRef Arg : to_vector(Edit.args()))
+    if (Arg.consume_front("-fsanitize-trap="))
+      Edit.append("-fsanitize=" + Arg);
+}
+
 /// ROCm's runtime needs XNACK and hostcall. Its path is empty if it is missing.
 static void removeStockRuntime(JobEdit &Edit) {
   opt::ArgStringList &Args = Edit.args();
@@ -131,8 +138,6 @@ template <Action::OffloadKind Kind> bool JobEditor::offloadsToAMDGPU() const {
 }
 
 bool JobEditor::isExternalMode() const {
-  if (F.asksForStock())
-    return false;
   // Only the objects of such a link tell what they offload, and where to.
   bool MayLinkOpenMP = C.getArgs().hasArg(options::OPT_offload_link) &&
                        C.getActiveOffloadKinds() == Action::OFK_None;
@@ -262,9 +267,7 @@ void JobEditor::editOffloadLink(JobEdit &Edit) {
     Edit.removeAll("--opt-level=");
     Edit.prepend("--opt-level=O1");
   }
-  Edit.prepend("-L" + Files.libraryDir());
-  Edit.append("-rpath");
-  Edit.append(Files.libraryDir());
+  useOurLibraries(Edit, Files);
   // First, since the plugin's options are unknown until it is loaded.
   Edit.prepend("--offload-opt=-load-pass-plugin=" + Files.passPlugin());
   Edit.append("--offload-opt=-omptarget-asan-hooks=" + Files.hookBitcode());
@@ -275,7 +278,10 @@ void JobEditor::editOffloadLink(JobEdit &Edit) {
 }
 
 void JobEditor::run() {
-  if (!isExternalMode())
+  if (F.asksForStock())
+    return;
+  if (bool LinksDeviceCode = linkDeviceCodeOfInputs(C);
+      !LinksDeviceCode && !isExternalMode())
     return;
   if (!F.RuntimeLib.empty()) {
     Runtime = CallerRuntime::read(F.RuntimeLib, Diags);
@@ -311,6 +317,8 @@ void JobEditor::run() {
       checkLate(Edit);
     else if (isCheckedCompile(Job))
       checkPerFile(Edit);
+    else if (isCompile(Job) && isForAMDGPU(Job) && isOpenMPDeviceJob(Job))
+      keepOnlyTrappingSanitizers(Edit);
     else if (HasLateChecks && isHostCompile(Job))
       prepareForLateChecks(Edit);
   }

@@ -95,6 +95,10 @@ int main(int Argc, char **Argv) {
     return 1;
   }
 
+  StringSet<> Overrides;
+  if (const char *Edits = std::getenv("CCC_OVERRIDE_OPTIONS"))
+    applyOverrideOptions(Args, Edits, Overrides, &errs());
+
   IntrusiveRefCntPtr<clang::DiagnosticOptions> DiagOptions =
       clang::CreateAndPopulateDiagOpts(Args);
   DriverDiagnosticPrinter Printer(errs(), DiagOptions.get());
@@ -118,7 +122,9 @@ int main(int Argc, char **Argv) {
   Driver D(Installation::stockClang(), sys::getDefaultTargetTriple(), Diags,
            "clang LLVM compiler", Line.ClangFiles);
   D.setTargetAndMode(Parsed);
-  D.CC1Main = runStockClang;
+  // Only a job that is known to be a process is given a response file.
+  if (sys::commandLineFitsWithinSystemLimits(Installation::stockClang(), Args))
+    D.CC1Main = runStockClang;
 
   Args.truncate(1);
   append_range(Args, Line.ClangArgs);
