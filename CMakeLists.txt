@@ -9,11 +9,13 @@ option(OMPTARGET_ASAN_TESTS "Build the tests" ON)
 
 include(BuildSettings)
 include(Downloads)
+include(Layout)
 
 add_subdirectory(devicertl)
 add_subdirectory(clang-driver)
 add_subdirectory(plugin-amdgpu-asan)
 add_subdirectory(simulator)
+include(Packages)
 
 if(OMPTARGET_ASAN_TESTS)
   add_subdirectory(tests)

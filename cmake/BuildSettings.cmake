@@ -17,12 +17,6 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
-# The build tree has the layout of an installation. Libraries go in a folder of
-# their own, so that they never shadow the system's.
-set(PRIVATE_LIB_SUBDIR lib/omptarget-asan)
-set(BIN_DIR "${PROJECT_BINARY_DIR}/bin")
-set(PRIVATE_LIB_DIR "${PROJECT_BINARY_DIR}/${PRIVATE_LIB_SUBDIR}")
-
 add_library(project-settings INTERFACE)
 target_include_directories(project-settings SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(project-settings INTERFACE

@@ -32,3 +32,4 @@ add_custom_command(OUTPUT "${bitcode}"
   COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-link" ${modules} -o "${bitcode}"
   DEPENDS ${modules} VERBATIM)
 add_custom_target(devicertl ALL DEPENDS "${bitcode}")
+install(FILES "${bitcode}" DESTINATION ${PRIVATE_LIB_SUBDIR})

@@ -39,5 +39,8 @@ target_link_libraries(sanitizer
   PRIVATE project-settings ${CMAKE_DL_LIBS} PUBLIC device-abi LLVM)
 
 configure_file(include/omptarget-asan.h "${PRIVATE_LIB_DIR}/include/omptarget-asan.h" COPYONLY)
+install(FILES include/omptarget-asan.h DESTINATION ${PRIVATE_LIB_SUBDIR}/include)
+# For files that do not offload, to which the driver adds nothing.
+add_symlink(include/omptarget-asan.h ../${PRIVATE_LIB_SUBDIR}/include/omptarget-asan.h)
 
 add_subdirectory(libomptarget)

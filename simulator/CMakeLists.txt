@@ -49,6 +49,7 @@ add_library(simulator-gpu STATIC
   isa/ScalarOps.cpp
   isa/Semantics.cpp
   isa/Transfers.cpp
+  loader/EmbeddedImages.cpp
   loader/Image.cpp
   memory/Allocator.cpp
   memory/FreeRanges.cpp
@@ -81,11 +82,14 @@ set_target_properties(simulator-hsa PROPERTIES
   SOVERSION 1
   LINK_DEPENDS "${exports}"
   LIBRARY_OUTPUT_DIRECTORY "${PRIVATE_LIB_DIR}/simulator")
+install(TARGETS simulator-hsa DESTINATION ${PRIVATE_LIB_SUBDIR}/simulator)
 
-add_executable(amdgpu-sim launcher/EmbeddedImages.cpp launcher/Main.cpp)
+add_executable(amdgpu-sim launcher/Main.cpp)
 target_link_libraries(amdgpu-sim PRIVATE simulator-common)
 target_compile_definitions(amdgpu-sim PRIVATE
+  PROJECT_VERSION="${PROJECT_VERSION}"
   AMDGPU_SIM_RUNTIME_DIR="../${PRIVATE_LIB_SUBDIR}/simulator"
   AMDGPU_SIM_AVX2=$<BOOL:${AMDGPU_SIM_AVX2}>)
 set_target_properties(amdgpu-sim PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${BIN_DIR}")
 add_dependencies(amdgpu-sim simulator-hsa)
+install(TARGETS amdgpu-sim DESTINATION bin)

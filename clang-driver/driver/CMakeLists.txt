@@ -7,17 +7,28 @@ add_executable(driver
   Flags.cpp
   Installation.cpp
   JobEditor.cpp
-  Main.cpp)
+  LinkInputs.cpp
+  Main.cpp
+  OffloadLink.cpp)
 target_compile_definitions(driver PRIVATE
   PRIVATE_LIB_SUBDIR="${PRIVATE_LIB_SUBDIR}"
   PROJECT_VERSION="${PROJECT_VERSION}"
-  STOCK_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang")
+  STOCK_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"
+  STOCK_LIBRARY_DIR="${LLVM_LIBRARY_DIR}")
 target_link_libraries(driver PRIVATE project-settings "${CLANG_LIBRARY}" LLVM)
 set_target_properties(driver PROPERTIES
   OUTPUT_NAME clang RUNTIME_OUTPUT_DIRECTORY "${BIN_DIR}")
 add_dependencies(driver passes devicertl)
+install(TARGETS driver DESTINATION bin)
+add_symlink(bin/clang++ clang)
 
-file(MAKE_DIRECTORY "${BIN_DIR}")
-file(CREATE_LINK clang "${BIN_DIR}/clang++" SYMBOLIC)
+# CMake looks for these beside the compiler, and else takes those of any LLVM.
+foreach(tool clang-scan-deps llvm-ar llvm-nm llvm-ranlib)
+  add_symlink(bin/${tool} "${LLVM_TOOLS_BINARY_DIR}/${tool}")
+endforeach()
+configure_file(tools.cfg.in "${BIN_DIR}/${LLVM_HOST_TRIPLE}.cfg" @ONLY)
+install(FILES "${BIN_DIR}/${LLVM_HOST_TRIPLE}.cfg" DESTINATION bin)
+
 file(COPY "${ROCM_DEVICE_LIBS_DIR}/" DESTINATION "${PRIVATE_LIB_DIR}/amdgcn/bitcode"
   FOLLOW_SYMLINK_CHAIN FILES_MATCHING PATTERN "*.bc")
+install(DIRECTORY "${PRIVATE_LIB_DIR}/amdgcn" DESTINATION ${PRIVATE_LIB_SUBDIR})

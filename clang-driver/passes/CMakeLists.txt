@@ -30,3 +30,4 @@ target_link_libraries(passes PRIVATE project-settings device-abi LLVM)
 set_target_properties(passes PROPERTIES
   PREFIX "" CXX_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY "${PRIVATE_LIB_DIR}")
+install(TARGETS passes DESTINATION ${PRIVATE_LIB_SUBDIR})

@@ -14,8 +14,7 @@ configure_file("${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/omp-tool
 find_library(OPENMP_LIBRARY omp PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH REQUIRED)
 # libomptarget opens it by this name to reach OMPT tools. Under the host's ASan,
 # dlopen searches the program's run path and not the library's.
-file(MAKE_DIRECTORY "${PRIVATE_LIB_DIR}")
-file(CREATE_LINK "${OPENMP_LIBRARY}" "${PRIVATE_LIB_DIR}/libomp.so" SYMBOLIC)
+add_symlink(${PRIVATE_LIB_SUBDIR}/libomp.so "${OPENMP_LIBRARY}")
 
 add_library(offload-headers INTERFACE)
 target_include_directories(offload-headers SYSTEM INTERFACE
@@ -25,7 +24,8 @@ target_include_directories(offload-headers INTERFACE .)
 target_compile_definitions(offload-headers INTERFACE OMPT_SUPPORT=1)
 target_compile_options(offload-headers INTERFACE -fno-exceptions)
 
-add_library(omptarget SHARED Exports.cpp MappingSeams.cpp PluginDevice.cpp PluginSeams.cpp)
+add_library(omptarget SHARED Exports.cpp LibrarySeams.cpp MappingSeams.cpp
+  PluginDevice.cpp PluginSeams.cpp)
 target_include_directories(omptarget SYSTEM PRIVATE "${plugins}/amdgpu/dynamic_hsa")
 target_compile_definitions(omptarget PRIVATE TARGET_NAME=omptarget DEBUG_PREFIX="omptarget")
 
@@ -76,3 +76,4 @@ list(TRANSFORM version_scripts PREPEND "LINKER:--version-script=")
 target_link_options(omptarget PRIVATE ${version_scripts} LINKER:-z,defs,-z,nodelete)
 target_link_libraries(omptarget PRIVATE
   project-settings offload-headers sanitizer "${OPENMP_LIBRARY}")
+install(TARGETS omptarget DESTINATION ${PRIVATE_LIB_SUBDIR})

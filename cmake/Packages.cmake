@@ -1,0 +1,32 @@
+# Installs the manual and the licences, and has CPack make a .deb and a tarball.
+
+set(doc_dir share/doc/${PROJECT_NAME})
+install(DIRECTORY docs examples DESTINATION ${doc_dir})
+install(FILES
+  README.md
+  LICENSE.TXT
+  cmake/packaging/NOTICE.TXT
+  cmake/packaging/ROCm-Device-Libs-LICENSE.TXT
+  plugin-amdgpu-asan/libomptarget/seams.patch
+  DESTINATION ${doc_dir})
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_OWN_PREFIX "${OWN_PREFIX}")
+set(CPACK_PROJECT_CONFIG_FILE "${CMAKE_CURRENT_LIST_DIR}/packaging/Generators.cmake")
+set(CPACK_PACKAGE_CONTACT "The omptarget-asan developers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "AddressSanitizer for OpenMP offload on AMD GPUs")
+set(CPACK_PACKAGE_DESCRIPTION
+  "A Clang driver, a libomptarget and a GPU simulator, in ${OWN_PREFIX}.")
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+# That finds the libraries that we link, but for libLLVM. The list has the rest.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(toolchain
+  clang-19 clang-tools-19 libclang-rt-19-dev libllvm19 libomp-19-dev lld-19 llvm-19)
+list(TRANSFORM toolchain APPEND " (>= 1:${LLVM_PACKAGE_VERSION})")
+list(JOIN toolchain ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+
+include(CPack)
