@@ -19,7 +19,9 @@
 struct DeviceTy;
 struct HostDataToTargetTy;
 struct TargetPointerResultTy;
+struct TranslationTable;
 struct ident_t;
+struct __tgt_bin_desc;
 struct __tgt_device_image;
 
 namespace llvm::omp::target::plugin {
@@ -71,6 +73,12 @@ llvm::Error prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
 
 void kernelsMayHaveEnded();
 void deviceHasDied();
+
+// In the list of libraries; see LibrarySeams.cpp.
+
+void unloading(const __tgt_bin_desc &Library);
+/// The caller holds the lock of the translation tables.
+bool hasOwnImage(const TranslationTable &Library, int32_t Device);
 
 // In the mapping of data; see MappingSeams.cpp.
 
