@@ -60,7 +60,7 @@ Error Config::validate() const {
     return createStringError("--threads must be at most " + Twine(MaxThreads));
   if (ResidentGroups < 1)
     return createStringError("--resident-groups must be at least 1");
-  return findArchitecture(Arch).takeError();
+  return Arch.empty() ? Error::success() : findArchitecture(Arch).takeError();
 }
 
 } // namespace amdgpusim

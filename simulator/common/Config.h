@@ -14,6 +14,9 @@
 
 namespace amdgpusim {
 
+/// The statuses that env(1) uses, which a program is unlikely to return.
+enum ExitStatus { Failed = 125, CannotRun = 126, NotFound = 127 };
+
 /// The machine to simulate. It travels in one environment variable, so that it
 /// reaches the processes that a script or an MPI launcher starts.
 struct Config {
@@ -21,6 +24,7 @@ struct Config {
   static constexpr uint64_t MaxDevices = 16;
   static constexpr uint64_t MaxThreads = 256;
 
+  /// If empty, each process takes the one that it was built for.
   std::string Arch;
   std::string StatsFile;
   uint64_t Devices = 1;

@@ -6,6 +6,8 @@
 
 #include "hsa/Runtime.h"
 
+#include "loader/EmbeddedImages.h"
+
 #include "llvm/Support/raw_ostream.h"
 
 #include <cstdio>
@@ -48,6 +50,13 @@ Expected<Runtime *> Runtime::create() {
   Expected<Config> Options = Config::parse(Text);
   if (!Options)
     return Options.takeError();
+  // Only now, when a program may have opened the library with its device code.
+  if (Options->Arch.empty()) {
+    if (Error Err = findEmbeddedArchitecture().moveInto(Options->Arch)) {
+      printError(toString(std::move(Err)));
+      ::_exit(Failed);
+    }
+  }
 
   auto Stats = std::make_unique<Statistics>();
   if (!Options->StatsFile.empty())

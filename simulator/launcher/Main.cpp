@@ -9,11 +9,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "common/Architecture.h"
 #include "common/Config.h"
 #include "common/Statistics.h"
-#include "launcher/EmbeddedImages.h"
 
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
@@ -25,9 +24,6 @@
 
 using namespace amdgpusim;
 using namespace llvm;
-
-/// The statuses that env(1) uses, which a program is unlikely to return.
-enum ExitStatus { Failed = 125, CannotRun = 126, NotFound = 127 };
 
 static constexpr StringLiteral Usage =
     R"(usage: amdgpu-sim [options] [--] PROGRAM [ARGUMENTS...]
@@ -45,6 +41,7 @@ Runs PROGRAM on simulated AMD GPUs, and returns its exit status.
   --pcie-atomics         Carry add, swap and compare-and-swap to host memory
   --verbose              Name the instruction behind each fault and trap
   --help                 Show this text
+  --version              Show our version and LLVM's
 )";
 
 static Error parseNumber(StringRef Name, StringRef Text, uint64_t &Value) {
@@ -88,6 +85,7 @@ static Expected<Config> parseOptions(int Argc, char **Argv) {
       {"pcie-atomics", no_argument, nullptr, 0},
       {"verbose", no_argument, nullptr, 0},
       {"help", no_argument, nullptr, 'h'},
+      {"version", no_argument, nullptr, 'V'},
       {}};
 
   Config Options;
@@ -105,23 +103,16 @@ static Expected<Config> parseOptions(int Argc, char **Argv) {
     case 'h':
       outs() << Usage;
       std::exit(EXIT_SUCCESS);
+    case 'V':
+      outs() << "amdgpu-sim of omptarget-asan version " PROJECT_VERSION
+                " (LLVM " LLVM_VERSION_STRING ")\n";
+      std::exit(EXIT_SUCCESS);
     case ':':
       return createStringError(Word + " needs a value");
     default:
       return createStringError("unknown option '" + Word + "'; see --help");
     }
   }
-}
-
-static Expected<std::string> findDefaultArchitecture(StringRef Program) {
-  std::vector<std::string> Embedded = findEmbeddedArchitectures(Program);
-  if (Embedded.empty())
-    return createStringError("found no AMDGPU code in '" + Program +
-                             "' or its libraries; name the GPU with --arch");
-  for (const std::string &Name : Embedded)
-    if (!errorToBool(findArchitecture(Name).takeError()))
-      return Name;
-  return Embedded.front();
 }
 
 static Error prepareStatsFile(std::string &Name) {
@@ -138,10 +129,7 @@ static Error prepareStatsFile(std::string &Name) {
   return Statistics().open(Path);
 }
 
-static Error completeOptions(Config &Options, StringRef Program) {
-  if (Options.Arch.empty())
-    if (Error Err = findDefaultArchitecture(Program).moveInto(Options.Arch))
-      return Err;
+static Error completeOptions(Config &Options) {
   if (Error Err = Options.validate())
     return Err;
   return Options.StatsFile.empty() ? Error::success()
@@ -196,7 +184,7 @@ int main(int Argc, char **Argv) {
   if (!Program || !sys::fs::exists(*Program))
     return fail("cannot find the program '" + Name + "'", NotFound);
 
-  if (Error Err = completeOptions(*Options, *Program))
+  if (Error Err = completeOptions(*Options))
     return fail(toString(std::move(Err)), Failed);
   if (Error Err = setUpEnvironment(*Options, Argv[0]))
     return fail(toString(std::move(Err)), Failed);

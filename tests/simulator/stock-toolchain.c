@@ -18,6 +18,10 @@
 // RUN: cp -R %hsa_runtime_dir "%t/new home/lib/omptarget-asan"
 // RUN: "%t/new home/bin/amdgpu-sim" %t/gfx90a | FileCheck %s -DLANES=64
 //
+// It says why it cannot run a program.
+// RUN: %stock_openmp --offload-arch=gfx1030,gfx90a:xnack+ %s -o %t/others
+// RUN: %expect_status 125 %amdgpu-sim %t/others 2>&1 | grep "cannot simulate 'gfx"
+//
 // Offload is mandatory.
 // RUN: not --crash %amdgpu-sim --arch gfx942 %t/gfx90a
 //
