@@ -6,10 +6,10 @@ import sys
 
 support = os.path.join(os.path.dirname(__file__), "support")
 sys.path.append(support)
+import gpus  # noqa: E402
 from matrix import MatrixTest  # noqa: E402
 
 config.name = "omptarget-asan"
-config.test_format = MatrixTest()
 config.test_source_root = os.path.dirname(__file__)
 config.suffixes = [".c", ".cpp", ".hip", ".ll", ".s", ".test"]
 config.excludes = ["Inputs", "benchmarks"]
@@ -17,6 +17,19 @@ config.excludes = ["Inputs", "benchmarks"]
 config.environment["PATH"] = os.pathsep.join(
     [config.llvm_bin_dir, config.environment["PATH"]]
 )
+# Open MPI stays on this machine, whoever runs it and however few cores it has.
+config.environment.update(
+    OMPI_ALLOW_RUN_AS_ROOT="1",
+    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
+    OMPI_MCA_rmaps_base_oversubscribe="1",
+    OMPI_MCA_plm="isolated",
+    OMPI_MCA_pml="ob1",
+    OMPI_MCA_btl="self,vader",
+    OMPI_MCA_oob_tcp_if_include="lo",
+)
+
+gpu = gpus.use_if_asked(config, lit_config)
+config.test_format = MatrixTest(gpu)
 
 
 def tool(folder, name):
@@ -25,6 +38,7 @@ def tool(folder, name):
 
 passes = tool(config.project_lib_dir, "passes.so")
 hooks = tool(config.project_lib_dir, "devicertl.bc")
+simulator = tool(config.project_bin_dir, "amdgpu-sim")
 offload = f"-g -fopenmp --offload-arch=%arch %level -I{shlex.quote(support)}"
 
 config.recursiveExpansionLimit = 4
@@ -41,12 +55,16 @@ config.substitutions += [
     ("%python", shlex.quote(sys.executable)),
     ("%docs", tool(config.project_source_dir, "docs")),
     ("%examples", tool(config.project_source_dir, "examples")),
+    ("%project_build", shlex.quote(config.project_binary_dir)),
+    ("%project_source", shlex.quote(config.project_source_dir)),
     ("%project_lib", shlex.quote(config.project_lib_dir)),
     ("%clangxx", tool(config.project_bin_dir, "clang++")),
     ("%clang", tool(config.project_bin_dir, "clang")),
     ("%stock_clang", tool(config.llvm_bin_dir, "clang")),
     ("%llvm_lib", shlex.quote(config.llvm_lib_dir)),
     ("%device_libs", shlex.quote(config.device_libs_dir)),
-    ("%amdgpu-sim", tool(config.project_bin_dir, "amdgpu-sim")),
+    ("%amdgpu-sim", tool(support, "on-gpu") if gpu else simulator),
+    # Only to link with: a program runs with the HSA runtime that it finds.
+    ("%hsa(?!_)", tool(config.project_lib_dir, "simulator/libhsa-runtime64.so")),
     ("%opt", f"opt -load-pass-plugin={passes} -omptarget-asan-hooks={hooks}"),
 ]

@@ -1,4 +1,5 @@
 // The shadow stays right while 16 threads map, launch and free on two devices.
+// REQUIRES: two-gpus
 // RUN: %build
 // RUN: %amdgpu-sim --devices 2 -- %t 2>&1 | count 0
 // RUN: env LIBOMPTARGET_ASAN=quarantine_size_mb=0 %amdgpu-sim --devices 2 -- %t 2>&1 | count 0

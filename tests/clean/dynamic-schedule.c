@@ -1,7 +1,7 @@
 // The device runtime's own races in a dynamic schedule cause no report, however
 // far the waves drift apart, in SPMD and in generic mode.
 // RUN: %build && %run
-// RUN: %amdgpu-sim --seed 1 -- %t && %amdgpu-sim --seed 2 -- %t
+// RUN: %if simulator %{ %amdgpu-sim --seed 1 -- %t && %amdgpu-sim --seed 2 -- %t %}
 // LEVELS: -O0 -O2
 
 #include "Test.h"

@@ -1,4 +1,5 @@
 // Pinned, shared and locked memory is good on every device, and has bounds.
+// REQUIRES: two-gpus
 // RUN: %build
 // RUN: %amdgpu-sim --devices 2 -- %t 2>&1 | count 0
 // RUN: %fails %run pinned 2>&1 | FileCheck %s

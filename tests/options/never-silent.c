@@ -1,7 +1,7 @@
 // ARCHS: gfx90a
 // LEVELS: -O2
 // RUN: %build
-// RUN: env ROCR_VISIBLE_DEVICES=-1 %t 2>&1 | FileCheck %s --check-prefix=HOST --implicit-check-not=WARNING
+// RUN: env LD_LIBRARY_PATH= ROCR_VISIBLE_DEVICES=-1 %t 2>&1 | FileCheck %s --check-prefix=HOST --implicit-check-not=WARNING
 // HOST: WARNING: AddressSanitizer: target regions run on the host, {{.*}} amdgpu-sim
 // RUN: env OMP_TARGET_OFFLOAD=disabled %t 2>&1 | FileCheck %s --check-prefix=DISABLED
 // DISABLED: WARNING: AddressSanitizer: target regions run on the host, {{.*}} OMP_TARGET_OFFLOAD

@@ -5,6 +5,7 @@
 // RUN: FileCheck %s < %t.out
 // RUN: grep -c '^thread [0-9]* step [01]$' %t.out | grep -x 1024
 // RUN: sort -u %t.out | grep -c ^thread | grep -x 1024
+// REQUIRES: two-gpus
 // LEVELS: -O2
 
 #include <cstdio>

@@ -1,7 +1,7 @@
 // Memory that another library took from HSA.
 // LEVELS: -O0 -O2
-// RUN: %build %project_lib/simulator/libhsa-runtime64.so
-// RUN: %amdgpu-sim --arch %arch -- %t 2>&1 | count 0
+// RUN: %build %hsa
+// RUN: %run 2>&1 | count 0
 // RUN: %fails %run unannounced 2>&1 | FileCheck %s
 // RUN: env LIBOMPTARGET_ASAN=allow_unmapped=1 %run unannounced
 

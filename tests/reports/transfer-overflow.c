@@ -1,3 +1,4 @@
+// REQUIRES: two-gpus
 // LEVELS: -O0 -O2
 // DEFINE: %{run} = %amdgpu-sim --devices 2 -- %t
 // RUN: %build

@@ -18,19 +18,24 @@ def header(source, key, default):
 
 
 class MatrixTest(lit.formats.ShTest):
-    """A test that says %build or %arch runs once for each cell of its matrix.
+    """A test that says %build, %offload or %arch runs once for each of its cells.
 
     `// ARCHS:` and `// LEVELS:` narrow the matrix, and so do lit's parameters
     `arch` and `level`. Unless `matrix=full`, each level runs on only one
-    architecture, which varies with the test's name.
+    architecture, which varies with the test's name. A `gpu` is the only
+    architecture, whatever the test says.
     """
+
+    def __init__(self, gpu):
+        super().__init__()
+        self.gpu = gpu
 
     def cells(self, test, source, params):
         def axis(key, param, default):
             values = header(source, key, default)
             return [v for v in values if v in params.get(param, v).split(",")]
 
-        archs = axis("ARCHS", "arch", ARCHITECTURES)
+        archs = [self.gpu] if self.gpu else axis("ARCHS", "arch", ARCHITECTURES)
         levels = axis("LEVELS", "level", LEVELS)
         if params.get("matrix") == "full":
             return list(itertools.product(archs, levels))
@@ -41,7 +46,7 @@ class MatrixTest(lit.formats.ShTest):
     def execute(self, test, lit_config):
         path = Path(test.getSourcePath())
         source = path.read_text(errors="replace")
-        if not re.search(r"%(build|arch)", source):
+        if not re.search(r"%(build|arch|offload)", source):
             return super().execute(test, lit_config)
 
         compiler = "%clangxx" if path.suffix == ".cpp" else "%clang"

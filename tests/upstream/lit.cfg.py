@@ -5,10 +5,11 @@ import sys
 
 config.test_source_root = os.path.dirname(__file__)
 sys.path.append(config.test_source_root)
+sys.path.append(os.path.join(config.test_source_root, os.pardir, "support"))
+import gpus  # noqa: E402
 from offload_suite import OffloadSuite  # noqa: E402
 
 config.name = "llvm-offload"
-config.test_format = OffloadSuite()
 
 config.environment["PATH"] = os.pathsep.join(
     [config.llvm_bin_dir, config.environment["PATH"]]
@@ -18,3 +19,5 @@ config.environment["KMP_TEAMS_THREAD_LIMIT"] = "64"
 
 # Those of an AMD GPU without XNACK, and of our build of libomptarget.
 config.available_features = {"amdgcn-amd-amdhsa", "amdgpu", "clang", "gpu", "ompt"}
+
+config.test_format = OffloadSuite(gpus.use_if_asked(config, lit_config))

@@ -126,6 +126,17 @@ class OffloadTest(lit.Test.Test):
 class OffloadSuite(lit.formats.TestFormat):
     """lit's parameters `arch` and `mode` select what is run."""
 
+    def __init__(self, gpu):
+        self.gpu = gpu
+
+    def machines(self, config, params):
+        """Yields each architecture, and the environment to run its programs in."""
+        if self.gpu:
+            yield self.gpu, {**config.environment, "OMP_TARGET_OFFLOAD": "mandatory"}
+            return
+        for arch in params.get("arch", ARCHITECTURES).split(","):
+            yield arch, simulator_environment(config, arch)
+
     def getTestsInDirectory(self, suite, path_in_suite, lit_config, config):
         if path_in_suite:
             return
@@ -142,8 +153,7 @@ class OffloadSuite(lit.formats.TestFormat):
         modes = lit_config.params.get("mode", MODES).split(",")
         if not set(modes) <= set(MODES.split(",")):
             lit_config.fatal(f"mode must be among {MODES}")
-        for arch in lit_config.params.get("arch", ARCHITECTURES).split(","):
-            environment = simulator_environment(config, arch)
+        for arch, environment in self.machines(config, lit_config.params):
             for mode, source in itertools.product(modes, sources):
                 name = (arch, mode, *source.parts)
                 test = OffloadTest(suite, name, copy.copy(config))

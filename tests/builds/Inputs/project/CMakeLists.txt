@@ -1,0 +1,25 @@
+# An application that knows nothing of the sanitizer.
+cmake_minimum_required(VERSION 3.25)
+project(application C CXX)
+
+include(CheckCSourceRuns)
+check_c_source_runs("int main(void) { return 0; }" PROGRAMS_RUN)
+find_package(OpenMP REQUIRED)
+add_compile_options(-Wall -Wextra -Wno-unused-parameter -Werror)
+add_link_options(-Werror)
+enable_testing()
+
+foreach(kind STATIC SHARED)
+  add_library(sum-${kind} ${kind} ../sum.c)
+  target_link_libraries(sum-${kind} PRIVATE OpenMP::OpenMP_C)
+  target_compile_options(sum-${kind} PRIVATE ${KERNEL_FLAGS})
+  add_executable(${kind} ../main.c)
+  target_link_libraries(${kind} PRIVATE sum-${kind})
+  set_target_properties(${kind} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+  install(TARGETS ${kind} sum-${kind})
+  add_test(NAME ${kind}-right COMMAND ${kind} 8)
+  add_test(NAME ${kind}-wrong COMMAND ${kind} 9)
+endforeach()
+
+add_executable(host-only host-only.cpp)
+add_test(NAME host-only COMMAND host-only)
