@@ -26,6 +26,7 @@ HERE = Path(__file__).resolve().parent
 ARCHITECTURES = ["gfx90a", "gfx1100", "gfx942"]
 LEVELS = ["2", "2", "3", "2", "1"]
 VARIANTS = {"on": [], "off": ["-Wl,--offload-opt=-omptarget-asan-optimize=0"]}
+MOST_BLURRED = 0.25
 ENVIRONMENT = {
     "LIBOMPTARGET_ASAN": f"halt_on_error=0:log_format=json:redzone={trials.REDZONE}",
     "LIBOMPTARGET_HEAP_SIZE": str(16 << 20),
@@ -79,20 +80,23 @@ def execute(simulator: Path, program: Path, inputs: Path) -> list[Outcome]:
     return outcomes
 
 
-def against_oracle(trial: Trial, outcome: Outcome) -> Iterator[str]:
-    """LLVM has moved the accesses before they are checked, which blurs lines.
+def is_blurred(trial: Trial, outcome: Outcome) -> bool:
+    """Whether a report names a line that does not touch a misused object.
 
-    It merges those of one object, so any of their lines may be named. A load
-    that it hoists may have the line of a loop, or of a statement that uses it.
+    LLVM hoists and merges accesses before they are checked, and such an access
+    then has the line of a loop, or of a statement that uses its result.
     """
-    unexplained = set(outcome.reports)
-    bugs = trial.bugs()
-    # It also widens loads, and what a refused one would have read is then lost.
+    lines = {line for _, finding in trial.bugs() for line in finding.lines}
+    return any(line not in lines for _, line in outcome.reports)
+
+
+def against_oracle(trial: Trial, outcome: Outcome) -> Iterator[str]:
+    bugs, blurred = trial.bugs(), is_blurred(trial, outcome)
+    # LLVM widens loads, and what a refused one would have read is then lost.
     is_derailed = any(each.steers for each, _ in bugs)
+    unexplained = set(outcome.reports)
     for each, finding in bugs:
-        lines = [*finding.lines, *trial.kernel.loop_lines]
-        if each.steers:
-            lines += [line for _, line in outcome.reports if line > min(finding.lines)]
+        lines = trial.kernel.line_numbers if blurred else finding.lines
         fitting = {(kind, line) for kind in finding.kinds(each) for line in lines}
         unexplained -= fitting
         if not fitting & outcome.reports and not (is_derailed and len(bugs) > 1):
@@ -118,7 +122,9 @@ def against_each_other(trial: Trial, on: Outcome, off: Outcome) -> Iterator[str]
         yield "on and off computed different results"
 
 
-def check_run(simulator: Path, inputs: Path, run: list[Trial]) -> Iterator[str]:
+def check_run(
+    simulator: Path, inputs: Path, run: list[Trial], blurred: list[Trial]
+) -> Iterator[str]:
     inputs.write_text("".join(f"{trial}\n" for trial in run))
     outcomes = {v: execute(simulator, inputs.with_name(v), inputs) for v in VARIANTS}
     for number, trial in enumerate(run):
@@ -130,6 +136,8 @@ def check_run(simulator: Path, inputs: Path, run: list[Trial]) -> Iterator[str]:
             for problem in against_oracle(trial, all_of_them[number]):
                 yield f"{where}: {name} {problem}"
         on, off = outcomes["on"][number], outcomes["off"][number]
+        if trial.bugs() and is_blurred(trial, on):
+            blurred.append(trial)
         for problem in against_each_other(trial, on, off):
             yield f"{where}: {problem}"
 
@@ -145,19 +153,23 @@ def check_seed(seed: int, options: argparse.Namespace) -> bool:
     simulator = options.tools / "amdgpu-sim"
 
     runs, problems = [], []
+    blurred: list[Trial] = []
     try:
         build(options.tools / "clang", source, arch, level)
         runs = trials.plan(chosen, folder / "oracle", seed, options.runs)
     except subprocess.CalledProcessError as error:
         problems.append(str(error))
     for number, run in enumerate(runs):
-        problems += check_run(simulator, folder / f"run{number}.txt", run)
+        problems += check_run(simulator, folder / f"run{number}.txt", run, blurred)
 
     bad = sum(bool(trial.bugs()) for run in runs for trial in run)
     clean = sum(map(len, runs)) - bad
+    # A few kernels are no sample.
+    if len(blurred) > max(MOST_BLURRED * bad, 2 * options.runs):
+        problems.append("too many reports name a line that is not the bug's")
     print(
-        f"seed {seed}, {arch} -O{level}: {clean} clean and {bad} bad trials,",
-        f"{len(problems)} problems",
+        f"seed {seed}, {arch} -O{level}: {clean} clean and {bad} bad trials",
+        f"({len(blurred)} with a blurred line), {len(problems)} problems",
     )
     for problem in problems[:12]:
         print(f"  {problem}")

@@ -193,12 +193,9 @@ def program(kernels: list[Kernel]) -> str:
     table = ", ".join(f"[{k.number}] = kernel{k.number}" for k in kernels)
     lines = ['#include "Harness.h"', ""]
     for kernel in kernels:
-        kernel.loop_lines = [
-            number
-            for number, line in enumerate(kernel.lines, len(lines) + 1)
-            if line.startswith(("#pragma omp", "for ", "while ", "EACH_THREAD"))
-        ]
+        first = len(lines) + 1
         lines += kernel.lines
+        kernel.line_numbers = range(first, len(lines) + 1)
     lines += [
         "int main(void) {",
         f"unsigned long (*const Kernels[])(void) = {{{table}}};",

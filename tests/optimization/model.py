@@ -85,5 +85,5 @@ class Kernel:
     parameters: list[Parameter] = field(default_factory=list)
     objects: list[Object] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
-    # Where its loops and directives are in the program, once it is in one.
-    loop_lines: list[int] = field(default_factory=list)
+    # Where those are in the program, once it is in one.
+    line_numbers: range = range(0)
