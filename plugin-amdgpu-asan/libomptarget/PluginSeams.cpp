@@ -64,7 +64,7 @@ Error seam::detach(GenericDeviceTy &Device) {
   return E;
 }
 
-bool seam::loadImage(GenericDeviceTy &Device, DeviceImageTy &Loaded,
+bool seam::loadImage(GenericDeviceTy &Device, plugin::DeviceImageTy &Loaded,
                      uint64_t HeapSize) {
   if (!Device.Sanitized)
     return false;

@@ -18,7 +18,7 @@ Launch waitForHost(uint32_t *Started, uint32_t *Go, uint32_t Groups = 1) {
       "waitForHost", {Hsa::address(Started), Hsa::address(Go)}, {Groups, 1, 1}};
 }
 
-Launch copyWord(uint32_t *Words) {
+Launch copyNextWord(uint32_t *Words) {
   return {"copyWord", {Hsa::address(Words), Hsa::address(Words + 1)}};
 }
 
@@ -66,8 +66,9 @@ TEST_F(Hsa, SpinningKernelStarvesOnlyItsOwnLaterGroups) {
 
   // Each of these gives the spinning kernel further turns.
   for (unsigned I = 0; I < Groups; ++I)
-    ASSERT_EQ(finish(submit(I % 2 ? Queue : newQueue(), copyWord(shared()))),
-              Completed);
+    ASSERT_EQ(
+        finish(submit(I % 2 ? Queue : newQueue(), copyNextWord(shared()))),
+        Completed);
   hsa_signal_t Copied = newSignal();
   hsa_amd_memory_async_copy(vram(), Gpus[0], Go, Cpu, 4, 0, nullptr, Copied);
   ASSERT_EQ(finish(Copied), Completed);
@@ -86,7 +87,7 @@ TEST_F(Hsa, QueueCanBeDestroyedUnderASpinningKernel) {
   destroy(Queue);
   // A kernel that lived on would now complete.
   set(Go);
-  ASSERT_EQ(run(copyWord(shared())), Completed);
+  ASSERT_EQ(run(copyNextWord(shared())), Completed);
   EXPECT_EQ(hsa_signal_load_scacquire(Done), 1);
 }
 
@@ -103,8 +104,8 @@ TEST_F(Hsa, BarrierPacketHoldsBackLaterPackets) {
   hsa_queue_t *Queue = newQueue();
   hsa_signal_t Ready = newSignal();
   submitBarrier(Queue, Ready);
-  hsa_signal_t Done = submit(Queue, copyWord(Words));
-  ASSERT_EQ(run(copyWord(shared())), Completed);
+  hsa_signal_t Done = submit(Queue, copyNextWord(Words));
+  ASSERT_EQ(run(copyNextWord(shared())), Completed);
   EXPECT_EQ(hsa_signal_load_scacquire(Done), 1);
   Words[1] = 4;
   hsa_signal_subtract_screlease(Ready, 1);
@@ -116,10 +117,10 @@ TEST_F(Hsa, BarrierBitWaitsForEarlierPackets) {
   uint32_t *Started = shared(), *Go = shared();
   hsa_queue_t *Queue = newQueue();
   submit(Queue, waitForHost(Started, Go + 1));
-  Launch Second = copyWord(Go);
+  Launch Second = copyNextWord(Go);
   Second.WaitsForEarlier = true;
   hsa_signal_t Done = submit(Queue, Second);
-  ASSERT_EQ(run(copyWord(shared())), Completed);
+  ASSERT_EQ(run(copyNextWord(shared())), Completed);
   set(Go + 1);
   ASSERT_EQ(finish(Done), Completed);
   EXPECT_EQ(Go[0], 1U);
@@ -142,13 +143,13 @@ TEST_F(Hsa, TrapSuspendsItsQueueOnly) {
   hsa_queue_t *Queue = newQueue();
   EXPECT_EQ(finish(submit(Queue, {"trap", {}})),
             uint32_t(HSA_STATUS_ERROR_EXCEPTION));
-  hsa_signal_t Never = submit(Queue, copyWord(shared()));
-  EXPECT_EQ(run(copyWord(shared())), Completed);
+  hsa_signal_t Never = submit(Queue, copyNextWord(shared()));
+  EXPECT_EQ(run(copyNextWord(shared())), Completed);
   EXPECT_EQ(hsa_signal_load_scacquire(Never), 1);
 }
 
 TEST_F(Hsa, JumpOutOfCodeFaults) {
-  EXPECT_EQ(run({"jumpTo", {reinterpret_cast<uint64_t>(&copyWord)}}),
+  EXPECT_EQ(run({"jumpTo", {reinterpret_cast<uint64_t>(&copyNextWord)}}),
             MemoryFault);
   EXPECT_EQ(lastFault().fault_reason_mask,
             uint32_t(HSA_AMD_MEMORY_FAULT_PAGE_NOT_PRESENT));
@@ -172,7 +173,8 @@ TEST_F(Hsa, KernelHasOnlyTheRegistersThatItAskedFor) {
 }
 
 TEST_F(Hsa, ImpossibleDispatchesAreQueueErrors) {
-  Launch TooWide = copyWord(shared()), TooMuchLds = TooWide, TooDeep = TooWide;
+  Launch TooWide = copyNextWord(shared()), TooMuchLds = TooWide,
+         TooDeep = TooWide;
   TooWide.Group = {1025, 1, 1};
   TooMuchLds.LdsBytes = 64 * 1024 + 1;
   TooDeep.ScratchBytes = 8387584 / Arch.WaveSize;
