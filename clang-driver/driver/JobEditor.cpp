@@ -280,13 +280,19 @@ void JobEditor::editOffloadLink(JobEdit &Edit) {
 void JobEditor::run() {
   if (F.asksForStock())
     return;
-  if (bool LinksDeviceCode = linkDeviceCodeOfInputs(C);
-      !LinksDeviceCode && !isExternalMode())
+  Command *Link = linkDeviceCodeOfInputs(C);
+  if (!Link && !isExternalMode())
     return;
   if (!F.RuntimeLib.empty()) {
     Runtime = CallerRuntime::read(F.RuntimeLib, Diags);
     if (!Runtime)
       return;
+  }
+
+  // The link's inputs do not change the mode of the files compiled with it.
+  if (!isExternalMode()) {
+    JobEdit Edit(C, *Link);
+    return editOffloadLink(Edit);
   }
 
   JobList &Jobs = C.getJobs();

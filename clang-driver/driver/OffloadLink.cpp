@@ -127,12 +127,12 @@ static void addMissingRuntimes(const Compilation &C, JobEdit &Link) {
   Add("-L" + Installation::stockLibraryDir());
 }
 
-bool omptarget_asan::linkDeviceCodeOfInputs(Compilation &C) {
+Command *omptarget_asan::linkDeviceCodeOfInputs(Compilation &C) {
   auto Link = find_if(C.getJobs(), isHostLink);
   // A plain partial link hands the device code on to the next one.
   if (Link == C.getJobs().end() ||
       (!isOffloadLink(*Link) && C.getArgs().hasArg(options::OPT_r)))
-    return false;
+    return nullptr;
 
   LinkInputs Inputs;
   Inputs.ObjectsHoldDeviceCode = any_of(C.getJobs(), [](const Command &Job) {
@@ -142,7 +142,7 @@ bool omptarget_asan::linkDeviceCodeOfInputs(Compilation &C) {
   if (!Inputs.holdDeviceCode())
     Inputs = LinkInputs::read(Link->getArguments());
   if (!Inputs.holdDeviceCode())
-    return false;
+    return nullptr;
 
   if (!isOffloadLink(*Link))
     putUnderWrapper(C, *Link);
@@ -150,7 +150,7 @@ bool omptarget_asan::linkDeviceCodeOfInputs(Compilation &C) {
   if (!Inputs.ObjectsHoldDeviceCode)
     askForArchs(C, Edit, Inputs.ArchiveArchs);
   addMissingRuntimes(C, Edit);
-  return true;
+  return &*Link;
 }
 
 void omptarget_asan::useOurLibraries(JobEdit &Link, const Installation &Files) {

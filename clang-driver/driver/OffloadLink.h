@@ -23,8 +23,8 @@ class Installation;
 bool isOffloadLink(const clang::driver::Command &Job);
 
 /// If the inputs of the host's link hold OpenMP code for AMD GPUs, makes it an
-/// offload link that takes this code in, and returns true.
-bool linkDeviceCodeOfInputs(clang::driver::Compilation &C);
+/// offload link that takes this code in, and returns it.
+clang::driver::Command *linkDeviceCodeOfInputs(clang::driver::Compilation &C);
 
 /// Makes the program link and find our libomptarget, ahead of any other.
 void useOurLibraries(JobEdit &Link, const Installation &Files);

@@ -63,3 +63,16 @@
 // RUN: not %jobs -fsanitize=address -foffload-lto=thin %s 2>&1 | %{refused}
 // RUN: %jobs -fopenmp-target-jit %s
 // REFUSED: error: '-f{{.*}}' cannot be used with '-fsanitize=address' on AMDGPU
+
+// A build gives the device's flags to links and to host-only files too.
+// DEFINE: %{device} = -Werror -Xarch_device -fsanitize=address -fgpu-sanitize
+// RUN: %jobs %{device} %t.o
+// RUN: %clang -### %{device} -c %s
+
+// In unchecked device code, only sanitizers that need no runtime stay.
+// RUN: %jobs -fsanitize=null,shift -fsanitize-trap=null -c %s 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=TRAP
+// TRAP: "-triple" "amdgcn-amd-amdhsa"
+// TRAP-NOT: shift
+// TRAP: "-fsanitize=null"
+// TRAP: "-emit-obj" {{.*}} "-fsanitize=null,shift
