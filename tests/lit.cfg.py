@@ -53,6 +53,7 @@ config.substitutions += [
     ("%expect_status", tool(support, "expect-status")),
     ("%on_terminal", f"%python {tool(support, 'on_terminal.py')}"),
     ("%python", shlex.quote(sys.executable)),
+    ("%inputs", "%S/Inputs"),
     ("%docs", tool(config.project_source_dir, "docs")),
     ("%examples", tool(config.project_source_dir, "examples")),
     ("%project_build", shlex.quote(config.project_binary_dir)),
@@ -65,6 +66,6 @@ config.substitutions += [
     ("%device_libs", shlex.quote(config.device_libs_dir)),
     ("%amdgpu-sim", tool(support, "on-gpu") if gpu else simulator),
     # Only to link with: a program runs with the HSA runtime that it finds.
-    ("%hsa(?!_)", tool(config.project_lib_dir, "simulator/libhsa-runtime64.so")),
+    ("%hsa", tool(config.project_lib_dir, "simulator/libhsa-runtime64.so")),
     ("%opt", f"opt -load-pass-plugin={passes} -omptarget-asan-hooks={hooks}"),
 ]

@@ -66,7 +66,7 @@ add_offload_part(x86_64 "TARGET x86_64 RTL" "${plugins}/host"
 target_compile_definitions(offload-x86_64 PRIVATE
   TARGET_ELF_ID=EM_X86_64 LIBOMPTARGET_NEXTGEN_GENERIC_PLUGIN_TRIPLE="x86_64")
 
-set(version_scripts "${offload}/src/exports" "${CMAKE_CURRENT_SOURCE_DIR}/exports")
+set(version_scripts "${offload}/src/exports" "${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
 set_target_properties(omptarget PROPERTIES
   SOVERSION ${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}
   LIBRARY_OUTPUT_DIRECTORY "${PRIVATE_LIB_DIR}"
