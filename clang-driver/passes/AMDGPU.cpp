@@ -13,6 +13,7 @@
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -69,11 +70,41 @@ Value *amdgpu::createAnyLane(IRBuilderBase &B, Value *Condition) {
       Intrinsic::amdgcn_ballot, B.getIntNTy(IsWave32 ? 32 : 64), Condition));
 }
 
+bool amdgpu::isPlainlyUniform(const Value *V, unsigned Depth) {
+  if (const auto *Arg = dyn_cast<Argument>(V))
+    return isKernel(*Arg->getParent());
+  if (const auto *Load = dyn_cast<LoadInst>(V))
+    return isDispatchPointer(
+        Load->getPointerOperand()->stripInBoundsConstantOffsets());
+  if (!Depth || !isa<BinaryOperator, CastInst, CmpInst, GetElementPtrInst>(V))
+    return isa<llvm::Constant>(V);
+  return all_of(cast<User>(V)->operand_values(), [&](const Value *Operand) {
+    return isPlainlyUniform(Operand, Depth - 1);
+  });
+}
+
+void amdgpu::simplifyAnyLane(Function &F) {
+  using namespace PatternMatch;
+  for (Instruction &I : instructions(F)) {
+    Value *Condition;
+    if (match(&I, m_SpecificICmp(
+                      ICmpInst::ICMP_NE,
+                      m_Intrinsic<Intrinsic::amdgcn_ballot>(m_Value(Condition)),
+                      m_Zero())) &&
+        isPlainlyUniform(Condition))
+      I.replaceAllUsesWith(Condition);
+  }
+}
+
+Value *amdgpu::createFirstLane(IRBuilderBase &B, Value *V) {
+  return B.CreateIntrinsic(Intrinsic::amdgcn_readfirstlane, V->getType(), V);
+}
+
 Value *amdgpu::createImplicitArgumentLoad(IRBuilderBase &B, Type *Ty,
                                           uint64_t Offset) {
   Value *Base = B.CreateIntrinsic(Intrinsic::amdgcn_implicitarg_ptr, {}, {});
   LoadInst *Load =
-      B.CreateAlignedLoad(Ty, B.CreatePtrAdd(Base, B.getInt64(Offset)),
+      B.CreateAlignedLoad(Ty, B.CreateInBoundsPtrAdd(Base, B.getInt64(Offset)),
                           commonAlignment(Align(8), Offset));
   Load->setMetadata(LLVMContext::MD_invariant_load,
                     MDNode::get(B.getContext(), {}));
@@ -89,6 +120,22 @@ Value *amdgpu::createFlatAddress(IRBuilderBase &B, Value *Pointer) {
                    Pointer->getType()->getPointerAddressSpace()))
     Pointer = B.CreateAddrSpaceCast(Pointer, B.getPtrTy(Flat));
   return B.CreatePtrToInt(Pointer, B.getInt64Ty());
+}
+
+void amdgpu::boundThreadNumbers(Function &F) {
+  StringRef Sizes =
+      F.getFnAttribute("amdgpu-flat-work-group-size").getValueAsString();
+  uint32_t Largest;
+  if (!isKernel(F) || !to_integer(Sizes.split(',').second, Largest) || !Largest)
+    return;
+  for (Instruction &I : instructions(F)) {
+    if (!isIntrinsic(&I, Intrinsic::amdgcn_workitem_id_x))
+      continue;
+    auto &Call = cast<CallBase>(I);
+    Call.removeRetAttr(Attribute::Range);
+    Call.addRangeRetAttr({APInt(32, 0), APInt(32, Largest)});
+    Call.setMetadata(LLVMContext::MD_range, nullptr);
+  }
 }
 
 void amdgpu::setLDSAddress(GlobalVariable &Variable, uint32_t Address) {

@@ -39,11 +39,21 @@ bool endsLaneAfterReport(const llvm::Instruction &I);
 /// Whether \p Condition holds in any active lane. A branch on this is uniform,
 /// and so far cheaper than one on the condition itself.
 llvm::Value *createAnyLane(llvm::IRBuilderBase &B, llvm::Value *Condition);
+/// Whether \p V is computed from a kernel's arguments alone, and so is the same
+/// in every lane.
+bool isPlainlyUniform(const llvm::Value *V, unsigned Depth = 8);
+/// Undoes createAnyLane() for conditions that are uniform themselves.
+void simplifyAnyLane(llvm::Function &F);
+/// \p V as the first active lane has it, which is uniform.
+llvm::Value *createFirstLane(llvm::IRBuilderBase &B, llvm::Value *V);
 llvm::Value *createImplicitArgumentLoad(llvm::IRBuilderBase &B, llvm::Type *Ty,
                                         uint64_t Offset);
 llvm::Value *createTeamNumber(llvm::IRBuilderBase &B);
 /// The 64-bit flat address of a pointer in any address space.
 llvm::Value *createFlatAddress(llvm::IRBuilderBase &B, llvm::Value *Pointer);
+
+/// Tells the analyses what the code generator knows of \p F's largest team.
+void boundThreadNumbers(llvm::Function &F);
 
 /// Fixes the address of an LDS variable, and a kernel's share of LDS. The code
 /// generator then lays out nothing, and adds nothing.

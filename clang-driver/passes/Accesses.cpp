@@ -7,15 +7,37 @@
 #include "Accesses.h"
 #include "AMDGPU.h"
 #include "Variables.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
+
+static cl::opt<bool> OptimizeChecks(
+    "omptarget-asan-optimize", cl::init(true),
+    cl::desc("Remove, merge and hoist checks where no verdict changes"));
+
+bool omptarget_asan::hasChecks(const Function &F) {
+  return !F.isDeclaration() && F.hasFnAttribute(Attribute::SanitizeAddress) &&
+         !F.hasFnAttribute(Attribute::DisableSanitizerInstrumentation);
+}
+
+bool omptarget_asan::optimizesChecksOf(const Function &F) {
+  return OptimizeChecks && hasChecks(F) && !F.hasOptNone();
+}
+
+Value *omptarget_asan::findRoot(Value *Pointer) {
+  SmallVector<const Value *, 2> Roots;
+  getUnderlyingObjects(Pointer, Roots, nullptr, /*MaxLookup=*/0);
+  return Roots.size() == 1 ? const_cast<Value *>(Roots[0]) : nullptr;
+}
 
 std::optional<uint64_t> Access::fixedSize() const {
   if (auto *Fixed = dyn_cast<ConstantInt>(Size))
@@ -83,10 +105,7 @@ SmallVector<Access> omptarget_asan::findAccesses(Function &F) {
       return;
     SmallVector<const Value *, 2> Roots;
     getUnderlyingObjects(Pointer, Roots, nullptr, /*MaxLookup=*/0);
-    Access A = {
-        &Pointer,  Type,
-        Size,      ElementSize,
-        Alignment, Roots.size() == 1 ? const_cast<Value *>(Roots[0]) : nullptr};
+    Access A = {&Pointer, Type, Size, ElementSize, Alignment};
     if (!all_of(Roots, isExempt) && !isPlainlyInBounds(A, DL))
       Found.push_back(A);
   };
@@ -100,8 +119,11 @@ SmallVector<Access> omptarget_asan::findAccesses(Function &F) {
   };
 
   constexpr auto Read = abi::AccessInfo::Read, Write = abi::AccessInfo::Write;
+  // Unreachable code may hold pointers that are derived from themselves.
+  SmallPtrSet<BasicBlock *, 32> Reachable(df_begin(&F), df_end(&F));
   for (Instruction &I : instructions(F)) {
-    if (I.hasMetadata(LLVMContext::MD_nosanitize))
+    if (I.hasMetadata(LLVMContext::MD_nosanitize) ||
+        !Reachable.contains(I.getParent()))
       continue;
     if (auto *Load = dyn_cast<LoadInst>(&I)) {
       AddTyped(I.getOperandUse(0), Read, I.getType(), Load->getAlign());

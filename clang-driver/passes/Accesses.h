@@ -22,8 +22,6 @@ struct Access {
   /// The size of a scalar, or of a vector's element; else 0.
   uint32_t ElementSize;
   llvm::Align Alignment;
-  /// The one object that the pointer is derived from; null if there are more.
-  llvm::Value *Root;
 
   llvm::Instruction &instruction() const {
     return *llvm::cast<llvm::Instruction>(Pointer->getUser());
@@ -32,6 +30,14 @@ struct Access {
   /// Where the source has it, even if the optimizer has moved it.
   llvm::DebugLoc location() const;
 };
+
+/// Whether the accesses of \p F are to be checked.
+bool hasChecks(const llvm::Function &F);
+/// Whether its checks may also be removed, merged and hoisted.
+bool optimizesChecksOf(const llvm::Function &F);
+
+/// The one object that \p Pointer is derived from; null if there are more.
+llvm::Value *findRoot(llvm::Value *Pointer);
 
 /// The accesses of \p F that are not plainly in bounds, in program order.
 llvm::SmallVector<Access> findAccesses(llvm::Function &F);

@@ -32,6 +32,9 @@ PreservedAnalyses AnchorFunctionsPass::run(Module &M, ModuleAnalysisManager &) {
       Function::Create(FunctionType::get(B.getVoidTy(), false),
                        Function::ExternalLinkage, "__omptarget_asan_anchor", M);
   Anchor->setVisibility(Function::HiddenVisibility);
+  // One that never returns need not save registers.
+  Anchor->setDoesNotReturn();
+  Anchor->setDoesNotThrow();
   Anchor->addFnAttr(Attribute::NoInline);
   Anchor->addFnAttr(Attribute::OptimizeNone);
   amdgpu::copyProcessor(*Anchor, *Internal.front());
@@ -44,6 +47,6 @@ PreservedAnalyses AnchorFunctionsPass::run(Module &M, ModuleAnalysisManager &) {
     Call->setCallingConv(F->getCallingConv());
     Call->setIsNoInline();
   }
-  B.CreateRetVoid();
+  B.CreateUnreachable();
   return PreservedAnalyses::none();
 }

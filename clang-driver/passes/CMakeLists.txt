@@ -3,27 +3,34 @@ add_library(passes MODULE
   Accesses.cpp
   AdmitRecursion.cpp
   AnchorFunctions.cpp
+  BoundsAtHand.cpp
   CallerRuntime.cpp
   ChainFrames.cpp
+  HoistChecks.cpp
   HookCalls.cpp
   InferImplicitInputs.cpp
+  InlineCheckedCalls.cpp
   InsertChecks.cpp
   LayOutLDS.cpp
+  LinearAddress.cpp
   LinkHooks.cpp
   LowerLDSToGlobal.cpp
   Marks.cpp
+  MergeChecks.cpp
   PadGlobals.cpp
   Plugin.cpp
   PrepareDeviceCode.cpp
   PrepareHostCode.cpp
   PrepareLink.cpp
   Printf.cpp
+  ProveAccesses.cpp
   RemoveChecks.cpp
   RepairSchedules.cpp
   ReplaceAllocators.cpp
   StableChecks.cpp
   SupplyLibC.cpp
   Variables.cpp
+  Versioning.cpp
   WidenArgumentMemory.cpp)
 target_compile_definitions(passes PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(passes PRIVATE project-settings device-abi LLVM)

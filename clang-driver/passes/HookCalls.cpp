@@ -5,8 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "HookCalls.h"
+#include "AMDGPU.h"
 #include "omptarget-asan/Hooks.h"
 #include "omptarget-asan/Print.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -40,7 +42,7 @@ VerdictValues omptarget_asan::createCheckCall(IRBuilderBase &B, Value *Address,
   CallInst *Call = createHookCall(
       B, abi::hook::Check,
       FixedVectorType::get(B.getInt64Ty(), abi::NumVerdictFields),
-      {Address, Size, B.getInt32(Access.Bits)});
+      {Address, Size, B.getInt32(Access.Bits), B.getInt32(abi::ReachesAll)});
   leavesProgramMemory(*Call);
   return {B.CreateExtractElement(Call, abi::VerdictAddress),
           B.CreateExtractElement(Call, abi::VerdictSafeBegin),
@@ -72,6 +74,36 @@ Value *omptarget_asan::createPrintCall(IRBuilderBase &B, Value *Format,
                                        Value *Arguments, Value *Size) {
   return createHookCall(B, abi::hook::CheckedPrint, B.getInt32Ty(),
                         {Format, Arguments, Size});
+}
+
+static bool hasVariables(const Module &M) {
+  return any_of(M.globals(),
+                [](const GlobalVariable &Global) {
+                  return Global.getAddressSpace() == amdgpu::LDS;
+                }) ||
+         any_of(M, [](const Function &F) {
+           return any_of(instructions(F), IsaPred<AllocaInst>);
+         });
+}
+
+void omptarget_asan::narrowReach(Module &M) {
+  constexpr unsigned AccessOperand = 2, ReachOperand = 3;
+  Function *Check = M.getFunction(abi::hook::Check);
+  if (!Check)
+    return;
+  uint32_t Reach = M.getFunction(abi::hook::Allocate) ? abi::ReachesHeap : 0;
+  bool HasVariables = hasVariables(M);
+  for (User *Call : Check->users()) {
+    abi::AccessInfo Access = {uint32_t(
+        cast<ConstantInt>(Call->getOperand(AccessOperand))->getZExtValue())};
+    if (Access.type() == abi::AccessInfo::Call)
+      Reach |= abi::ReachesCode;
+    else if (HasVariables && !Access.argument())
+      Reach |= abi::ReachesVariables;
+  }
+  for (User *Call : Check->users())
+    Call->setOperand(ReachOperand,
+                     ConstantInt::get(Type::getInt32Ty(M.getContext()), Reach));
 }
 
 bool omptarget_asan::isHookCall(const CallBase &Call) {

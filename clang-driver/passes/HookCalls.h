@@ -40,6 +40,9 @@ void createFreeCall(llvm::IRBuilderBase &B, llvm::Value *Pointer);
 llvm::Value *createPrintCall(llvm::IRBuilderBase &B, llvm::Value *Format,
                              llvm::Value *Arguments, llvm::Value *Size);
 
+/// Tells the check hook what abi::Reach the pointers of \p M have.
+void narrowReach(llvm::Module &M);
+
 bool isHookCall(const llvm::CallBase &Call);
 void setCallStack(llvm::CallBase &HookCall, llvm::Value *Frame,
                   llvm::Value *Caller);

@@ -1,194 +1,94 @@
-//===- InsertChecks.cpp - The inlined checks ------------------------------===//
+//===- InsertChecks.cpp - Guard each access with a bounds check -----------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// An access is compared with bounds that are at hand, and only a wave with a
-// lane outside them takes the slow path:
+// An access is compared with the bounds that are at hand, and only a wave with
+// a lane outside them takes the slow path:
 //
 //   if (anyLane(Address < Begin || Address > End - Size))
 //     Pointer = check(Address, Size);     // harmless if the access is bad
 //   access(Pointer);
 //
-// The bounds depend on what the pointer is derived from:
-//   a variable         its size, so the slow path only reports;
-//   a kernel argument  its mapping, which the plugin passes at launch;
-//   anything else      whatever the slow path last found for that pointer.
+// The bounds of a variable are certain, so its slow path only reports.
 //
 //===----------------------------------------------------------------------===//
 
 #include "AMDGPU.h"
 #include "Accesses.h"
+#include "BoundsAtHand.h"
 #include "HookCalls.h"
+#include "LinearAddress.h"
 #include "Passes.h"
 #include "Variables.h"
+#include "Versioning.h"
 #include "omptarget-asan/Hooks.h"
-#include "omptarget-asan/Launch.h"
-#include "llvm/Analysis/Utils/Local.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
 
 namespace {
 
-struct Bounds {
-  Value *Begin;
-  Value *End;
+struct Site {
+  Access A;
+  DebugLoc Location;
+};
+
+/// One test: of an access, or of the fields of a node.
+struct Plan {
+  SmallVector<Site, 1> Sites;
+  /// The bytes to test, counted from the first site's pointer.
+  int64_t Begin = 0;
+  Value *Size = nullptr;
+  BoundsSource Source;
 };
 
 class FunctionChecker {
 public:
-  explicit FunctionChecker(Function &F) : F(F), B(F.getContext()) {}
+  explicit FunctionChecker(Function &F) : F(F), B(F.getContext()), Known(F) {}
 
   void run();
 
 private:
-  void checkVariable(const Access &A, uint64_t VariableSize, Value *Offset);
-  void checkPointer(const Access &A, const Value *CacheKey);
+  SmallVector<Plan, 0> planChecks();
+  void checkVariable(const Access &A, const BoundsSource &Source);
+  void checkPointer(const Access &A, const BoundsSource &Source);
+  void checkNode(const Plan &P);
+  void answer(RangeQuery Query, const BoundsSource &Source);
 
-  Value *offsetFromRoot(Value *Pointer, Value *Root);
-  Bounds boundsOfArgument(const Argument &Arg);
-  Bounds cacheFor(const Value *Key);
-
-  Value *createIsOutside(Value *Address, Value *Size, Bounds Limits);
-  void enterSlowPath(const Access &A, Value *IsOutside);
-  Value *leaveSlowPath(const Access &A, Value *Fast, Value *Slow);
+  void enterSlowPath(Value *IsOutside);
+  Value *leaveSlowPath(Value *Fast, Value *Slow);
   void performOnlyIf(const Access &A, Value *Condition);
 
   Function &F;
   IRBuilder<> B;
-  DenseMap<const Value *, Value *> Offsets;
-  DenseMap<const Argument *, Bounds> ArgumentBounds;
-  /// Pairs of allocas, until run() promotes them.
-  MapVector<const Value *, Bounds> Caches;
+  BoundsAtHand Known;
 };
 
 } // namespace
 
-/// Pointers with one key probably lead to one object. That is no more than a
-/// guess: a cache only ever holds bounds that are safe for any pointer.
-static const Value *cacheKeyOf(const Access &A) {
-  const Value *Key =
-      A.Root ? A.Root : getUnderlyingObject(A.Pointer->get(), /*MaxLookup=*/0);
-  // Unoptimized code loads the pointer anew for each use.
-  if (const auto *Load = dyn_cast<LoadInst>(Key))
-    Key = Load->getPointerOperand();
-  // Code is safe to call, but data is not.
-  return A.Type == abi::AccessInfo::Call ? &A.instruction() : Key;
-}
-
-/// Computed from the indices, because taking a stack variable's address would
-/// keep it out of registers.
-Value *FunctionChecker::offsetFromRoot(Value *Pointer, Value *Root) {
-  if (Pointer == Root)
-    return B.getInt64(0);
-  if (Value *Known = Offsets.lookup(Pointer))
-    return Known;
-
-  IRBuilder<> Here(F.getContext());
-  if (auto *I = dyn_cast<Instruction>(Pointer))
-    Here.SetInsertPoint(I);
-
-  if (auto *Phi = dyn_cast<PHINode>(Pointer)) {
-    PHINode *Offset =
-        Here.CreatePHI(B.getInt64Ty(), Phi->getNumIncomingValues());
-    Offsets[Pointer] = Offset;
-    for (unsigned I = 0; I < Phi->getNumIncomingValues(); ++I)
-      Offset->addIncoming(offsetFromRoot(Phi->getIncomingValue(I), Root),
-                          Phi->getIncomingBlock(I));
-    return Offset;
-  }
-
-  Value *Offset;
-  if (auto *GEP = dyn_cast<GEPOperator>(Pointer)) {
-    Value *Step =
-        emitGEPOffset(&Here, F.getDataLayout(), GEP, /*NoAssumptions=*/true);
-    Offset = Here.CreateAdd(offsetFromRoot(GEP->getPointerOperand(), Root),
-                            Here.CreateSExt(Step, B.getInt64Ty()));
-  } else if (auto *Cast = dyn_cast<AddrSpaceCastOperator>(Pointer)) {
-    Offset = offsetFromRoot(Cast->getPointerOperand(), Root);
-  } else if (auto *Select = dyn_cast<SelectInst>(Pointer)) {
-    Value *IfTrue = offsetFromRoot(Select->getTrueValue(), Root);
-    Offset = Here.CreateSelect(Select->getCondition(), IfTrue,
-                               offsetFromRoot(Select->getFalseValue(), Root));
-  } else {
-    // Such as llvm.ptrmask, or a call that returns its argument.
-    if (auto *I = dyn_cast<Instruction>(Pointer))
-      Here.SetInsertPoint(I->getNextNode());
-    Value *Address = amdgpu::createFlatAddress(Here, Pointer);
-    Offset = Here.CreateSub(Address, amdgpu::createFlatAddress(Here, Root));
-  }
-  return Offsets[Pointer] = Offset;
-}
-
-Bounds FunctionChecker::boundsOfArgument(const Argument &Arg) {
-  auto [It, IsNew] = ArgumentBounds.try_emplace(&Arg);
-  if (IsNew) {
-    IRBuilder<> Entry(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    uint64_t At = abi::ArgumentInfo::Offset +
-                  Arg.getArgNo() * sizeof(abi::ArgumentInfo) +
-                  offsetof(abi::ArgumentInfo, Safe);
-    auto Load = [&](uint64_t Field) {
-      return amdgpu::createImplicitArgumentLoad(Entry, B.getInt64Ty(),
-                                                At + Field);
-    };
-    It->second = {Load(offsetof(abi::Range, Begin)),
-                  Load(offsetof(abi::Range, End))};
-  }
-  return It->second;
-}
-
-Bounds FunctionChecker::cacheFor(const Value *Key) {
-  auto [It, IsNew] = Caches.insert({Key, {}});
-  if (IsNew) {
-    auto Create = [&](uint64_t Initial) {
-      IRBuilder<> Entry(&F.getEntryBlock().front());
-      AllocaInst *Slot = Entry.CreateAlloca(B.getInt64Ty());
-      Entry.SetInsertPoint(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-      Entry.CreateStore(B.getInt64(Initial), Slot);
-      return Slot;
-    };
-    It->second = {Create(abi::NoMemory.Begin), Create(abi::NoMemory.End)};
-  }
-  return It->second;
-}
-
-Value *FunctionChecker::createIsOutside(Value *Address, Value *Size,
-                                        Bounds Limits) {
-  Value *IsBefore = B.CreateICmpULT(Address, Limits.Begin);
-  Value *IsAfter = B.CreateICmpUGT(Address, B.CreateSub(Limits.End, Size));
-  Value *IsOutside = B.CreateOr(IsBefore, IsAfter);
-  // Only a large size can make End - Size wrap around.
-  auto *Fixed = dyn_cast<ConstantInt>(Size);
-  if (!Fixed || isa<Constant>(Limits.End) || Fixed->uge(abi::SinkSize + 1))
-    IsOutside = B.CreateOr(IsOutside, B.CreateICmpUGT(Size, Limits.End));
-  return IsOutside;
-}
-
-void FunctionChecker::enterSlowPath(const Access &A, Value *IsOutside) {
+void FunctionChecker::enterSlowPath(Value *IsOutside) {
   DebugLoc Location = B.getCurrentDebugLocation();
+  Value *IsNeeded = amdgpu::createAnyLane(B, IsOutside);
   B.SetInsertPoint(SplitBlockAndInsertIfThen(
-      amdgpu::createAnyLane(B, IsOutside), &A.instruction(),
-      /*Unreachable=*/false,
+      IsNeeded, &*B.GetInsertPoint(), /*Unreachable=*/false,
       MDBuilder(F.getContext()).createUnlikelyBranchWeights()));
   B.SetCurrentDebugLocation(Location);
 }
 
-Value *FunctionChecker::leaveSlowPath(const Access &A, Value *Fast,
-                                      Value *Slow) {
+Value *FunctionChecker::leaveSlowPath(Value *Fast, Value *Slow) {
   BasicBlock *SlowPath = B.GetInsertBlock();
-  B.SetInsertPoint(&A.instruction());
+  BasicBlock *Join = SlowPath->getSingleSuccessor();
+  B.SetInsertPoint(&Join->front());
   PHINode *Merged = B.CreatePHI(Fast->getType(), 2);
-  Merged->addIncoming(Fast, SlowPath->getSinglePredecessor());
-  Merged->addIncoming(Slow, SlowPath);
+  for (BasicBlock *From : predecessors(Join))
+    Merged->addIncoming(From == SlowPath ? Slow : Fast, From);
   return Merged;
 }
 
@@ -215,27 +115,28 @@ void FunctionChecker::performOnlyIf(const Access &A, Value *Condition) {
   I.moveBefore(Then);
 }
 
-void FunctionChecker::checkVariable(const Access &A, uint64_t VariableSize,
-                                    Value *Offset) {
+void FunctionChecker::checkVariable(const Access &A,
+                                    const BoundsSource &Source) {
   Value *Size = B.CreateZExt(A.Size, B.getInt64Ty());
   Value *IsOutside =
-      createIsOutside(Offset, Size, {B.getInt64(0), B.getInt64(VariableSize)});
-  enterSlowPath(A, IsOutside);
+      BoundsAtHand::createIsOutside(B, Source, A.Pointer->get(), Size);
+  enterSlowPath(IsOutside);
 
   // A stack variable may yet move to registers, so its address is nominal.
   constexpr uint32_t NominalAddress = 1 << 20;
+  Value &Variable = *Source.Variable;
   Value *Begin = amdgpu::createFlatAddress(
-      B, isa<AllocaInst>(A.Root)
-             ? B.CreateIntToPtr(B.getInt32(NominalAddress), A.Root->getType())
-             : A.Root);
+      B, isa<AllocaInst>(Variable)
+             ? B.CreateIntToPtr(B.getInt32(NominalAddress), Variable.getType())
+             : &Variable);
   createReportCall(B, abi::Fault::VariableOverflow,
                    abi::AccessInfo::get(A.Type, A.ElementSize),
-                   B.CreateAdd(Begin, Offset),
+                   B.CreateAdd(Begin, Source.Offset),
                    B.CreateSelect(IsOutside, Size, B.getInt64(0)), Begin,
-                   VariableSize, getVariableRecord(*F.getParent(), *A.Root));
+                   *sizeOfVariable(Variable),
+                   getVariableRecord(*F.getParent(), Variable));
   B.SetInsertPoint(&A.instruction());
-  Value *IsInside = B.CreateNot(IsOutside);
-  performOnlyIf(A, IsInside);
+  performOnlyIf(A, B.CreateNot(IsOutside));
 }
 
 /// Whether a harmless global address can stand in for that of \p A.
@@ -247,74 +148,150 @@ static bool canRedirect(const Access &A) {
          A.Alignment <= abi::SinkSize;
 }
 
-void FunctionChecker::checkPointer(const Access &A, const Value *CacheKey) {
-  auto *Arg = amdgpu::isKernel(F) && A.Type != abi::AccessInfo::Call
-                  ? dyn_cast_or_null<Argument>(A.Root)
-                  : nullptr;
-  Bounds Cache = Arg ? Bounds{} : cacheFor(CacheKey);
-  Bounds Limits = Arg ? boundsOfArgument(*Arg)
-                      : Bounds{B.CreateLoad(B.getInt64Ty(), Cache.Begin),
-                               B.CreateLoad(B.getInt64Ty(), Cache.End)};
-
+void FunctionChecker::checkPointer(const Access &A,
+                                   const BoundsSource &Source) {
   Value *Pointer = A.Pointer->get();
-  Value *Address = amdgpu::createFlatAddress(B, Pointer);
   Value *Size = B.CreateZExt(A.Size, B.getInt64Ty());
-  enterSlowPath(A, createIsOutside(Address, Size, Limits));
-  VerdictValues Verdict =
-      createCheckCall(B, Address, Size,
-                      abi::AccessInfo::get(A.Type, A.ElementSize,
-                                           Arg ? Arg->getArgNo() + 1 : 0));
-  if (!Arg) {
-    B.CreateStore(Verdict.SafeBegin, Cache.Begin);
-    B.CreateStore(Verdict.SafeEnd, Cache.End);
-  }
+  bool IsRare = isInFallback(A.instruction());
+  Value *MayBeOutside =
+      IsRare ? nullptr : Known.createMayBeOutside(B, Source, Pointer, Size);
+  if (MayBeOutside)
+    enterSlowPath(MayBeOutside);
+  Value *Address = amdgpu::createFlatAddress(B, Pointer);
+  enterSlowPath(BoundsAtHand::createIsOutside(
+      B, IsRare || MayBeOutside ? BoundsAtHand::fetchAgain(B, Source) : Source,
+      Pointer, Size));
+  VerdictValues Verdict = createCheckCall(
+      B, Address, Size,
+      abi::AccessInfo::get(A.Type, A.ElementSize, Source.Argument));
+  BoundsAtHand::remember(B, Source, {Verdict.SafeBegin, Verdict.SafeEnd});
 
+  // A load of a mapped scalar can then stay a scalar instruction.
+  if (amdgpu::isPlainlyUniform(Pointer) && A.fixedSize())
+    Verdict.Address = amdgpu::createFirstLane(B, Verdict.Address);
+  auto Join = [&](Value *Fast, Value *Slow) {
+    Slow = leaveSlowPath(Fast, Slow);
+    return MayBeOutside ? leaveSlowPath(Fast, Slow) : Slow;
+  };
   if (canRedirect(A))
-    A.Pointer->set(leaveSlowPath(
-        A, Pointer, B.CreateIntToPtr(Verdict.Address, Pointer->getType())));
+    A.Pointer->set(
+        Join(Pointer, B.CreateIntToPtr(Verdict.Address, Pointer->getType())));
   else
-    performOnlyIf(A, leaveSlowPath(A, B.getTrue(),
-                                   B.CreateICmpEQ(Verdict.Address, Address)));
+    performOnlyIf(A,
+                  Join(B.getTrue(), B.CreateICmpEQ(Verdict.Address, Address)));
+}
+
+/// Tests the fields of a node at once, and moves their common pointer if any is
+/// bad. Each bad one is reported, and all read as zero, like the elements of a
+/// vector. That costs less than versioning, where the loop is little else.
+void FunctionChecker::checkNode(const Plan &P) {
+  static_assert(2 * MaxNodeSize <= abi::SinkSize);
+  auto AddressOf = [&](const Site &Field) {
+    return LinearAddress(Field.A.Pointer->get(), F.getDataLayout());
+  };
+  LinearAddress First = AddressOf(P.Sites.front());
+  Value *Node = First.Base;
+  enterSlowPath(BoundsAtHand::createIsOutside(
+      B, P.Source, B.CreatePtrAdd(Node, B.getInt(First.Offset + P.Begin)),
+      P.Size));
+
+  Value *Original = amdgpu::createFlatAddress(B, Node), *Moved = Original;
+  for (const Site &Field : P.Sites) {
+    B.SetCurrentDebugLocation(Field.Location);
+    Value *Address = B.CreateAdd(Original, B.getInt(AddressOf(Field).Offset));
+    VerdictValues Verdict = createCheckCall(
+        B, Address, Field.A.Size,
+        abi::AccessInfo::get(Field.A.Type, Field.A.ElementSize));
+    BoundsAtHand::remember(B, P.Source, {Verdict.SafeBegin, Verdict.SafeEnd});
+    Value *EquallyAligned =
+        B.CreateOr(Verdict.Address, B.CreateAnd(Original, MaxNodeSize - 1));
+    Moved = B.CreateSelect(B.CreateICmpEQ(Verdict.Address, Address), Moved,
+                           EquallyAligned);
+  }
+  Value *Safe = leaveSlowPath(Node, B.CreateIntToPtr(Moved, Node->getType()));
+  for (const Site &Field : P.Sites)
+    Field.A.Pointer->set(
+        B.CreatePtrAdd(Safe, B.getInt(AddressOf(Field).Offset)));
+}
+
+void FunctionChecker::answer(RangeQuery Query, const BoundsSource &Source) {
+  B.SetInsertPoint(Query.Call);
+  if (Source.IsCache && Query.onMiss() == RangeQuery::LookUp) {
+    enterSlowPath(BoundsAtHand::createIsOutside(B, Source, Query.pointer(),
+                                                B.getInt64(1)));
+    VerdictValues Verdict = createCheckCall(
+        B, amdgpu::createFlatAddress(B, Query.pointer()), B.getInt64(0),
+        abi::AccessInfo::get(abi::AccessInfo::Read));
+    BoundsAtHand::remember(B, Source, {Verdict.SafeBegin, Verdict.SafeEnd});
+    B.SetInsertPoint(Query.Call);
+  }
+  // A loop is worth the exact test.
+  Value *Answer =
+      Query.onMiss() == RangeQuery::GiveUp
+          ? Known.createMayBeOutside(B, Source, Query.pointer(), Query.size())
+          : nullptr;
+  Query.Call->replaceAllUsesWith(
+      Answer ? Answer
+             : BoundsAtHand::createIsOutside(B, Source, Query.pointer(),
+                                             Query.size()));
+  Query.Call->eraseFromParent();
+}
+
+SmallVector<Plan, 0> FunctionChecker::planChecks() {
+  SmallVector<Plan, 0> Plans;
+  SmallVector<Access> All = findAccesses(F);
+  for (ArrayRef<Access> Rest = All; !Rest.empty();) {
+    const Access &A = Rest.front();
+    Plan &P = Plans.emplace_back();
+    size_t Count = optimizesChecksOf(F) ? countNodeLoads(Rest) : 0;
+    for (const Access &Each : Rest.take_front(std::max<size_t>(Count, 1)))
+      P.Sites.push_back({Each, Each.location()});
+    if (Count) {
+      Cluster Fields = clusterAccesses(Rest.take_front(Count)).front();
+      P.Begin = Fields.Begin;
+      P.Size = B.getInt64(Fields.End - Fields.Begin);
+    } else {
+      P.Size = A.Size;
+    }
+    // Code is safe to call, but data is not, so a call shares no bounds.
+    P.Source = A.Type == abi::AccessInfo::Call
+                   ? Known.createCache()
+                   : Known.sourceOf(A.Pointer->get(), P.Size);
+    Rest = Rest.drop_front(P.Sites.size());
+  }
+  return Plans;
 }
 
 void FunctionChecker::run() {
-  // Unreachable code may hold pointers that are derived from themselves.
-  removeUnreachableBlocks(F);
-
   // Checks add phis and drop locations, so learn all about the accesses first.
-  struct Plan {
-    Access A;
-    DebugLoc Location;
-    const Value *CacheKey;
-    std::optional<uint64_t> VariableSize;
-    WeakTrackingVH Offset;
-  };
-  SmallVector<Plan> Plans;
-  for (const Access &A : findAccesses(F)) {
-    Plan P = {A, A.location(), cacheKeyOf(A), std::nullopt, nullptr};
-    if (A.Root && A.Type != abi::AccessInfo::Call)
-      P.VariableSize = sizeOfVariable(*A.Root);
-    if (P.VariableSize)
-      P.Offset = offsetFromRoot(A.Pointer->get(), A.Root);
-    Plans.push_back(P);
-  }
+  SmallVector<std::pair<RangeQuery, BoundsSource>, 0> Queries;
+  for (Instruction &I : instructions(F))
+    if (std::optional<RangeQuery> Query = RangeQuery::match(I))
+      Queries.emplace_back(*Query,
+                           Known.sourceOf(Query->pointer(), Query->size()));
+  SmallVector<Plan, 0> Plans = planChecks();
+  if (optimizesChecksOf(F))
+    Known.fillCaches();
 
+  for (const auto &[Query, Source] : Queries)
+    answer(Query, Source);
   for (const Plan &P : Plans) {
-    B.SetInsertPoint(&P.A.instruction());
-    B.SetCurrentDebugLocation(P.Location);
-    if (P.VariableSize)
-      checkVariable(P.A, *P.VariableSize, P.Offset);
+    const auto &[A, Location] = P.Sites.front();
+    B.SetInsertPoint(&A.instruction());
+    B.SetCurrentDebugLocation(Location);
+    if (P.Sites.size() > 1)
+      checkNode(P);
+    else if (P.Source.Variable)
+      checkVariable(A, P.Source);
     else
-      checkPointer(P.A, P.CacheKey);
+      checkPointer(A, P.Source);
     // Claims about the value, such as nonnull, are false if the access fails.
-    P.A.instruction().dropPoisonGeneratingMetadata();
+    for (const Site &S : P.Sites)
+      S.A.instruction().dropPoisonGeneratingMetadata();
   }
-
-  SmallVector<AllocaInst *> Slots;
-  for (const auto &[Key, Cache] : Caches)
-    Slots.append({cast<AllocaInst>(Cache.Begin), cast<AllocaInst>(Cache.End)});
-  DominatorTree Dominators(F);
-  PromoteMemToReg(Slots, Dominators);
+  Known.finish();
+  if (optimizesChecksOf(F))
+    amdgpu::simplifyAnyLane(F);
 }
 
 /// Checks split the entry block, and an alloca left outside it would be
@@ -334,9 +311,13 @@ PreservedAnalyses InsertChecksPass::run(Module &M, ModuleAnalysisManager &) {
     if (F.isDeclaration())
       continue;
     gatherAllocas(F);
-    if (F.hasFnAttribute(Attribute::SanitizeAddress) &&
-        !F.hasFnAttribute(Attribute::DisableSanitizerInstrumentation))
-      FunctionChecker(F).run();
+    if (!hasChecks(F))
+      continue;
+    // A phi may lead from good code to a pointer that is derived from itself.
+    removeUnreachableBlocks(F);
+    FunctionChecker(F).run();
   }
+  RangeQuery::removeDeclarations(M);
+  narrowReach(M);
   return PreservedAnalyses::none();
 }

@@ -76,6 +76,11 @@ struct WidenArgumentMemoryPass : llvm::PassInfoMixin<WidenArgumentMemoryPass> {
 
 // At its end.
 
+/// Inlines small functions that have accesses to check.
+struct InlineCheckedCallsPass : llvm::PassInfoMixin<InlineCheckedCallsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
 /// Lets go of the variables that PrepareDeviceCodePass pinned in memory.
 struct UnpinVariablesPass : RequiredPass<UnpinVariablesPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
@@ -93,7 +98,25 @@ struct LowerPrintfPass : RequiredPass<LowerPrintfPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
-/// Guards every access with an inlined bounds check.
+/// Excuses accesses whose indices cannot leave their variable.
+struct ProveAccessesPass : llvm::PassInfoMixin<ProveAccessesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &AM);
+};
+
+/// Tests a loop's whole range before it, and runs it unchecked if that passes.
+struct HoistChecksPass : llvm::PassInfoMixin<HoistChecksPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &AM);
+};
+
+/// Does the same for neighbouring accesses in straight code.
+struct MergeChecksPass : llvm::PassInfoMixin<MergeChecksPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
+
+/// Guards every other access with an inlined bounds check.
 struct InsertChecksPass : RequiredPass<InsertChecksPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };

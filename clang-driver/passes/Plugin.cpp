@@ -11,14 +11,9 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/PassPlugin.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
-
-static cl::opt<bool> OptimizeChecks(
-    "omptarget-asan-optimize", cl::init(true),
-    cl::desc("Remove, merge and hoist checks where no verdict changes"));
 
 namespace {
 
@@ -48,10 +43,10 @@ private:
 
 } // namespace
 
-template <typename PassT>
+template <typename PassT, typename ManagerT = ModulePassManager>
 static void registerPass(PassBuilder &PB, StringRef Name) {
   PB.registerPipelineParsingCallback(
-      [Name](StringRef Wanted, ModulePassManager &Passes,
+      [Name](StringRef Wanted, ManagerT &Passes,
              ArrayRef<PassBuilder::PipelineElement>) {
         if (Wanted == Name)
           Passes.addPass(PassT());
@@ -73,16 +68,19 @@ static std::string checkingPipeline(OptimizationLevel Level) {
   auto IfOptimizing = [&](const char *Passes) {
     return std::string(Level == OptimizationLevel::O0 ? "" : Passes);
   };
-  return "asan-gpu-unpin-variables,asan-gpu-replace-allocators,"
+  return IfOptimizing("asan-gpu-inline-checked-calls,globaldce,") +
+         "asan-gpu-unpin-variables,asan-gpu-replace-allocators,"
          "asan-gpu-lower-printf," +
-         IfOptimizing("function(infer-address-spaces),") +
+         IfOptimizing("function(infer-address-spaces,"
+                      "loop-simplify,asan-gpu-prove-accesses,"
+                      "asan-gpu-hoist-checks,asan-gpu-merge-checks),") +
          "asan-gpu-insert-checks," +
          IfOptimizing(
              "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
-             "simplifycfg,loop-mssa(licm),adce),") +
+             "simplifycfg,adce),") +
          "asan-gpu-chain-frames,asan-gpu-lay-out-lds,asan-gpu-pad-globals,"
-         "asan-gpu-link-hooks,globaldce,amdgpu-attributor,asan-gpu-relax-"
-         "occupancy";
+         "asan-gpu-link-hooks,globaldce,amdgpu-attributor,"
+         "asan-gpu-relax-occupancy";
 }
 
 static InferImplicitInputsPass createInferImplicitInputs(PassBuilder &PB) {
@@ -120,6 +118,13 @@ static void registerCallbacks(PassBuilder &PB) {
   registerPass<UnpinVariablesPass>(PB, "asan-gpu-unpin-variables");
   registerPass<ReplaceAllocatorsPass>(PB, "asan-gpu-replace-allocators");
   registerPass<LowerPrintfPass>(PB, "asan-gpu-lower-printf");
+  registerPass<InlineCheckedCallsPass>(PB, "asan-gpu-inline-checked-calls");
+  registerPass<ProveAccessesPass, FunctionPassManager>(
+      PB, "asan-gpu-prove-accesses");
+  registerPass<HoistChecksPass, FunctionPassManager>(PB,
+                                                     "asan-gpu-hoist-checks");
+  registerPass<MergeChecksPass, FunctionPassManager>(PB,
+                                                     "asan-gpu-merge-checks");
   registerPass<InsertChecksPass>(PB, "asan-gpu-insert-checks");
   registerPass<ChainFramesPass>(PB, "asan-gpu-chain-frames");
   registerPass<LayOutLDSPass>(PB, "asan-gpu-lay-out-lds");

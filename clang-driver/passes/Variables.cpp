@@ -204,7 +204,11 @@ Constant *omptarget_asan::getLayout(Module &M, ArrayRef<PlacedVariable> Slots,
                                     uint64_t Size) {
   IRBuilder<> B(M.getContext());
   SmallVector<Constant *> Fields = {B.getInt32(Slots.size()), B.getInt32(Size)};
-  for (const PlacedVariable &Slot : Slots)
+  SmallVector<PlacedVariable> InOrder(Slots);
+  sort(InOrder, [](const PlacedVariable &A, const PlacedVariable &B) {
+    return A.Offset < B.Offset;
+  });
+  for (const PlacedVariable &Slot : InOrder)
     Fields.append({B.getInt32(Slot.Offset), B.getInt32(Slot.Size),
                    getVariableRecord(M, *Slot.Object)});
   return ConstantStruct::getAnon(Fields);

@@ -14,9 +14,8 @@
 
 using namespace omptarget_asan;
 
-// A refused load reads zeros, and a refused store is lost.
-alignas(abi::SinkSize) static char ReadSink[abi::SinkSize];
-alignas(abi::SinkSize) static char WriteSink[abi::SinkSize];
+// A refused store is lost in one, and a refused load reads the other's zeros.
+alignas(abi::SinkSize) static char Sinks[2][abi::SinkSize];
 
 using Verdict =
     uint64_t __attribute__((ext_vector_type(abi::NumVerdictFields)));
@@ -25,16 +24,17 @@ extern "C" {
 
 [[gnu::noinline, gnu::flatten]] Verdict
 __omptarget_asan_check(uint64_t Address, uint64_t Size, uint32_t AccessBits,
-                       uint32_t Frame, uint64_t Caller) {
+                       uint32_t Reach, uint32_t Frame, uint64_t Caller) {
   abi::AccessInfo Access = {AccessBits};
   CallStack Stack = {hookReturnAddress(), Frame, Caller};
-  Judge J(Address, Size, Access);
-  if (J.allows(Stack))
-    return {Address, J.safeBounds().Begin, J.safeBounds().End};
-  report(J.finding(), Stack);
-  char *Sink = Access.type() == abi::AccessInfo::Read ? ReadSink : WriteSink;
-  return {reinterpret_cast<uint64_t>(Sink), abi::NoMemory.Begin,
-          abi::NoMemory.End};
+  Judge J(Address, Size, Access, Stack, Reach);
+  abi::Range Safe = J.safeBounds();
+  if (!J.allows()) {
+    report(J.finding(), Stack);
+    Address = reinterpret_cast<uint64_t>(
+        Sinks[Access.type() == abi::AccessInfo::Read]);
+  }
+  return {Address, Safe.Begin, Safe.End};
 }
 
 [[gnu::noinline, gnu::flatten]] void

@@ -1,6 +1,12 @@
-//===- Judge.h - Decides whether an access is good --------------*- C++ -*-===//
+//===- Judge.h - Decide whether an access is good ---------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Every program carries this code, and branches that lanes may take apart are
+// costly on a GPU. So each kind of memory only names the object in question,
+// and one test at the end decides.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,13 +22,12 @@
 
 namespace omptarget_asan {
 
-/// Makes \p C the object of \p F.
-inline void blame(abi::Finding &F, const abi::Chunk &C) {
+/// Tells in \p F where \p C comes from.
+inline void addHistory(abi::Finding &F, const abi::Chunk &C) {
   uint32_t Status = C.Status.load();
   bool IsVariable = Status == abi::Chunk::HoldsVariable ||
                     Status == abi::Chunk::FreedVariable;
   uint64_t Origin = C.Origin.load();
-  F.Object = C.object();
   F.Variable = IsVariable ? Origin : 0;
   F.AllocatedAt = IsVariable ? 0 : Origin;
   F.FreedAt = C.FreedAt.load();
@@ -31,163 +36,183 @@ inline void blame(abi::Finding &F, const abi::Chunk &C) {
 /// Judges one access, whichever kind of memory it reaches.
 class Judge {
 public:
-  Judge(uint64_t Address, uint64_t Size, abi::AccessInfo Access)
-      : F{abi::Fault::Unknown, Access, Address, Size, {0, 0}, 0, 0, 0} {}
+  /// \p Reach is a set of abi::Reach.
+  Judge(uint64_t Address, uint64_t Size, abi::AccessInfo Access,
+        const CallStack &Stack, uint32_t Reach = abi::ReachesAll)
+      : Address(Address), Size(Size), Access(Access), Reach(Reach),
+        Found(holdToArgument(findTarget(Stack))) {}
 
-  bool allows(const CallStack &Stack) {
-    const abi::Launch &Launch = gpu::launch();
-    if (!Launch.Shadow) {
-      Safe = abi::AllMemory;
-      return true;
-    }
-    if (!F.Size)
-      return true;
-
-    // This also catches an overflow that lands in another live buffer.
-    if (uint32_t Argument = F.Access.argument())
-      if (!allowsWithin(gpu::argument(Argument - 1).Allowed,
-                        abi::Fault::Overflow))
-        return false;
-
-    if (F.Access.type() == abi::AccessInfo::Call)
-      return allowsCall();
-    uint64_t Window = F.Address >> 32 << 32;
-    if (gpu::isPrivate(F.Address))
-      return allowsPrivate(Window, Stack);
-    if (gpu::isLDS(F.Address))
-      return allowsLDS(Window);
-    uint64_t TeamMemory =
-        Launch.TeamMemory + uint64_t(gpu::team()) * Launch.TeamMemorySize;
-    if (F.Address - TeamMemory < Launch.TeamMemorySize)
-      return allowsLDS(TeamMemory);
-    return allowsGlobal();
+  bool allows() const {
+    return !Size || (Found.Use != Never && holdsAccess(Found.Object));
   }
 
-  /// Valid if the access was refused.
-  const abi::Finding &finding() const { return F; }
-  /// Valid if it was allowed: bounds that the caller may remember.
-  abi::Range safeBounds() const { return Safe; }
+  /// Bounds that the caller may remember.
+  abi::Range safeBounds() const {
+    bool IsSafe = Found.Use == Always;
+    return {IsSafe ? Found.Object.Begin : abi::NoMemory.Begin,
+            IsSafe ? Found.Object.End : abi::NoMemory.End};
+  }
+
+  /// What is wrong, if the access is not allowed.
+  abi::Finding finding() const {
+    abi::Finding F = {Found.Kind,   Access,         Address, Size,
+                      Found.Object, Found.Variable, 0,       0};
+    bool IsOnHeap = F.Kind == abi::Fault::HeapOverflow ||
+                    F.Kind == abi::Fault::HeapUseAfterFree;
+    if (IsOnHeap && F.Object.Begin)
+      addHistory(F, abi::objectAt<const abi::Chunk>(F.Object.Begin)[-1]);
+    return F;
+  }
 
 private:
-  bool allowsWithin(abi::Range Object, abi::Fault Otherwise) {
-    if (Object.contains(F.Address, F.Size))
-      return true;
-    F.Kind = Otherwise;
-    F.Object = Object;
-    return false;
+  /// When the bytes of an object may be used.
+  enum Permission : uint32_t {
+    Never,
+    /// Device code may yet free or poison them.
+    Now,
+    Always
+  };
+
+  struct Target {
+    abi::Range Object;
+    Permission Use;
+    /// What it is to leave the object, or to use it without permission.
+    abi::Fault Kind;
+    uint64_t Variable = 0;
+  };
+
+  static Target unchecked() {
+    return {
+        {abi::AllMemory.Begin, abi::AllMemory.End}, Now, abi::Fault::Unknown};
+  }
+  static Target nothing() { return {{0, 0}, Now, abi::Fault::Unknown}; }
+
+  bool holdsAccess(abi::Range R) const { return R.contains(Address, Size); }
+
+  bool isCall() const {
+    return (Reach & abi::ReachesCode) && Access.type() == abi::AccessInfo::Call;
   }
 
-  /// For objects that cannot be freed or poisoned by device code.
-  bool allowsLasting(abi::Range Object, abi::Fault Otherwise) {
-    Safe = Object;
-    return allowsWithin(Object, Otherwise);
-  }
-
-  const abi::Region *regionOf(uint64_t Address) const {
-    return abi::shadow::lookup(gpu::launch().Shadow, Address);
-  }
-
-  bool allowsCall() {
-    const abi::Region *R = regionOf(F.Address);
-    return R && R->Kind == abi::RegionKind::Code &&
-           allowsLasting(R->Object, abi::Fault::Unknown);
-  }
-
-  bool allowsGlobal() {
-    const abi::Region *R = regionOf(F.Address);
-    if (!R)
-      return gpu::launch().AllowUnknown && F.Address >= abi::NullPageSize;
-
-    abi::Range Object = R->Object;
-    switch (R->Kind) {
-    case abi::RegionKind::Heap:
-      return allowsHeap(*abi::objectAt<abi::Heap>(Object.Begin));
-    case abi::RegionKind::Freed:
-      F.Kind = abi::Fault::UseAfterFree;
-      F.Object = Object;
-      return false;
-    case abi::RegionKind::Opaque:
-      if (!Object.contains(F.Address, F.Size))
-        if (const abi::Region *Last = regionOf(F.Address + F.Size - 1))
-          if (Last->Kind == abi::RegionKind::Opaque)
-            return true;
-      break;
-    case abi::RegionKind::Live:
-    case abi::RegionKind::Code:
-      break;
+  /// This also catches an overflow that lands in another live buffer.
+  Target holdToArgument(Target T) const {
+    if (uint32_t Argument = Access.argument()) {
+      abi::Range Allowed = gpu::argument(Argument - 1).Allowed;
+      if (!holdsAccess(Allowed))
+        return {Allowed, Never, abi::Fault::Overflow};
     }
-    if (!R->Poison)
-      return allowsLasting(Object, abi::Fault::Overflow);
-    return allowsWithin(Object, abi::Fault::Overflow) &&
-           allowsPoisonable(abi::PoisonMap(R->Poison, Object), Object);
+    return T;
   }
 
-  bool allowsPoisonable(abi::PoisonMap Poison, abi::Range Object) {
-    abi::Range Bytes = {F.Address, F.Address + F.Size};
-    F.Kind = abi::Fault::Poisoned;
-    F.Object = Object;
-    return Poison.findPoison(Bytes) == Bytes.End;
+  Target findTarget(const CallStack &Stack) const {
+    const abi::Launch &Launch = gpu::launch();
+    if (!Launch.Shadow)
+      return {abi::AllMemory, Always, abi::Fault::Unknown};
+    if (!(Reach & abi::ReachesVariables) || isCall())
+      return findGlobal();
+
+    uint64_t Window = Address >> 32 << 32;
+    if (gpu::isPrivate(Address))
+      return findPrivate(Window, Stack);
+    uint64_t TeamMemory =
+        Launch.TeamMemory + uint64_t(gpu::team()) * Launch.TeamMemorySize;
+    bool IsInLDS = gpu::isLDS(Address);
+    if (IsInLDS || Address - TeamMemory < Launch.TeamMemorySize)
+      return findShared(IsInLDS ? Window : TeamMemory);
+    return findGlobal();
   }
 
-  bool allowsHeap(abi::Heap &Heap) {
-    const abi::Chunk *C = Heap.find(F.Address);
-    F.Kind = abi::Fault::HeapOverflow;
+  static const abi::Region *regionOf(uint64_t At) {
+    return abi::shadow::lookup(gpu::launch().Shadow, At);
+  }
+
+  Target findGlobal() const {
+    const abi::Region *R = regionOf(Address);
+    if (isCall() && !(R && R->Kind == abi::RegionKind::Code))
+      return nothing();
+    if (!R) {
+      bool IsAllowed =
+          gpu::launch().AllowUnknown && Address >= abi::NullPageSize;
+      return {
+          {0, IsAllowed ? abi::AllMemory.End : 0}, Now, abi::Fault::Unknown};
+    }
+
+    abi::Region Known = *R;
+    Target T = {Known.Object, Known.Poison ? Now : Always,
+                abi::Fault::Overflow};
+    if (Known.Kind == abi::RegionKind::Freed)
+      T = {Known.Object, Never, abi::Fault::UseAfterFree};
+    bool IsInside = holdsAccess(Known.Object);
+    if (T.Use == Now && IsInside &&
+        abi::PoisonMap(Known.Poison, Known.Object)
+            .isPoisoned({Address, Address + Size}))
+      T = {Known.Object, Never, abi::Fault::Poisoned};
+    if (Known.Kind == abi::RegionKind::Opaque && !IsInside &&
+        endsInOpaqueMemory())
+      T = unchecked();
+    if (Known.Kind == abi::RegionKind::Heap)
+      T = findChunk(*abi::objectAt<abi::Heap>(Known.Object.Begin));
+    return T;
+  }
+
+  bool endsInOpaqueMemory() const {
+    const abi::Region *Last = regionOf(Address + Size - 1);
+    return Last && Last->Kind == abi::RegionKind::Opaque;
+  }
+
+  Target findChunk(abi::Heap &Heap) const {
+    const abi::Chunk *C = Heap.find(Address);
     if (!C)
-      return false;
+      return {{0, 0}, Never, abi::Fault::HeapOverflow};
+    abi::Range Object = C->object();
     uint32_t Status = C->Status.load();
-    bool InUse =
-        Status == abi::Chunk::Allocated || Status == abi::Chunk::HoldsVariable;
-    if (InUse && C->object().contains(F.Address, F.Size)) {
-      if (Status == abi::Chunk::HoldsVariable)
-        Safe = C->object();
-      return true;
-    }
 
-    if (!InUse && C->object().contains(F.Address)) {
-      F.Kind = abi::Fault::HeapUseAfterFree;
-    } else if (F.Address < C->object().Begin) {
-      // A header is also the end of the previous chunk's redzone.
-      const abi::Chunk *Before = Heap.find(C->address() - 1);
-      if (Before && Before->object().distanceTo(F.Address, F.Size) <
-                        C->object().distanceTo(F.Address, F.Size))
-        C = Before;
-    }
-    blame(F, *C);
-    return false;
+    // A header is also the end of the previous chunk's redzone.
+    if ((Reach & abi::ReachesHeap) && Address < Object.Begin)
+      if (const abi::Chunk *Before = Heap.find(C->address() - 1))
+        if (abi::Range Other = Before->object();
+            Other.distanceTo(Address, Size) < Object.distanceTo(Address, Size))
+          return {Other, Never, abi::Fault::HeapOverflow};
+
+    Permission Use = Status == abi::Chunk::HoldsVariable ? Always
+                     : Status == abi::Chunk::Allocated   ? Now
+                                                         : Never;
+    return {Object, Use,
+            Use == Never && Object.contains(Address)
+                ? abi::Fault::HeapUseAfterFree
+                : abi::Fault::HeapOverflow};
   }
 
-  /// Judges against the nearest variable of \p L, which is laid out at \p Base.
-  bool allowsVariable(const abi::Layout &L, uint64_t Base) {
-    uint64_t Least = UINT64_MAX;
-    abi::Range Nearest = {0, 0};
-    for (const abi::Layout::Slot &Slot : L) {
-      abi::Range Object = {Base + Slot.Offset, Base + Slot.Offset + Slot.Size};
-      uint64_t Distance = Object.contains(F.Address)
-                              ? 0
-                              : Object.distanceTo(F.Address, F.Size) + 1;
-      if (Distance < Least) {
-        Least = Distance;
-        Nearest = Object;
-        F.Variable = Slot.Variable;
-      }
+  /// The nearest variable of \p L, which is laid out at \p Base.
+  Target findVariable(const abi::Layout &L, uint64_t Base) const {
+    int64_t Offset = Address - Base;
+    const abi::Layout::Slot *Slot = L.begin();
+    for (; Slot + 1 < L.end(); ++Slot) {
+      int64_t Behind = Offset - (Slot->Offset + Slot->Size);
+      int64_t Ahead = Slot[1].Offset - Offset - int64_t(Size);
+      if (Behind < 0 || Behind <= Ahead)
+        break;
     }
-    return allowsLasting(Nearest, abi::Fault::VariableOverflow);
+    return {{Base + Slot->Offset, Base + Slot->Offset + Slot->Size},
+            Always,
+            abi::Fault::VariableOverflow,
+            Slot->Variable};
   }
 
-  bool allowsLDS(uint64_t Base) {
+  Target findShared(uint64_t Base) const {
     const abi::Launch &Launch = gpu::launch();
     if (!Launch.LDSLayout)
-      return true;
+      return unchecked();
     const auto &L = *abi::objectAt<const abi::Layout>(Launch.LDSLayout);
     uint64_t Dynamic = Base + L.Size;
-    if (!L.NumSlots || (F.Address >= Dynamic && Launch.DynamicLDSSize))
-      return allowsLasting({Dynamic, Dynamic + Launch.DynamicLDSSize},
-                           abi::Fault::DynamicLDSOverflow);
-    return allowsVariable(L, Base);
+    if (!L.NumSlots || (Address >= Dynamic && Launch.DynamicLDSSize))
+      return {{Dynamic, Dynamic + Launch.DynamicLDSSize},
+              Always,
+              abi::Fault::DynamicLDSOverflow};
+    return findVariable(L, Base);
   }
 
-  bool allowsPrivate(uint64_t Base, const CallStack &Stack) {
-    uint32_t Offset = F.Address;
+  Target findPrivate(uint64_t Base, const CallStack &Stack) const {
+    uint32_t Offset = Address;
     uint64_t Layout = 0;
     uint32_t FrameOffset = 0;
     Stack.forEachFrame([&](auto Frame, uint32_t At) {
@@ -198,16 +223,19 @@ private:
       return !Layout || Offset < FrameOffset;
     });
     if (!Layout)
-      return true;
+      return unchecked();
     // Between frames lie what has no redzones, such as variadic arguments.
     const auto &L = *abi::objectAt<const abi::Layout>(Layout);
     if (Offset - FrameOffset >= L.Size && Offset < gpu::launch().StackSize)
-      return true;
-    return allowsVariable(L, Base + FrameOffset);
+      return unchecked();
+    return findVariable(L, Base + FrameOffset);
   }
 
-  abi::Finding F;
-  abi::Range Safe = abi::NoMemory;
+  uint64_t Address;
+  uint64_t Size;
+  abi::AccessInfo Access;
+  uint32_t Reach;
+  Target Found;
 };
 
 } // namespace omptarget_asan

@@ -40,7 +40,8 @@ __omptarget_asan_free(uint64_t Address, uint32_t Frame, uint64_t Caller) {
         return;
       F.Kind = abi::Fault::DoubleFree;
     }
-    blame(F, *C);
+    F.Object = C->object();
+    addHistory(F, *C);
   }
   report(F, {PC, Frame, Caller});
 }

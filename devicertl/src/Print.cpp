@@ -17,8 +17,9 @@ static bool checkString(const abi::PrintedStrings &Strings,
   for (uint32_t I = 0; I < Strings.limit(); ++I) {
     uint64_t Address = reinterpret_cast<uint64_t>(Strings.text()) + I;
     if (!Safe.contains(Address)) {
-      Judge J(Address, 1, abi::AccessInfo::get(abi::AccessInfo::Read, 1));
-      if (!J.allows(Stack)) {
+      Judge J(Address, 1, abi::AccessInfo::get(abi::AccessInfo::Read, 1),
+              Stack);
+      if (!J.allows()) {
         report(J.finding(), Stack);
         return false;
       }

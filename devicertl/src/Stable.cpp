@@ -28,8 +28,9 @@ checkAt(uint64_t PC, uint64_t Address, uint64_t Size, Direction Access,
   CallStack Stack = {PC, abi::Frame::None, 0};
   Judge J(Address, Size,
           abi::AccessInfo::get(Access == Write ? abi::AccessInfo::Write
-                                               : abi::AccessInfo::Read));
-  bool IsAllowed = J.allows(Stack);
+                                               : abi::AccessInfo::Read),
+          Stack);
+  bool IsAllowed = J.allows();
   if (IsAllowed && !CallerObjects)
     return true;
 
@@ -37,8 +38,9 @@ checkAt(uint64_t PC, uint64_t Address, uint64_t Size, Direction Access,
   // A shadow of the caller's own has it poisoned.
   if (IsAllowed) {
     F.Kind = abi::Fault::Poisoned;
-    if (!F.Object.size())
-      F.Object = J.safeBounds();
+    // That is what Judge says where it knows of no object.
+    if (F.Object.End == abi::AllMemory.End)
+      F.Object = {0, 0};
   }
   report(F, Stack);
   return false;

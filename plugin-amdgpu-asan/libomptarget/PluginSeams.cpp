@@ -122,9 +122,9 @@ void seam::unlocked(void *HostPointer) {
 }
 
 uint64_t seam::argumentSegmentSize(uint64_t StockSize, uint64_t ExplicitSize) {
-  return std::max(StockSize, ExplicitSize + abi::ArgumentInfo::Offset +
-                                 ExplicitSize / sizeof(uint64_t) *
-                                     sizeof(abi::ArgumentInfo));
+  uint64_t Count = ExplicitSize / sizeof(uint64_t);
+  return std::max(StockSize, ExplicitSize + abi::Extent::offsetFor(Count) +
+                                 Count * sizeof(abi::Extent));
 }
 
 /// A generic-mode kernel gives its last wave to the main thread.
@@ -189,6 +189,11 @@ Error seam::prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
               sizeof(abi::Launch));
   std::memcpy(Implicit + abi::ArgumentInfo::Offset, Plan->Arguments.data(),
               Plan->Arguments.size_in_bytes());
+  auto *Extents = reinterpret_cast<abi::Extent *>(
+      Implicit + abi::Extent::offsetFor(Plan->Arguments.size()));
+  for (auto [Index, Info] : enumerate(Plan->Arguments))
+    Extents[Index] = abi::Extent::of(
+        static_cast<const uint64_t *>(D.Arguments)[Index], Info.Safe);
   countLaunch(Stream);
   D.DynamicStackSize = Plan->Header.StackSize;
   if (Plan->Header.TeamMemory) {

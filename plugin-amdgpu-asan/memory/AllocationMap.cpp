@@ -45,6 +45,7 @@ SmallVector<Allocation *> AllocationMap::overlapping(Range R) {
 
 Allocation &AllocationMap::add(const Allocation &A) {
   Shadow.insert(A.Block, regionOf(A));
+  addBase(A);
   return Blocks.emplace(A.Block.Begin, A).first->second;
 }
 
@@ -61,22 +62,34 @@ Allocation &AllocationMap::insert(const Allocation &A) {
   return add(Whole);
 }
 
-void AllocationMap::forgetSectionBase(const Allocation &A) {
+/// The pointer through which device code reaches \p A.
+static uint64_t baseOf(const Allocation &A) {
+  return A.Object.Begin - A.SectionOffset;
+}
+
+void AllocationMap::addBase(const Allocation &A) {
   if (A.SectionOffset)
-    SectionBases.extract(A.Object.Begin - A.SectionOffset);
+    SectionBases.insert(baseOf(A));
+  if (regionOf(A).Kind == abi::RegionKind::Live && !A.Poison)
+    Shadow.addHint(baseOf(A), A.Object);
+}
+
+void AllocationMap::forgetBase(const Allocation &A) {
+  if (A.SectionOffset)
+    SectionBases.extract(baseOf(A));
+  Shadow.withdrawHint(baseOf(A), A.Object);
 }
 
 void AllocationMap::edit(Allocation &A,
                          function_ref<void(Allocation &)> Change) {
-  forgetSectionBase(A);
+  forgetBase(A);
   Change(A);
-  if (A.SectionOffset)
-    SectionBases.insert(A.Object.Begin - A.SectionOffset);
+  addBase(A);
   Shadow.update(A.Block, regionOf(A));
 }
 
 void AllocationMap::erase(const Allocation &A) {
-  forgetSectionBase(A);
+  forgetBase(A);
   Range Block = A.Block;
   Shadow.erase(Block);
   Blocks.erase(Block.Begin);

@@ -52,7 +52,8 @@ public:
 private:
   llvm::SmallVector<Allocation *> overlapping(Range R);
   Allocation &add(const Allocation &A);
-  void forgetSectionBase(const Allocation &A);
+  void addBase(const Allocation &A);
+  void forgetBase(const Allocation &A);
   void coverGaps(Range R);
 
   /// By the beginning of the block.

@@ -15,6 +15,13 @@ template <typename T> void ShadowTable::store(uint32_t Offset, const T &Value) {
   Changed.set(Offset / PageSize);
 }
 
+ShadowTable::ShadowTable() {
+  while (Bytes.size() < HintsEnd)
+    newPage();
+  for (uint32_t At = HintsOffset; At < HintsEnd; At += sizeof(Range))
+    store(At, abi::NoMemory);
+}
+
 uint32_t ShadowTable::newPage() {
   size_t Offset = Bytes.size();
   if (Offset + PageSize > UINT32_MAX)
@@ -86,6 +93,21 @@ void ShadowTable::update(Range Block, const abi::Region &R) {
 void ShadowTable::erase(Range Block) {
   FreeRegions.push_back(regionOffsetOf(Block));
   fill(0, RootShift, Block, 0);
+}
+
+void ShadowTable::addHint(uint64_t Pointer, Range Object) {
+  store(hintOffset(Pointer), Object);
+}
+
+void ShadowTable::withdrawHint(uint64_t Pointer, Range Object) {
+  if (hintFor(Pointer).Begin == Object.Begin)
+    addHint(Pointer, abi::NoMemory);
+}
+
+Range ShadowTable::hintFor(uint64_t Pointer) const {
+  Range Hint;
+  std::memcpy(&Hint, &Bytes[hintOffset(Pointer)], sizeof(Hint));
+  return Hint;
 }
 
 BitVector ShadowTable::takeChanges() {

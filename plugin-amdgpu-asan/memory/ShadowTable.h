@@ -23,12 +23,18 @@ public:
   /// The unit in which the table grows, and in which changes are tracked.
   static constexpr uint32_t PageSize = abi::shadow::NodeSize;
 
-  ShadowTable() { newPage(); }
+  ShadowTable();
 
   /// \p Block is whole granules that are not yet in the table.
   void insert(Range Block, const abi::Region &R);
   void update(Range Block, const abi::Region &R);
   void erase(Range Block);
+
+  /// Offers \p Object to kernels that hold \p Pointer, until another hint takes
+  /// its place or it is withdrawn.
+  void addHint(uint64_t Pointer, Range Object);
+  void withdrawHint(uint64_t Pointer, Range Object);
+  Range hintFor(uint64_t Pointer) const;
 
   const abi::Region *lookup(uint64_t Address) const {
     return abi::shadow::lookup(reinterpret_cast<uint64_t>(Bytes.data()),

@@ -96,7 +96,7 @@ Expected<std::unique_ptr<Image>> Image::create(StringRef Bytes,
   uint64_t PrintMark = Result->Symbols.lookup(abi::PrintMarkName);
   for (uint64_t Mark : {InfoAddress, PrintMark}) {
     uint32_t Version = Result->objectAt<uint32_t>(Mark).value_or(0);
-    if (Mark && Version != abi::Version)
+    if (Mark && (Version < abi::OldestVersion || Version > abi::Version))
       return createStringError(
           "the device code was linked for version " + Twine(Version) +
           " of the sanitizer's ABI, but this libomptarget has version " +

@@ -6,9 +6,16 @@ target triple = "amdgcn-amd-amdhsa"
 
 ; The bounds come with the launch, and a bad store goes to a harmless address.
 ; CHECK-LABEL: @argument(
-; CHECK: getelementptr i8, ptr addrspace(4) {{%.*}}, i64 288
+; CHECK: [[AT:%.*]] = getelementptr inbounds i8, ptr addrspace(4) {{%.*}}, i64 356
+; CHECK: [[EXTENT:%.*]] = load i32, ptr addrspace(4) [[AT]]
+; CHECK: udiv i32 {{%.*}}, 4
+; CHECK: icmp uge i64 %i,
+; CHECK: call i32 @llvm.amdgcn.ballot.i32(
+; An index beyond the extent may still be good, as in a later section.
+; CHECK: getelementptr inbounds i8, ptr addrspace(4) {{%.*}}, i64 288
 ; CHECK: call i32 @llvm.amdgcn.ballot.i32(
 ; CHECK: call <3 x i64> @__omptarget_asan_check(i64 {{%.*}}, i64 4, i32 132097,
+; CHECK: phi ptr [ %element,
 ; CHECK: [[SAFE:%.*]] = phi ptr [ %element,
 ; CHECK-NEXT: store i32 1, ptr [[SAFE]]
 define amdgpu_kernel void @argument(ptr %environment, ptr %p, i64 %i) #0 {
@@ -19,8 +26,10 @@ define amdgpu_kernel void @argument(ptr %environment, ptr %p, i64 %i) #0 {
 
 ; A loop remembers the bounds that the hook last found.
 ; CHECK-LABEL: @list(
+; CHECK: call i32 @llvm.amdgcn.readfirstlane.i32(
+; CHECK: load <2 x i64>, ptr addrspace(4)
 ; CHECK: loop:
-; CHECK: phi i64 [ -1, %entry ]
+; CHECK-COUNT-2: phi i64
 ; CHECK: call <3 x i64> @__omptarget_asan_check(
 define void @list(ptr %head) #0 {
 entry:

@@ -27,6 +27,12 @@ STOPPED_BY_REPORT = {
 # It expects an order of host stack variables that the host's ASan reverses.
 DEVICE_CHECKS_ONLY = {"offloading/info.c"}
 
+# It expects full teams, which its loop is too short to give more than 1,024 of.
+# A real gfx942 has 304 compute units, and so 1,216 teams by default.
+ENVIRONMENT = {
+    "offloading/default_thread_limit.c": {"LIBOMPTARGET_AMDGPU_TEAMS_PER_CU": "3"}
+}
+
 # Upstream expects these to fail, as stock Clang 19 crashes in an -O1 device link.
 # Ours does not, so they must pass.
 REPAIRED = {

@@ -157,7 +157,11 @@ class OffloadSuite(lit.formats.TestFormat):
             for mode, source in itertools.product(modes, sources):
                 name = (arch, mode, *source.parts)
                 test = OffloadTest(suite, name, copy.copy(config))
-                test.config.environment = {**environment, **test.options()}
+                test.config.environment = {
+                    **environment,
+                    **expectations.ENVIRONMENT.get(test.name, {}),
+                    **test.options(),
+                }
                 test.config.substitutions = substitutions(config, arch, test.flags())
                 yield test
 

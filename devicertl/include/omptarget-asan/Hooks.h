@@ -42,13 +42,26 @@ enum VerdictField : unsigned {
   NumVerdictFields
 };
 
+/// What a module's pointers can lead to, besides the host's allocations. The
+/// link drops those parts of the check hook that the module does not need.
+enum Reach : uint32_t {
+  /// In LDS or on the stack.
+  ReachesVariables = 1,
+  ReachesCode = 2,
+  /// Without this the heap is still checked, for another image may use it, but
+  /// an access between two chunks is not blamed on the nearer.
+  ReachesHeap = 4,
+  ReachesAll = 7
+};
+
 /// The largest access, and alignment, that a harmless address is good for.
 constexpr uint64_t SinkSize = 256;
 
 /// Every hook's last two parameters place its caller: the innermost Frame, and
 /// the caller's own return address if that Frame is not its own, else 0.
 namespace hook {
-/// <3 x u64> (u64 Address, u64 Size, u32 AccessInfo)
+/// <3 x u64> (u64 Address, u64 Size, u32 AccessInfo, u32 Reach). With no Size
+/// it only looks up bounds.
 constexpr char Check[] = "__omptarget_asan_check";
 /// void (u32 Fault, u32 AccessInfo, u64 Address, u64 Size, u64 ObjectBegin,
 /// u64 ObjectSize, u64 Variable)

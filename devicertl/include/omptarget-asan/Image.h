@@ -23,7 +23,7 @@ struct Variable {
 static_assert(sizeof(Variable) == 8);
 
 /// Variables with redzones between them: a stack frame, or a kernel's LDS.
-/// The slots follow.
+/// The slots follow, lowest first.
 struct Layout {
   struct Slot {
     uint32_t Offset;

@@ -6,9 +6,9 @@
 //
 // A kernel's argument segment, as our plugin fills it:
 //
-//   | explicit arguments | implicit arguments (256 bytes) | ArgumentInfo ... |
-//                        0        128      192          256
-//                                  | Launch |
+//   | explicit | implicit (256 bytes) | ArgumentInfo ... | Extent ... |
+//              0    128      192     256
+//                    | Launch |
 //
 // Launch lies in bytes that the code object ABI reserves and other launchers
 // zero, and a zeroed Launch turns the checks off. Print.h uses 208 to 215.
@@ -58,6 +58,24 @@ struct ArgumentInfo {
   Range Allowed;
 };
 static_assert(sizeof(ArgumentInfo) == 32);
+
+/// How many bytes are Safe from where an argument points. An index into them
+/// needs one comparison, where an address needs two.
+struct Extent {
+  /// It leaves room to add an offset or a stride.
+  static constexpr uint32_t Max = UINT32_MAX - (1 << 26);
+
+  static constexpr uint64_t offsetFor(uint64_t NumArguments) {
+    return ArgumentInfo::Offset + NumArguments * sizeof(ArgumentInfo);
+  }
+  static Extent of(uint64_t Pointer, Range Safe) {
+    uint64_t Rest = Safe.contains(Pointer) ? Safe.End - Pointer : 0;
+    return {Rest < Max ? uint32_t(Rest) : Max};
+  }
+
+  uint32_t Bytes;
+};
+static_assert(sizeof(Extent) == 4);
 
 } // namespace omptarget_asan::abi
 

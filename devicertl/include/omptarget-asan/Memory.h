@@ -55,6 +55,10 @@ public:
     static_assert(S == Scope::Device);
     return __scoped_atomic_fetch_add(&Value, Amount, Order, Reach);
   }
+  T fetchMax(T Least) {
+    static_assert(S == Scope::Device);
+    return __scoped_atomic_fetch_max(&Value, Least, __ATOMIC_RELAXED, Reach);
+  }
 #else
   template <int Order = __ATOMIC_RELAXED> T load() const {
     return __atomic_load_n(&Value, Order);
@@ -71,6 +75,12 @@ public:
   }
   template <int Order = __ATOMIC_RELAXED> T fetchAdd(T Amount) {
     return __atomic_fetch_add(&Value, Amount, Order);
+  }
+  T fetchMax(T Least) {
+    T Before = load();
+    while (Before < Least && !replace(Before, Least)) {
+    }
+    return Before;
   }
 #endif
 

@@ -28,14 +28,14 @@ public:
   /// \p Bytes holds sizeFor(Object.size()) bytes.
   PoisonMap(uint64_t Bytes, Range Object) : Bytes(Bytes), Object(Object) {}
 
-  /// The first poisoned address of \p R, or its end.
-  uint64_t findPoison(Range R) const {
+  /// Whether any byte of \p R is poisoned.
+  bool isPoisoned(Range R) const {
+    bool Found = false;
     for (uint64_t G = roundDown(R.Begin); G < R.End; G += Granule) {
-      uint64_t First = G + usable(G);
-      if (First < G + Granule && First < R.End)
-        return First > R.Begin ? First : R.Begin;
+      uint64_t Usable = usable(G);
+      Found |= Usable < Granule && G + Usable < R.End;
     }
-    return R.End;
+    return Found;
   }
 
   /// May poison less than \p R if it ends inside a granule that is in use.

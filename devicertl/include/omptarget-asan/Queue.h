@@ -152,11 +152,9 @@ struct Queue {
     if (Index != Record::NoSite) {
       Sites[Index].Count.fetchAdd(1);
       uint32_t Merit = meritOf(F);
-      Before = Sites[Index].Merit.load();
-      do {
-        if (Before >= Merit)
-          return;
-      } while (!Sites[Index].Merit.replace(Before, Merit));
+      Before = Sites[Index].Merit.fetchMax(Merit);
+      if (Before >= Merit)
+        return;
     }
 
     // Half of the ring is kept for sites that have no record yet.
@@ -178,13 +176,16 @@ struct Queue {
 private:
   uint32_t findSite(uint64_t PC) {
     uint32_t Hash = uint32_t(PC) * 0x9e3779b1U >> 16;
-    for (uint32_t Probe = 0; Probe < MaxProbes; ++Probe) {
+    uint32_t Found = Record::NoSite;
+    for (uint32_t Probe = 0; Probe < MaxProbes && Found == Record::NoSite;
+         ++Probe) {
       uint32_t Index = (Hash + Probe) % NumSites;
-      uint64_t Owner = Sites[Index].PC.load();
-      if ((!Owner && Sites[Index].PC.replace(Owner, PC)) || Owner == PC)
-        return Index;
+      uint64_t Owner = 0;
+      Sites[Index].PC.replace(Owner, PC);
+      if (!Owner || Owner == PC)
+        Found = Index;
     }
-    return Record::NoSite;
+    return Found;
   }
 
   bool claim(const Ring &R, uint32_t Limit, uint32_t &Ticket) {

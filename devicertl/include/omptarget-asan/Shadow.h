@@ -19,6 +19,11 @@
 // because memory that once held a node or a Region never holds the other: a
 // stale path ends at some Region, inside the allocation, after five steps.
 //
+// A table of hints follows the root. A pointer that a kernel loads is mostly
+// one that the host made, and a hash of it then gives its object's bounds in
+// one load. A hint is any object that may be used, so a wrong one is harmless.
+// It is 16 aligned bytes, which we expect a copy to write as one.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef OMPTARGET_ASAN_ABI_SHADOW_H
@@ -68,6 +73,17 @@ constexpr uint64_t Granule = uint64_t(1) << LeafShift;
 constexpr uint32_t EntriesPerNode = 1 << BitsPerLevel;
 constexpr uint32_t NodeSize = EntriesPerNode * sizeof(Entry);
 
+/// Each hint is a Range, and NoMemory if unused.
+constexpr uint32_t HintsOffset = NodeSize;
+constexpr unsigned HintBits = 11;
+constexpr uint32_t HintsEnd = HintsOffset + (sizeof(Range) << HintBits);
+constexpr uint32_t HintFactor = 0x9e3779b1;
+
+constexpr uint32_t hintOffset(uint64_t Pointer) {
+  return HintsOffset +
+         (uint32_t(Pointer) * HintFactor >> (32 - HintBits)) * sizeof(Range);
+}
+
 /// The offset of \p Address's entry in \p Node, whose level is \p Shift.
 inline uint32_t entryOffset(Entry Node, uint64_t Address, unsigned Shift) {
   return Node + uint32_t(Address >> Shift) % EntriesPerNode * sizeof(Entry);
@@ -75,17 +91,16 @@ inline uint32_t entryOffset(Entry Node, uint64_t Address, unsigned Shift) {
 
 /// The region that holds \p Address or has it in a redzone; null if unknown.
 inline const Region *lookup(uint64_t Shadow, uint64_t Address) {
-  if (Address >> AddressBits)
-    return nullptr;
   Entry Node = 0;
   for (int Shift = RootShift; Shift >= int(LeafShift); Shift -= BitsPerLevel) {
     Node = *objectAt<const Entry>(Shadow + entryOffset(Node, Address, Shift));
-    if (!Node)
+    // One test for both 0 and a Region keeps the loop short on a GPU.
+    if (int32_t(__builtin_rotateright32(Node, 1)) <= 0)
       break;
-    if (Node & RegionTag)
-      return objectAt<const Region>(Shadow + Node - RegionTag);
   }
-  return nullptr;
+  return (Node & RegionTag) && !(Address >> AddressBits)
+             ? objectAt<const Region>(Shadow + Node - RegionTag)
+             : nullptr;
 }
 
 } // namespace shadow

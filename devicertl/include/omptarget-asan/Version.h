@@ -18,9 +18,11 @@
 namespace omptarget_asan::abi {
 
 /// Raise it with any change to a layout in this folder.
-constexpr uint32_t Version = 1;
+constexpr uint32_t Version = 2;
+/// Programs that were linked for this one still run. They read no hints.
+constexpr uint32_t OldestVersion = 1;
 
-/// The ImageInfo of a checked image. The plugin refuses other versions.
+/// The ImageInfo of a checked image. The plugin refuses unknown versions.
 constexpr char ImageInfoName[] = "__omptarget_asan_image";
 
 /// Only our libomptarget exports this, and checked host code refers to it, so

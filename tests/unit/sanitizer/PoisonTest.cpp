@@ -38,7 +38,7 @@ TEST(Poison, AgreesWithModel) {
     Used[Slot] = Size - Used[Slot];
     for (uint64_t Offset = 0; Offset < Pool.Object.size(); ++Offset) {
       uint64_t Address = Pool.Object.Begin + Offset;
-      ASSERT_EQ(Poison.findPoison({Address, Address + 1}) == Address,
+      ASSERT_EQ(Poison.isPoisoned({Address, Address + 1}),
                 Offset % SlotSize >= Used[Offset / SlotSize]);
     }
   }

@@ -69,10 +69,42 @@ TEST(Shadow, CostDoesNotGrowWithSizeOrHistory) {
     Table.insert(Block, regionFor(Block));
     Copy.invalidate(Table.takeChanges());
     cantFail(Copy.synchronize(Table));
-    EXPECT_LE(D.BytesWritten, 10 * ShadowTable::PageSize);
+    // One copy may span the hints, between the root and the other nodes.
+    EXPECT_LE(D.BytesWritten,
+              abi::shadow::HintsEnd + 9 * ShadowTable::PageSize);
     Table.erase(Block);
   }
-  EXPECT_LE(Table.bytes().size(), 10 * ShadowTable::PageSize);
+  EXPECT_LE(Table.bytes().size() - ShadowTable().bytes().size(),
+            9 * ShadowTable::PageSize);
+}
+
+TEST(Shadow, HintsOfferOnlyMemoryThatMayBeUsed) {
+  AllocationMap Map;
+  auto Hint = [&](uint64_t Pointer) {
+    Range Offered = Map.shadow().hintFor(Pointer);
+    return std::pair(Offered.Begin, Offered.End);
+  };
+  const auto None = std::pair(abi::NoMemory.Begin, abi::NoMemory.End);
+  Allocation Section;
+  Section.Block = {0x10000, 0x11000};
+  Section.Object = {0x10100, 0x10200};
+  const auto Whole = std::pair(Section.Object.Begin, Section.Object.End);
+
+  Allocation &A = Map.insert(Section);
+  EXPECT_EQ(Hint(0x10100), Whole);
+  Map.edit(A, [](Allocation &Edited) { Edited.SectionOffset = 0x800; });
+  EXPECT_EQ(Hint(0x10100), None);
+  EXPECT_EQ(Hint(0xf900), Whole);
+  Map.edit(A, [](Allocation &Edited) { Edited.Poison = 8; });
+  EXPECT_EQ(Hint(0xf900), None);
+  Map.erase(A);
+
+  Map.edit(Map.insert(Section),
+           [](Allocation &Edited) { Edited.IsFreed = true; });
+  EXPECT_EQ(Hint(0x10100), None);
+  Map.erase(*Map.find(0x10100));
+  Map.erase(Map.insert(Section));
+  EXPECT_EQ(Hint(0x10100), None);
 }
 
 TEST(Shadow, OverlappingForeignRangesAgreeWithModel) {

@@ -1,0 +1,358 @@
+//===- BoundsAtHand.cpp - What a function knows of its pointers -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "BoundsAtHand.h"
+#include "AMDGPU.h"
+#include "Accesses.h"
+#include "LinearAddress.h"
+#include "Variables.h"
+#include "omptarget-asan/Hooks.h"
+#include "omptarget-asan/Launch.h"
+#include "omptarget-asan/Shadow.h"
+#include "llvm/Analysis/Utils/Local.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+/// Computed from the indices, because taking a stack variable's address would
+/// keep it out of registers.
+Value *BoundsAtHand::offsetFromRoot(Value *Pointer, Value *Root) {
+  IRBuilder<> B(F.getContext());
+  if (Pointer == Root)
+    return B.getInt64(0);
+  if (Value *Known = Offsets.lookup(Pointer))
+    return Known;
+
+  if (auto *I = dyn_cast<Instruction>(Pointer))
+    B.SetInsertPoint(I);
+
+  if (auto *Phi = dyn_cast<PHINode>(Pointer)) {
+    PHINode *Offset = B.CreatePHI(B.getInt64Ty(), Phi->getNumIncomingValues());
+    Offsets[Pointer] = Offset;
+    for (unsigned I = 0; I < Phi->getNumIncomingValues(); ++I)
+      Offset->addIncoming(offsetFromRoot(Phi->getIncomingValue(I), Root),
+                          Phi->getIncomingBlock(I));
+    return Offset;
+  }
+
+  Value *Offset;
+  if (auto *GEP = dyn_cast<GEPOperator>(Pointer)) {
+    Value *Step =
+        emitGEPOffset(&B, F.getDataLayout(), GEP, /*NoAssumptions=*/true);
+    Offset = B.CreateAdd(offsetFromRoot(GEP->getPointerOperand(), Root),
+                         B.CreateSExt(Step, B.getInt64Ty()));
+  } else if (auto *Cast = dyn_cast<AddrSpaceCastOperator>(Pointer)) {
+    Offset = offsetFromRoot(Cast->getPointerOperand(), Root);
+  } else if (auto *Select = dyn_cast<SelectInst>(Pointer)) {
+    Value *IfTrue = offsetFromRoot(Select->getTrueValue(), Root);
+    Offset = B.CreateSelect(Select->getCondition(), IfTrue,
+                            offsetFromRoot(Select->getFalseValue(), Root));
+  } else {
+    // Such as llvm.ptrmask, or a call that returns its argument.
+    if (auto *I = dyn_cast<Instruction>(Pointer))
+      B.SetInsertPoint(I->getNextNode());
+    Value *Address = amdgpu::createFlatAddress(B, Pointer);
+    Offset = B.CreateSub(Address, amdgpu::createFlatAddress(B, Root));
+  }
+  return Offsets[Pointer] = Offset;
+}
+
+Value *BoundsAtHand::shadowPointer() {
+  IRBuilder<> B(Body);
+  if (!Shadow)
+    Shadow = amdgpu::createImplicitArgumentLoad(
+        B, B.getPtrTy(amdgpu::Constant),
+        abi::Launch::Offset + offsetof(abi::Launch, Shadow));
+  return Shadow;
+}
+
+/// NoMemory; but AllMemory where checks are off, so that no cache is ever empty
+/// when there is no shadow to fill it from.
+Bounds BoundsAtHand::unknownBounds() {
+  static_assert(abi::NoMemory.End == abi::AllMemory.End);
+  IRBuilder<> B(Body);
+  return {B.CreateSelect(B.CreateIsNull(shadowPointer()),
+                         B.getInt64(abi::AllMemory.Begin),
+                         B.getInt64(abi::NoMemory.Begin)),
+          B.getInt64(abi::NoMemory.End)};
+}
+
+bool BoundsAtHand::hasFixedBounds(const Value *Pointer) const {
+  SmallVector<const Value *, 2> Roots;
+  getUnderlyingObjects(Pointer, Roots, nullptr, /*MaxLookup=*/0);
+  return all_of(Roots, [&](const Value *Root) {
+    return (isa<Argument>(Root) && amdgpu::isKernel(F)) ||
+           sizeOfVariable(*Root) || isa<ConstantData>(Root);
+  });
+}
+
+static Bounds loadBoundsOfArgument(IRBuilderBase &B, unsigned Number) {
+  auto Load = [&](uint64_t Field) {
+    return amdgpu::createImplicitArgumentLoad(
+        B, B.getInt64Ty(),
+        abi::ArgumentInfo::Offset + Number * sizeof(abi::ArgumentInfo) +
+            offsetof(abi::ArgumentInfo, Safe) + Field);
+  };
+  return {Load(offsetof(abi::Range, Begin)), Load(offsetof(abi::Range, End))};
+}
+
+Bounds BoundsAtHand::boundsOfRoot(Value &Root) {
+  auto *Alloca = dyn_cast<AllocaInst>(&Root);
+  IRBuilder<> B(Alloca && !Alloca->isStaticAlloca() ? Alloca->getNextNode()
+                                                    : Body);
+  if (std::optional<uint64_t> Size = sizeOfVariable(Root)) {
+    Value *Begin = amdgpu::createFlatAddress(B, &Root);
+    return {Begin, B.CreateAdd(Begin, B.getInt64(*Size))};
+  }
+  if (auto *Arg = dyn_cast<Argument>(&Root))
+    return loadBoundsOfArgument(B, Arg->getArgNo());
+  return unknownBounds();
+}
+
+Bounds BoundsAtHand::fixedBoundsOf(Value *Pointer) {
+  Value *Origin = findRoot(Pointer);
+  if (!Origin)
+    Origin = getUnderlyingObject(Pointer, /*MaxLookup=*/0);
+  if (auto It = Fixed.find(Origin); It != Fixed.end())
+    return It->second;
+
+  if (auto *Phi = dyn_cast<PHINode>(Origin)) {
+    IRBuilder<> B(Phi);
+    PHINode *Begin = B.CreatePHI(B.getInt64Ty(), Phi->getNumIncomingValues());
+    PHINode *End = B.CreatePHI(B.getInt64Ty(), Phi->getNumIncomingValues());
+    Fixed[Phi] = {Begin, End};
+    for (Use &Incoming : Phi->incoming_values()) {
+      Bounds Part = fixedBoundsOf(Incoming);
+      Begin->addIncoming(Part.Begin, Phi->getIncomingBlock(Incoming));
+      End->addIncoming(Part.End, Phi->getIncomingBlock(Incoming));
+    }
+    return {Begin, End};
+  }
+
+  Bounds Result;
+  if (auto *Select = dyn_cast<SelectInst>(Origin)) {
+    Bounds IfTrue = fixedBoundsOf(Select->getTrueValue());
+    Bounds IfFalse = fixedBoundsOf(Select->getFalseValue());
+    IRBuilder<> B(Select);
+    Result = {
+        B.CreateSelect(Select->getCondition(), IfTrue.Begin, IfFalse.Begin),
+        B.CreateSelect(Select->getCondition(), IfTrue.End, IfFalse.End)};
+  } else {
+    Result = boundsOfRoot(*Origin);
+  }
+  return Fixed[Origin] = Result;
+}
+
+BoundsSource BoundsAtHand::createCache(uint64_t Bias) {
+  IRBuilder<> B(&F.getEntryBlock().front());
+  auto Create = [&] {
+    return Slots.emplace_back(B.CreateAlloca(B.getInt64Ty()));
+  };
+  BoundsSource Cache;
+  Cache.Values = {Create(), Create()};
+  Cache.IsCache = true;
+  Cache.Bias = Bias;
+  B.SetInsertPoint(Body);
+  remember(B, Cache, unknownBounds());
+  return Cache;
+}
+
+/// Fills an empty \p Cache with the shadow's hint for the first lane's
+/// \p Pointer, which takes only scalar instructions.
+void BoundsAtHand::tryHint(Value &Pointer, Instruction &Place,
+                           const BoundsSource &Cache) {
+  namespace shadow = abi::shadow;
+  if (isa<Constant, AllocaInst>(Pointer) ||
+      is_contained({amdgpu::LDS, amdgpu::Private},
+                   Pointer.getType()->getPointerAddressSpace()))
+    return;
+  IRBuilder<> B(&Place);
+  Value *IsEmpty =
+      B.CreateICmpEQ(B.CreateLoad(B.getInt64Ty(), Cache.Values.Begin),
+                     B.getInt64(abi::NoMemory.Begin));
+  B.SetInsertPoint(SplitBlockAndInsertIfThen(amdgpu::createAnyLane(B, IsEmpty),
+                                             &Place, /*Unreachable=*/false));
+
+  // As in shadow::hintOffset().
+  Value *Key =
+      amdgpu::createFirstLane(B, B.CreatePtrToInt(&Pointer, B.getInt32Ty()));
+  Value *Index = B.CreateLShr(B.CreateMul(Key, B.getInt32(shadow::HintFactor)),
+                              32 - shadow::HintBits);
+  Value *Offset = B.CreateMul(Index, B.getInt32(sizeof(abi::Range)));
+  Value *Hint = B.CreateAlignedLoad(
+      FixedVectorType::get(B.getInt64Ty(), 2),
+      B.CreatePtrAdd(
+          B.CreatePtrAdd(shadowPointer(), B.CreateZExt(Offset, B.getInt64Ty())),
+          B.getInt64(shadow::HintsOffset)),
+      Align(sizeof(abi::Range)));
+  remember(B, Cache,
+           {B.CreateExtractElement(Hint, uint64_t(0)),
+            B.CreateExtractElement(Hint, 1)});
+}
+
+BoundsSource BoundsAtHand::cacheFor(Value &Origin, uint64_t Bias) {
+  // Loads from one place probably give one pointer.
+  auto *Load = dyn_cast<LoadInst>(&Origin);
+  auto [It, IsNew] = Caches.try_emplace(
+      {Load ? Load->getPointerOperand() : &Origin, Load != nullptr});
+  if (IsNew)
+    It->second = createCache(Bias);
+  Origins.insert({&Origin, It->second});
+  return It->second;
+}
+
+BoundsSource BoundsAtHand::sourceOf(Value *Pointer, Value *Size) {
+  Value *Root = findRoot(Pointer);
+  BoundsSource Source;
+  if (Root && sizeOfVariable(*Root)) {
+    Source.Variable = Root;
+    Source.Offset = offsetFromRoot(Pointer, Root);
+  } else if (auto *Arg = dyn_cast_or_null<Argument>(Root);
+             Arg && amdgpu::isKernel(F)) {
+    Source.Values = fixedBoundsOf(Arg);
+    Source.Argument = Arg->getArgNo() + 1;
+  } else if (!Root && optimizesChecksOf(F) && hasFixedBounds(Pointer)) {
+    Source.Values = fixedBoundsOf(Pointer);
+  } else {
+    auto *FixedSize = dyn_cast<ConstantInt>(Size);
+    Source =
+        cacheFor(Root ? *Root : *getUnderlyingObject(Pointer, /*MaxLookup=*/0),
+                 FixedSize ? FixedSize->getZExtValue() : 0);
+  }
+  return Source;
+}
+
+/// A wave often makes one pass over its code, so even one miss would be dear.
+void BoundsAtHand::fillCaches() {
+  struct Guess {
+    Value *Pointer;
+    Instruction *Place;
+    BoundsSource Cache;
+  };
+  SmallVector<Guess, 0> Guesses;
+  DominatorTree Dominators(F);
+  for (const auto &[Origin, Cache] : Origins) {
+    auto *I = dyn_cast<Instruction>(Origin);
+    auto *Phi = dyn_cast<PHINode>(Origin);
+    auto IsBackEdge = [&](BasicBlock *From) {
+      return Dominators.dominates(Phi->getParent(), From);
+    };
+    if (!Phi || none_of(Phi->blocks(), IsBackEdge)) {
+      Guesses.push_back(
+          {Origin, I ? &**I->getInsertionPointAfterDef() : Body, Cache});
+      continue;
+    }
+    // A pointer that is followed mostly stays in the object where it began.
+    for (auto [First, From] : zip(Phi->incoming_values(), Phi->blocks()))
+      if (!IsBackEdge(From) && !isa<ConstantData>(First))
+        Guesses.push_back({First, From->getTerminator(), Cache});
+  }
+
+  for (const auto &[Pointer, Place, Cache] : Guesses) {
+    if (!hasFixedBounds(Pointer)) {
+      tryHint(*Pointer, *Place, Cache);
+      continue;
+    }
+    Bounds First = fixedBoundsOf(Pointer);
+    IRBuilder<> B(Place);
+    remember(B, Cache, First);
+  }
+}
+
+Value *BoundsAtHand::createIsOutside(IRBuilderBase &B,
+                                     const BoundsSource &Source, Value *Pointer,
+                                     Value *Size) {
+  Value *Position = Source.Offset;
+  auto [Begin, End] = Source.Values;
+  if (Source.Variable) {
+    Begin = B.getInt64(0);
+    End = B.getInt64(*sizeOfVariable(*Source.Variable));
+  } else {
+    Position = amdgpu::createFlatAddress(B, Pointer);
+  }
+  if (Source.IsCache) {
+    Begin = B.CreateLoad(B.getInt64Ty(), Begin);
+    End =
+        B.CreateAdd(B.CreateLoad(B.getInt64Ty(), End), B.getInt64(Source.Bias));
+  }
+
+  Value *IsOutside =
+      B.CreateOr(B.CreateICmpULT(Position, Begin),
+                 B.CreateICmpUGT(Position, B.CreateSub(End, Size)));
+  // No memory ends in the null page, so a small size cannot make that wrap.
+  auto *FixedSize = dyn_cast<ConstantInt>(Size);
+  if (Source.Variable || !FixedSize || FixedSize->uge(abi::NullPageSize))
+    IsOutside = B.CreateOr(IsOutside, B.CreateICmpUGT(Size, End));
+  return IsOutside;
+}
+
+Value *BoundsAtHand::createMayBeOutside(IRBuilderBase &B,
+                                        const BoundsSource &Source,
+                                        Value *Pointer, Value *Size) {
+  // Sums of three such numbers fit in the room that an extent leaves.
+  constexpr unsigned SmallBits = 24;
+  auto *FixedSize = dyn_cast<ConstantInt>(Size);
+  if (!Source.Argument || !optimizesChecksOf(F) || !FixedSize ||
+      !FixedSize->getValue().isIntN(SmallBits))
+    return nullptr;
+  LinearAddress Address(Pointer, F.getDataLayout());
+  if (!isa<Argument>(Address.Base->stripPointerCasts()) ||
+      !Address.Offset.isSignedIntN(SmallBits) || Address.Indices.size() > 1)
+    return nullptr;
+  int64_t Offset = Address.Offset.getSExtValue();
+  int64_t Bytes = FixedSize->getSExtValue();
+
+  IRBuilder<> Entry(cast<Instruction>(Source.Values.Begin));
+  Value *Extent = amdgpu::createImplicitArgumentLoad(
+      Entry, B.getInt32Ty(),
+      abi::Extent::offsetFor(F.arg_size()) +
+          (Source.Argument - 1) * sizeof(abi::Extent));
+  if (Address.Indices.empty())
+    return Offset < 0 ? nullptr
+                      : B.CreateICmpULT(Extent, B.getInt32(Offset + Bytes));
+
+  auto [Index, Scale] = Address.Indices.front();
+  if (Scale.isZero() || !Scale.isIntN(SmallBits))
+    return nullptr;
+  int64_t Stride = Scale.getSExtValue();
+  Index = B.CreateSExtOrTrunc(Index, B.getInt64Ty());
+  if (int64_t Back = divideFloorSigned(Offset, Stride); Back < 0) {
+    Index = B.CreateAdd(Index, B.getInt64(Back));
+    Offset -= Back * Stride;
+  }
+  // The number of indices for which Index * Stride + Offset + Bytes <= Extent.
+  int64_t Slack = Stride - Offset - Bytes;
+  Value *Count = Entry.CreateUDiv(
+      Slack >= 0 ? Entry.CreateAdd(Extent, B.getInt32(Slack))
+                 : Entry.CreateBinaryIntrinsic(Intrinsic::usub_sat, Extent,
+                                               B.getInt32(-Slack)),
+      B.getInt32(Stride));
+  return B.CreateICmpUGE(Index, Entry.CreateZExt(Count, B.getInt64Ty()));
+}
+
+BoundsSource BoundsAtHand::fetchAgain(IRBuilderBase &B, BoundsSource Source) {
+  if (Source.Argument)
+    Source.Values = loadBoundsOfArgument(B, Source.Argument - 1);
+  return Source;
+}
+
+void BoundsAtHand::remember(IRBuilderBase &B, const BoundsSource &Source,
+                            Bounds Safe) {
+  if (!Source.IsCache)
+    return;
+  B.CreateStore(Safe.Begin, Source.Values.Begin);
+  B.CreateStore(B.CreateSub(Safe.End, B.getInt64(Source.Bias)),
+                Source.Values.End);
+}
+
+void BoundsAtHand::finish() {
+  DominatorTree Dominators(F);
+  PromoteMemToReg(Slots, Dominators);
+}

@@ -1,0 +1,62 @@
+//===- InlineCheckedCalls.cpp - Bring accesses to their bounds ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A function does not know where its pointers come from, and must look their
+// bounds up at every call. And once it calls a hook it is no leaf, and needs a
+// stack. So small ones are inlined even where the program says noinline. Their
+// frames still appear in reports, through the debug information.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Accesses.h"
+#include "Passes.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/Analysis/InlineCost.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+/// In instructions: of one function, and of all its further copies together.
+static constexpr unsigned MaxSize = 400, MaxGrowth = 800;
+
+static bool isWorthInlining(Function &F) {
+  return hasChecks(F) && !F.hasOptNone() && !F.isInterposable() &&
+         F.getSubprogram() && F.getInstructionCount() <= MaxSize &&
+         // Its variables would take up its caller's stack for longer.
+         none_of(instructions(F), IsaPred<AllocaInst>) &&
+         isInlineViable(F).isSuccess() && !findAccesses(F).empty();
+}
+
+PreservedAnalyses InlineCheckedCallsPass::run(Module &M,
+                                              ModuleAnalysisManager &) {
+  SmallVector<Function *> CalleesFirst;
+  CallGraph Graph(M);
+  for (auto Component = scc_begin(&Graph); !Component.isAtEnd(); ++Component)
+    if (Function *F = Component->front()->getFunction();
+        F && !Component.hasCycle())
+      CalleesFirst.push_back(F);
+
+  for (Function *F : CalleesFirst) {
+    SmallVector<CallBase *> Calls;
+    for (Use &U : F->uses())
+      if (auto *Call = dyn_cast<CallBase>(U.getUser());
+          Call && Call->isCallee(&U) && Call->getCalledFunction() &&
+          hasChecks(*Call->getCaller()) && !Call->getCaller()->hasOptNone() &&
+          Call->getDebugLoc())
+        Calls.push_back(Call);
+    if (Calls.empty() || !isWorthInlining(*F) ||
+        F->getInstructionCount() * (Calls.size() - 1) > MaxGrowth)
+      continue;
+    for (CallBase *Call : Calls) {
+      InlineFunctionInfo Info;
+      InlineFunction(*Call, Info, /*MergeAttributes=*/true);
+    }
+  }
+  return PreservedAnalyses::none();
+}

@@ -1,0 +1,124 @@
+//===- MergeChecks.cpp - One check for neighbouring accesses --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Accesses at fixed distances are all in bounds if the outermost two are. The
+// code between them is versioned on that, which also leaves its loads free to
+// be combined and overlapped.
+//
+//===----------------------------------------------------------------------===//
+
+#include "AMDGPU.h"
+#include "Accesses.h"
+#include "LinearAddress.h"
+#include "Passes.h"
+#include "Versioning.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+/// The most instructions that are copied to save one check.
+static constexpr unsigned MaxCopiedPerCheck = 32;
+
+static Instruction &firstOf(const Cluster &C) {
+  return C.Members.front()->instruction();
+}
+
+/// Adds to \p Needed what must move before \p Place for \p V to be known there.
+/// Returns false if something cannot.
+static bool findDependencies(Value *V, Instruction &Place,
+                             SetVector<Instruction *> &Needed) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || I->getParent() != Place.getParent() || I->comesBefore(&Place) ||
+      Needed.contains(I))
+    return true;
+  if (I->mayReadOrWriteMemory() || !isSafeToSpeculativelyExecute(I) ||
+      !all_of(I->operand_values(), [&](Value *Operand) {
+        return findDependencies(Operand, Place, Needed);
+      }))
+    return false;
+  Needed.insert(I);
+  return true;
+}
+
+/// Versions the first stretch of \p Accesses that gains by it. Returns the
+/// number of accesses up to its end, or 0 if there is none.
+static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
+  SmallVector<Cluster> Clusters = clusterAccesses(Accesses);
+  const Cluster *Leader =
+      find_if(Clusters, [](const Cluster &C) { return C.Members.size() > 1; });
+  if (Leader == Clusters.end())
+    return 0;
+
+  Instruction &Start = firstOf(*Leader);
+  const Access *Last = Leader->Members.back();
+  SmallVector<Cluster> Covered;
+  SetVector<Instruction *> Addressing;
+  unsigned Saved = 0;
+  for (const Cluster &C : make_range<const Cluster *>(Leader, Clusters.end())) {
+    if (C.Members.front() > Last)
+      break;
+    if (!findDependencies(C.Members.front()->Pointer->get(), Start, Addressing))
+      continue;
+    Covered.push_back(C);
+    Saved += C.Members.size() - 1;
+    Last = std::max(Last, C.Members.back());
+  }
+  Instruction *After = Last->instruction().getNextNode();
+  if (std::distance(Start.getIterator(), After->getIterator()) >
+      Saved * MaxCopiedPerCheck)
+    return Leader->Members.front() - Accesses.begin() + 1;
+
+  for (Instruction *I : Addressing)
+    I->moveBefore(&Start);
+  IRBuilder<> B(&Start);
+  Value *IsUnsafe = B.getFalse();
+  for (const Cluster &C : Covered)
+    IsUnsafe = B.CreateOr(
+        RangeQuery::create(B,
+                           B.CreatePtrAdd(C.Members.front()->Pointer->get(),
+                                          B.getInt64(C.Begin)),
+                           B.getInt64(C.End - C.Begin), RangeQuery::GiveUp),
+        IsUnsafe);
+
+  BasicBlock &Guard = *Start.getParent();
+  BasicBlock *Stretch = Guard.splitBasicBlock(&Start);
+  Stretch->splitBasicBlock(After);
+  versionRegion(Guard, Stretch, IsUnsafe, Covered);
+  return Last - Accesses.begin() + 1;
+}
+
+/// Whether all from \p From to \p To is straight code that may be copied.
+static bool areInOneRun(const Access &From, const Access &To) {
+  Instruction &First = From.instruction(), &Last = To.instruction();
+  return First.getParent() == Last.getParent() &&
+         std::all_of(First.getIterator(), std::next(Last.getIterator()),
+                     canVersion);
+}
+
+PreservedAnalyses MergeChecksPass::run(Function &F, FunctionAnalysisManager &) {
+  if (!optimizesChecksOf(F))
+    return PreservedAnalyses::all();
+  // Bounds the time that a huge block takes.
+  constexpr size_t MaxRun = 256;
+  SmallVector<Access> All = findAccesses(F);
+  for (ArrayRef<Access> Rest = All; !Rest.empty();) {
+    // InsertChecksPass has a way with these that is cheaper in a tight loop.
+    if (size_t Count = countNodeLoads(Rest)) {
+      Rest = Rest.drop_front(Count);
+      continue;
+    }
+    size_t Length = 1;
+    while (Length < std::min(Rest.size(), MaxRun) &&
+           areInOneRun(Rest[Length - 1], Rest[Length]) &&
+           !countNodeLoads(Rest.drop_front(Length)))
+      ++Length;
+    size_t Done = mergeFirstStretch(Rest.take_front(Length));
+    Rest = Rest.drop_front(Done ? Done : Length);
+  }
+  return PreservedAnalyses::none();
+}
