@@ -35,8 +35,9 @@ def occupancy(arch: str, vgprs: int, sgprs: int) -> int:
 
 
 def read(program: Path, arch: str) -> CodeObject:
-    image = MAGIC + program.read_bytes().split(MAGIC, 1)[1]
-    extracted = program.with_suffix(".co")
+    images = (MAGIC + rest for rest in program.read_bytes().split(MAGIC)[1:])
+    image = next(each for each in images if f"amdhsa--{arch}".encode() in each)
+    extracted = program.with_name(f"{program.name}.{arch}.co")
     extracted.write_bytes(image)
     options = ["--notes", "--sections", "--dyn-syms", "--wide"]
     text = subprocess.check_output(["llvm-readelf-19", *options, extracted], text=True)

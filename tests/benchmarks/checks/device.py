@@ -3,8 +3,9 @@
 import statistics
 import sys
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
-from typing import Callable, Iterable
+from typing import Callable
 
 import codeobject
 from toolchain import HERE, INPUTS, Toolchain
@@ -65,14 +66,15 @@ def build_stock(tools: Toolchain, arch: str, source: Path) -> tuple[Path, float]
     return program, compiling + linking
 
 
-def measure_one(tools: Toolchain, arch: str, kernel: str, variant: str) -> Measurement:
+def build(tools: Toolchain, arch: str, kernel: str, variant: str) -> tuple[Path, float]:
     if variant == "stock":
-        program, seconds = build_stock(tools, arch, KERNELS[kernel])
-    else:
-        flags = ["-fsanitize=address"] if variant == "ours" else []
-        name = f"{kernel}-{arch}-{variant}"
-        program, seconds = tools.offload(arch, name, *flags, KERNELS[kernel])
-    counts = tools.statistics([program])
+        return build_stock(tools, arch, KERNELS[kernel])
+    flags = ["-fsanitize=address"] if variant == "ours" else []
+    return tools.offload(arch, f"{kernel}-{arch}-{variant}", *flags, KERNELS[kernel])
+
+
+def examine(tools: Toolchain, arch: str, program: Path, seconds: float) -> Measurement:
+    counts = tools.statistics(arch, [program])
     return Measurement(
         counts["instructions"],
         counts["memory_ops"],
@@ -82,13 +84,26 @@ def measure_one(tools: Toolchain, arch: str, kernel: str, variant: str) -> Measu
     )
 
 
-def measure(
-    tools: Toolchain, archs: Iterable[str], kernels: list[str], variants: list[str]
-) -> Results:
+def measure(tools: Toolchain, archs: list[str], kernels: list[str]) -> Results:
     return {
         arch: {
-            kernel: {v: measure_one(tools, arch, kernel, v) for v in variants}
+            kernel: {
+                variant: examine(tools, arch, *build(tools, arch, kernel, variant))
+                for variant in ("plain", "ours", "stock")
+            }
             for kernel in kernels
         }
         for arch in archs
     }
+
+
+def measure_quickly(tools: Toolchain, archs: list[str], kernels: list[str]) -> Results:
+    """Without stock or host ASan, and with one build for all architectures."""
+    variants = {"plain": [], "ours": ["-Xarch_device", "-fsanitize=address"]}
+    results: Results = {arch: {kernel: {} for kernel in kernels} for arch in archs}
+    for kernel, variant in product(kernels, variants):
+        arguments = [f"{kernel}-{variant}", *variants[variant], str(KERNELS[kernel])]
+        built = tools.offload(",".join(archs), *arguments)
+        for arch in archs:
+            results[arch][kernel][variant] = examine(tools, arch, *built)
+    return results

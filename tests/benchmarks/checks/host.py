@@ -50,7 +50,7 @@ class HostBenchmark:
             # Only the plain build has an unused heap. A large one would hide our cost.
             plain, ours = (
                 self.tools.statistics(
-                    [program, "hold", count, size], LIBOMPTARGET_HEAP_SIZE="1"
+                    "gfx90a", [program, "hold", count, size], LIBOMPTARGET_HEAP_SIZE="1"
                 )["peak_device_bytes"]
                 for program in (self.plain, self.ours)
             )

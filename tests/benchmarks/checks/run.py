@@ -35,7 +35,7 @@ def parse_options() -> argparse.Namespace:
     add("--only", choices=["device", "host"], help="measure one side")
     add("--arch", action="append", choices=device.ARCHITECTURES)
     add("--kernel", action="append", choices=device.KERNELS)
-    add("--quick", action="store_true", help="leave out stock ASan and host times")
+    add("--quick", action="store_true", help="leave out stock, host ASan and host time")
     add("--update", action="store_true", help="rewrite the ceilings, page and chart")
     add("--keep", type=Path, metavar="DIR", help="leave programs and code objects here")
     add("--tools", type=Path, default=ROOT / "build" / "bin", help="clang's folder")
@@ -53,11 +53,11 @@ def benchmark(options: argparse.Namespace, tools: Toolchain) -> list[str]:
     sections = {}
     missed: list[str] = []
     if options.only != "host":
-        results = device.measure(
+        measure = device.measure_quickly if options.quick else device.measure
+        results = measure(
             tools,
             options.arch or device.ARCHITECTURES,
             options.kernel or list(device.KERNELS),
-            ["plain", "ours"] + ["stock"] * (not options.quick),
         )
         sections["kernels"] = tables.device_tables(results)
         if options.update:

@@ -41,6 +41,6 @@ class Toolchain:
         arguments = list(map(str, [*simulator, *command]))
         return subprocess.check_output(arguments, env=environment, text=True)
 
-    def statistics(self, command: Sequence[object], **settings: str) -> Any:
-        output = self.run(command, "--stats=/dev/stdout", **settings)
+    def statistics(self, arch: str, command: Sequence[object], **settings: str) -> Any:
+        output = self.run(command, f"--arch={arch}", "--stats=/dev/stdout", **settings)
         return json.loads(output)
