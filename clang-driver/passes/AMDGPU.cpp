@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "AMDGPU.h"
-#include "Passes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -227,11 +226,8 @@ const Function *amdgpu::findProcessorModel(const Module &M) {
   return Model;
 }
 
-PreservedAnalyses RelaxOccupancyPass::run(Module &M, ModuleAnalysisManager &) {
-  for (Function &F : M)
-    if (amdgpu::isKernel(F))
-      F.removeFnAttr("amdgpu-waves-per-eu");
-  return PreservedAnalyses::all();
+void amdgpu::dropOccupancyTarget(Function &Kernel) {
+  Kernel.removeFnAttr("amdgpu-waves-per-eu");
 }
 
 void amdgpu::copyProcessor(Function &F, const Function &Model) {

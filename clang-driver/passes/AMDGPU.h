@@ -55,6 +55,8 @@ llvm::Value *createFlatAddress(llvm::IRBuilderBase &B, llvm::Value *Pointer);
 /// Tells the analyses what the code generator knows of \p F's largest team.
 void boundThreadNumbers(llvm::Function &F);
 
+void dropOccupancyTarget(llvm::Function &Kernel);
+
 /// Fixes the address of an LDS variable, and a kernel's share of LDS. The code
 /// generator then lays out nothing, and adds nothing.
 void setLDSAddress(llvm::GlobalVariable &Variable, uint32_t Address);

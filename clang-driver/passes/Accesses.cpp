@@ -85,9 +85,24 @@ static bool isPlainlyInBounds(const Access &A, const DataLayout &DL) {
                                                Offset.getSExtValue(), *Size)));
 }
 
+/// Whether \p Root is the OpenMP runtime's record of a team or a thread. These
+/// point only to each other, and nearly every runtime call reads them.
+static bool isRuntimeState(const Value *Root, unsigned Depth = 3) {
+  const auto *Load = dyn_cast<LoadInst>(Root);
+  if (!Load || !Depth)
+    return isa<GlobalVariable>(Root) &&
+           Root->getName().starts_with("_ZN4ompx5state");
+  SmallVector<const Value *, 2> Holders;
+  getUnderlyingObjects(Load->getPointerOperand(), Holders, nullptr,
+                       /*MaxLookup=*/0);
+  return all_of(Holders, [&](const Value *Holder) {
+    return isRuntimeState(Holder, Depth - 1);
+  });
+}
+
 static bool isExempt(const Value *Root) {
   const auto *Global = dyn_cast<GlobalVariable>(Root);
-  return amdgpu::isDispatchPointer(Root) ||
+  return amdgpu::isDispatchPointer(Root) || isRuntimeState(Root) ||
          (Global && Global->hasSanitizerMetadata() &&
           Global->getSanitizerMetadata().NoAddress);
 }
@@ -106,7 +121,8 @@ SmallVector<Access> omptarget_asan::findAccesses(Function &F) {
     SmallVector<const Value *, 2> Roots;
     getUnderlyingObjects(Pointer, Roots, nullptr, /*MaxLookup=*/0);
     Access A = {&Pointer, Type, Size, ElementSize, Alignment};
-    if (!all_of(Roots, isExempt) && !isPlainlyInBounds(A, DL))
+    if (Type == abi::AccessInfo::Call ||
+        (!all_of(Roots, isExempt) && !isPlainlyInBounds(A, DL)))
       Found.push_back(A);
   };
   auto AddTyped = [&](Use &Pointer, abi::AccessInfo::Type Type, llvm::Type *Ty,

@@ -8,6 +8,7 @@
 #include "AMDGPU.h"
 #include "Accesses.h"
 #include "LinearAddress.h"
+#include "Provenance.h"
 #include "Variables.h"
 #include "omptarget-asan/Hooks.h"
 #include "omptarget-asan/Launch.h"
@@ -164,6 +165,23 @@ BoundsSource BoundsAtHand::createCache(uint64_t Bias) {
   return Cache;
 }
 
+/// The bounds of whichever of \p Roots holds \p Pointer, else of the first.
+Bounds BoundsAtHand::chooseAmong(IRBuilderBase &B, Value *Pointer,
+                                 ArrayRef<Value *> Roots) {
+  Bounds Chosen = fixedBoundsOf(Roots.front());
+  for (Value *Root : Roots.drop_front()) {
+    auto [Begin, End] = fixedBoundsOf(Root);
+    // A guess may ignore the upper bits, and save half the instructions.
+    auto Low = [&](Value *V) { return B.CreateTrunc(V, B.getInt32Ty()); };
+    Value *IsInside = B.CreateICmpULT(
+        B.CreateSub(Low(amdgpu::createFlatAddress(B, Pointer)), Low(Begin)),
+        B.CreateSub(Low(End), Low(Begin)));
+    Chosen = {B.CreateSelect(IsInside, Begin, Chosen.Begin),
+              B.CreateSelect(IsInside, End, Chosen.End)};
+  }
+  return Chosen;
+}
+
 /// Fills an empty \p Cache with the shadow's hint for the first lane's
 /// \p Pointer, which takes only scalar instructions.
 void BoundsAtHand::tryHint(Value &Pointer, Instruction &Place,
@@ -255,14 +273,14 @@ void BoundsAtHand::fillCaches() {
         Guesses.push_back({First, From->getTerminator(), Cache});
   }
 
+  Provenance Sources(F);
   for (const auto &[Pointer, Place, Cache] : Guesses) {
-    if (!hasFixedBounds(Pointer)) {
-      tryHint(*Pointer, *Place, Cache);
-      continue;
-    }
-    Bounds First = fixedBoundsOf(Pointer);
     IRBuilder<> B(Place);
-    remember(B, Cache, First);
+    if (SmallVector<Value *> Roots = Sources.guessRoots(Pointer);
+        !Roots.empty())
+      remember(B, Cache, chooseAmong(B, Pointer, Roots));
+    else
+      tryHint(*Pointer, *Place, Cache);
   }
 }
 

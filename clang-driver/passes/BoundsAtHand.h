@@ -85,6 +85,8 @@ private:
   Bounds boundsOfRoot(llvm::Value &Root);
   llvm::Value *offsetFromRoot(llvm::Value *Pointer, llvm::Value *Root);
   BoundsSource cacheFor(llvm::Value &Origin, uint64_t Bias);
+  Bounds chooseAmong(llvm::IRBuilderBase &B, llvm::Value *Pointer,
+                     llvm::ArrayRef<llvm::Value *> Roots);
   void tryHint(llvm::Value &Pointer, llvm::Instruction &Place,
                const BoundsSource &Cache);
 

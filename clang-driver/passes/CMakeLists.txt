@@ -6,6 +6,7 @@ add_library(passes MODULE
   BoundsAtHand.cpp
   CallerRuntime.cpp
   ChainFrames.cpp
+  Forecast.cpp
   HoistChecks.cpp
   HookCalls.cpp
   InferImplicitInputs.cpp
@@ -24,6 +25,8 @@ add_library(passes MODULE
   PrepareLink.cpp
   Printf.cpp
   ProveAccesses.cpp
+  Provenance.cpp
+  RelaxOccupancy.cpp
   RemoveChecks.cpp
   RepairSchedules.cpp
   ReplaceAllocators.cpp

@@ -5,23 +5,18 @@
 //===----------------------------------------------------------------------===//
 //
 // An address that advances by a fixed step is in bounds throughout a loop if it
-// is at both ends. An innermost loop is versioned on that.
-//
-// An index that overflows is just the kind of bug that we look for, so nothing
-// here trusts nsw or inbounds. ScalarEvolution, which does, only suggests the
-// number of iterations; the test before the loop confirms it.
+// is at both ends. An innermost loop is versioned on that. ScalarEvolution only
+// suggests the number of iterations; the test before the loop confirms it.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Accesses.h"
+#include "Forecast.h"
 #include "LinearAddress.h"
 #include "Passes.h"
 #include "Versioning.h"
-#include "llvm/Analysis/InstSimplifyFolder.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
@@ -33,262 +28,36 @@ using namespace omptarget_asan;
 static constexpr unsigned MinIterations = 4;
 /// The most instructions that are copied to save one check.
 static constexpr unsigned MaxCopiedPerCheck = 64;
-/// A signed step and a count of these widths have a product that fits 64 bits.
-static constexpr unsigned StepBits = 36, CountBits = 27;
-
-namespace {
-
-/// A value that is First + I * Step in iteration I, in wrapping arithmetic.
-struct Progression {
-  Value *First;
-  /// For a pointer, in bytes.
-  Value *Step;
-  /// True if that does not hold after all, because a narrower index wraps.
-  Value *IsBroken;
-};
-
-/// Emits, before a loop, what its values will be.
-class Forecast {
-public:
-  Forecast(Loop &L, Value *LastIteration)
-      : L(L), DL(L.getHeader()->getDataLayout()),
-        B(L.getHeader()->getContext(), InstSimplifyFolder(DL)) {
-    B.SetInsertPoint(L.getLoopPreheader()->getTerminator());
-    Count = B.CreateZExt(LastIteration, B.getInt64Ty());
-  }
-
-  /// Whether the loop may go on for longer than was suggested, if it ends when
-  /// \p Condition is \p ExitValue. Null if that cannot be told.
-  Value *mayRunOn(Value *Condition, bool ExitValue);
-  /// Whether \p C may leave its bounds in some iteration; or null, likewise.
-  Value *mayLeaveBounds(const Cluster &C);
-
-private:
-  std::optional<Progression> of(Value *V);
-  std::optional<Progression> ofPhi(PHINode &Phi);
-  std::optional<Progression> ofArithmetic(BinaryOperator &I);
-  std::optional<Progression> ofCast(CastInst &I);
-  std::optional<Progression> ofElement(GetElementPtrInst &GEP);
-
-  Value *distanceOf(const Progression &P);
-  Value *lastOf(const Progression &P);
-  Value *exceedsBits(Value *V, unsigned Bits, bool IsSigned);
-
-  Loop &L;
-  const DataLayout &DL;
-  IRBuilder<InstSimplifyFolder> B;
-  /// The number of the last iteration.
-  Value *Count;
-  DenseMap<Value *, std::optional<Progression>> Known;
-};
-
-} // namespace
-
-Value *Forecast::exceedsBits(Value *V, unsigned Bits, bool IsSigned) {
-  if (IsSigned)
-    V = B.CreateAdd(V, B.getInt64(uint64_t(1) << (Bits - 1)));
-  return B.CreateICmpUGE(V, B.getInt64(uint64_t(1) << Bits));
-}
-
-Value *Forecast::distanceOf(const Progression &P) {
-  return B.CreateMul(B.CreateSExt(P.Step, B.getInt64Ty()), Count);
-}
-
-Value *Forecast::lastOf(const Progression &P) {
-  Value *Distance = B.CreateTrunc(distanceOf(P), P.Step->getType());
-  return P.First->getType()->isPointerTy() ? B.CreatePtrAdd(P.First, Distance)
-                                           : B.CreateAdd(P.First, Distance);
-}
-
-std::optional<Progression> Forecast::of(Value *V) {
-  Type *Ty = V->getType();
-  if (!Ty->isIntOrPtrTy() || DL.getTypeSizeInBits(Ty) > 64)
-    return std::nullopt;
-  if (L.isLoopInvariant(V))
-    return Progression{
-        V, Constant::getNullValue(Ty->isPointerTy() ? DL.getIndexType(Ty) : Ty),
-        B.getFalse()};
-  // The empty entry also ends a cycle.
-  if (auto [It, IsNew] = Known.try_emplace(V); !IsNew)
-    return It->second;
-
-  std::optional<Progression> P;
-  if (auto *Phi = dyn_cast<PHINode>(V))
-    P = ofPhi(*Phi);
-  else if (auto *Operation = dyn_cast<BinaryOperator>(V))
-    P = ofArithmetic(*Operation);
-  else if (auto *Cast = dyn_cast<CastInst>(V))
-    P = ofCast(*Cast);
-  else if (auto *GEP = dyn_cast<GetElementPtrInst>(V))
-    P = ofElement(*GEP);
-  return Known[V] = P;
-}
-
-std::optional<Progression> Forecast::ofPhi(PHINode &Phi) {
-  if (Phi.getParent() != L.getHeader())
-    return std::nullopt;
-  Value *Step = of(PoisonValue::get(Phi.getType()))->Step;
-  for (Value *Next = Phi.getIncomingValueForBlock(L.getLoopLatch());
-       Next != &Phi;) {
-    Value *Rest, *Term;
-    auto *GEP = dyn_cast<GetElementPtrInst>(Next);
-    if (GEP && all_of(GEP->indices(),
-                      [&](Value *Index) { return L.isLoopInvariant(Index); })) {
-      Rest = GEP->getPointerOperand();
-      Term = emitGEPOffset(&B, DL, GEP, /*NoAssumptions=*/true);
-    } else if (match(Next, m_AddLike(m_Value(Rest), m_Value(Term)))) {
-      if (L.isLoopInvariant(Rest))
-        std::swap(Rest, Term);
-    } else if (match(Next, m_Sub(m_Value(Rest), m_Value(Term))) &&
-               L.isLoopInvariant(Term)) {
-      Term = B.CreateNeg(Term);
-    } else {
-      return std::nullopt;
-    }
-    if (!L.isLoopInvariant(Term))
-      return std::nullopt;
-    Step = B.CreateAdd(Step, Term);
-    Next = Rest;
-  }
-  return Progression{Phi.getIncomingValueForBlock(L.getLoopPreheader()), Step,
-                     B.getFalse()};
-}
-
-std::optional<Progression> Forecast::ofArithmetic(BinaryOperator &I) {
-  std::optional<Progression> X = of(I.getOperand(0)), Y = of(I.getOperand(1));
-  if (!X || !Y)
-    return std::nullopt;
-  Value *IsBroken = B.CreateOr(X->IsBroken, Y->IsBroken);
-  auto Combine = [&](Instruction::BinaryOps Opcode, Value *ForStep) {
-    return Progression{B.CreateBinOp(Opcode, X->First, Y->First),
-                       B.CreateBinOp(Opcode, X->Step, ForStep), IsBroken};
-  };
-  if (match(&I, m_AddLike(m_Value(), m_Value())))
-    return Combine(Instruction::Add, Y->Step);
-  if (I.getOpcode() == Instruction::Sub)
-    return Combine(Instruction::Sub, Y->Step);
-  if (match(&I, m_Not(m_Value())))
-    return Progression{B.CreateNot(X->First), B.CreateNeg(X->Step), IsBroken};
-  if (match(&I, m_Shl(m_Value(), m_ConstantInt())))
-    return Combine(Instruction::Shl, Y->First);
-  if (I.getOpcode() != Instruction::Mul)
-    return std::nullopt;
-  if (match(X->Step, m_Zero()))
-    std::swap(X, Y);
-  if (!match(Y->Step, m_Zero()))
-    return std::nullopt;
-  return Combine(Instruction::Mul, Y->First);
-}
-
-std::optional<Progression> Forecast::ofCast(CastInst &I) {
-  std::optional<Progression> P = of(I.getOperand(0));
-  if (!P || !isa<TruncInst, SExtInst, ZExtInst>(I))
-    return std::nullopt;
-  Progression Result = {B.CreateCast(I.getOpcode(), P->First, I.getType()),
-                        B.CreateSExtOrTrunc(P->Step, I.getType()), P->IsBroken};
-  if (isa<TruncInst>(I))
-    return Result;
-
-  unsigned Bits = I.getSrcTy()->getIntegerBitWidth();
-  if (Bits > StepBits)
-    return std::nullopt;
-  bool IsSigned = isa<SExtInst>(I);
-  Value *Last = B.CreateAdd(B.CreateIntCast(P->First, B.getInt64Ty(), IsSigned),
-                            distanceOf(*P));
-  Result.IsBroken = B.CreateOr(P->IsBroken, exceedsBits(Last, Bits, IsSigned));
-  return Result;
-}
-
-std::optional<Progression> Forecast::ofElement(GetElementPtrInst &GEP) {
-  std::optional<Progression> P = of(GEP.getPointerOperand());
-  if (!P)
-    return std::nullopt;
-  Type *IndexType = P->Step->getType();
-  SmallVector<Value *> Firsts;
-  for (auto It = gep_type_begin(GEP); It != gep_type_end(GEP); ++It) {
-    std::optional<Progression> Index = of(It.getOperand());
-    if (!Index)
-      return std::nullopt;
-    Firsts.push_back(Index->First);
-    P->IsBroken = B.CreateOr(P->IsBroken, Index->IsBroken);
-    if (match(Index->Step, m_Zero()))
-      continue;
-    if (Index->Step->getType()->getIntegerBitWidth() <
-        IndexType->getIntegerBitWidth())
-      return std::nullopt;
-    P->Step = B.CreateAdd(
-        P->Step,
-        B.CreateMul(
-            B.CreateTrunc(Index->Step, IndexType),
-            ConstantInt::get(IndexType, It.getSequentialElementStride(DL))));
-  }
-  // Not folded, which might lose sight of the pointer's root.
-  P->First = B.Insert(
-      GetElementPtrInst::Create(GEP.getSourceElementType(), P->First, Firsts));
-  return P;
-}
-
-Value *Forecast::mayRunOn(Value *Condition, bool ExitValue) {
-  Value *X, *Y;
-  if (ExitValue ? match(Condition, m_LogicalOr(m_Value(X), m_Value(Y)))
-                : match(Condition, m_LogicalAnd(m_Value(X), m_Value(Y)))) {
-    X = mayRunOn(X, ExitValue);
-    Y = mayRunOn(Y, ExitValue);
-    if (X && Y)
-      return B.CreateAnd(X, Y);
-    return X ? X : Y;
-  }
-
-  ICmpInst::Predicate Predicate;
-  if (!match(Condition, m_ICmp(Predicate, m_Value(X), m_Value(Y))))
-    return nullptr;
-  std::optional<Progression> Left = of(X), Right = of(Y);
-  if (!Left || !Right)
-    return nullptr;
-  Value *Continues = B.CreateICmp(
-      ExitValue ? ICmpInst::getInversePredicate(Predicate) : Predicate,
-      lastOf(*Left), lastOf(*Right));
-  return B.CreateOr({Continues, Left->IsBroken, Right->IsBroken,
-                     exceedsBits(Count, CountBits, /*IsSigned=*/false)});
-}
-
-Value *Forecast::mayLeaveBounds(const Cluster &C) {
-  std::optional<Progression> P = of(C.Members.front()->Pointer->get());
-  if (!P)
-    return nullptr;
-  Value *Step = B.CreateSExt(P->Step, B.getInt64Ty());
-  Value *Distance = distanceOf(*P);
-  Value *Descends = B.CreateIsNeg(Step);
-  Value *Begin = B.CreateAdd(B.CreateSelect(Descends, Distance, B.getInt64(0)),
-                             B.getInt64(C.Begin));
-  Value *Size =
-      B.CreateAdd(B.CreateSelect(Descends, B.CreateNeg(Distance), Distance),
-                  B.getInt64(C.End - C.Begin));
-  Value *Lowest =
-      B.Insert(GetElementPtrInst::Create(B.getInt8Ty(), P->First, Begin));
-  return B.CreateOr({RangeQuery::create(B, Lowest, Size, RangeQuery::LookUp),
-                     P->IsBroken,
-                     exceedsBits(Step, StepBits, /*IsSigned=*/true)});
-}
 
 /// Whether \p Last belongs to the loop over one chunk of a static schedule, and
-/// the chunks are short. By default they are single iterations. Such a loop's
-/// end is clamped anew for each chunk, so only the first can be told.
-static bool isShortChunk(const SCEV *Last, const Loop &L, ScalarEvolution &SE) {
+/// a chunk is one iteration, as it is by default. The loop around it then has
+/// phis for a chunk's two ends, which start equal but for a clamp.
+static bool isSingleChunk(const SCEV *Last, const Loop &L) {
   const Loop *Outer = L.getParentLoop();
   if (!Outer || !Outer->getLoopPreheader())
     return false;
-  ValueToSCEVMapTy Firsts;
-  for (PHINode &Phi : Outer->getHeader()->phis())
-    if (SE.isSCEVable(Phi.getType()))
-      Firsts[&Phi] =
-          SE.getSCEV(Phi.getIncomingValueForBlock(Outer->getLoopPreheader()));
-  const SCEV *First = SCEVParameterRewriter::rewrite(Last, SE, Firsts);
-  LoopToScevMapT AtStart = {{Outer, SE.getZero(Last->getType())}};
-  return First != Last &&
-         SE.getUnsignedRangeMax(
-               SCEVLoopAddRecRewriter::rewrite(First, AtStart, SE))
-             .ult(MinIterations - 1);
+  auto FirstOf = [&](const PHINode &Phi) {
+    Value *First = Phi.getIncomingValueForBlock(Outer->getLoopPreheader());
+    match(First, m_ZExtOrSExt(m_Value(First)));
+    return First;
+  };
+  return SCEVExprContains(Last, [&](const SCEV *S) {
+    const auto *Unknown = dyn_cast<SCEVUnknown>(S);
+    const auto *End =
+        Unknown ? dyn_cast<PHINode>(Unknown->getValue()) : nullptr;
+    if (!End || End->getParent() != Outer->getHeader())
+      return false;
+    Value *FirstEnd = FirstOf(*End);
+    return any_of(Outer->getHeader()->phis(), [&](const PHINode &Begin) {
+      Value *First = FirstOf(Begin);
+      return &Begin != End && !isa<Constant>(First) &&
+             (First == FirstEnd ||
+              (isa<SelectInst, MinMaxIntrinsic>(FirstEnd) &&
+               any_of(cast<User>(FirstEnd)->operand_values(), [&](Value *V) {
+                 return match(V, m_ZExtOrSExtOrSelf(m_Specific(First)));
+               })));
+    });
+  });
 }
 
 /// Emits a guess at the number of the iteration in which \p L is left through
@@ -300,7 +69,7 @@ static Value *suggestLastIteration(Loop &L, BasicBlock &Exiting,
   if (isa<SCEVCouldNotCompute>(Last) ||
       Last->getType()->getIntegerBitWidth() > 64 ||
       SE.getUnsignedRangeMax(Last).ult(MinIterations - 1) ||
-      isShortChunk(Last, L, SE) || SCEVExprContains(Last, [](const SCEV *S) {
+      isSingleChunk(Last, L) || SCEVExprContains(Last, [](const SCEV *S) {
         const auto *Quotient = dyn_cast<SCEVUDivExpr>(S);
         return Quotient && !isa<SCEVConstant>(Quotient->getRHS());
       }))

@@ -13,6 +13,7 @@
 
 #include "Accesses.h"
 #include "Passes.h"
+#include "Variables.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/InlineCost.h"
@@ -25,12 +26,21 @@ using namespace omptarget_asan;
 /// In instructions: of one function, and of all its further copies together.
 static constexpr unsigned MaxSize = 400, MaxGrowth = 800;
 
+/// Its variables will take up its caller's stack for longer.
+static bool hasSmallFrame(const Function &F) {
+  constexpr uint64_t MaxBytes = 128;
+  uint64_t Bytes = 0;
+  for (const Instruction &I : instructions(F))
+    if (const auto *Alloca = dyn_cast<AllocaInst>(&I))
+      Bytes += Alloca->isStaticAlloca() ? *sizeOfVariable(I) : MaxBytes + 1;
+  return Bytes <= MaxBytes;
+}
+
 static bool isWorthInlining(Function &F) {
   return hasChecks(F) && !F.hasOptNone() && !F.isInterposable() &&
          F.getSubprogram() && F.getInstructionCount() <= MaxSize &&
-         // Its variables would take up its caller's stack for longer.
-         none_of(instructions(F), IsaPred<AllocaInst>) &&
-         isInlineViable(F).isSuccess() && !findAccesses(F).empty();
+         hasSmallFrame(F) && isInlineViable(F).isSuccess() &&
+         !findAccesses(F).empty();
 }
 
 PreservedAnalyses InlineCheckedCallsPass::run(Module &M,

@@ -1,5 +1,5 @@
-// Runs in generic mode: a team's main thread calls functions between two
-// parallel loops, whose threads call functions too.
+// Runs in generic mode: only the main thread of a team makes the calls between
+// two parallel loops, and hands its variables to the workers through LDS.
 
 #include "Benchmark.h"
 
@@ -19,6 +19,8 @@ __attribute__((noinline)) static double smooth(const double *Row, int At) {
 
 __attribute__((noinline)) static void record(double *Totals, int Row,
                                              double Total) {
+  // An effect that LLVM cannot guard, so that it leaves the kernel generic.
+  __asm__ volatile("");
   Totals[Row] = Total;
 }
 

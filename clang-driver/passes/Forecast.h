@@ -1,0 +1,65 @@
+//===- Forecast.h - Tell before a loop what it will do ----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// An index that overflows is just the kind of bug that we look for, so nothing
+// here trusts nsw or inbounds, as ScalarEvolution does.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN__FORECAST_H
+#define OMPTARGET_ASAN__FORECAST_H
+
+#include "llvm/Analysis/InstSimplifyFolder.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace omptarget_asan {
+
+struct Cluster;
+
+/// A value that is First + I * Step in iteration I, in wrapping arithmetic.
+struct Progression {
+  llvm::Value *First;
+  /// For a pointer, in bytes.
+  llvm::Value *Step;
+  /// True if that does not hold after all, because a narrower index wraps.
+  llvm::Value *IsBroken;
+};
+
+/// Emits, before a loop, what its values will be.
+class Forecast {
+public:
+  /// \p LastIteration counts from 0, and is only a guess.
+  Forecast(llvm::Loop &L, llvm::Value *LastIteration);
+
+  /// Whether the loop may go on for longer than was suggested, if it ends when
+  /// \p Condition is \p ExitValue. Null if that cannot be told.
+  llvm::Value *mayRunOn(llvm::Value *Condition, bool ExitValue);
+  /// Whether \p C may leave its bounds in some iteration; or null, likewise.
+  llvm::Value *mayLeaveBounds(const Cluster &C);
+
+private:
+  std::optional<Progression> of(llvm::Value *V);
+  std::optional<Progression> ofPhi(llvm::PHINode &Phi);
+  std::optional<Progression> ofArithmetic(llvm::BinaryOperator &I);
+  std::optional<Progression> ofCast(llvm::CastInst &I);
+  std::optional<Progression> ofElement(llvm::GetElementPtrInst &GEP);
+
+  llvm::Value *distanceOf(const Progression &P);
+  llvm::Value *lastOf(const Progression &P);
+  llvm::Value *exceedsBits(llvm::Value *V, unsigned Bits, bool IsSigned);
+
+  llvm::Loop &L;
+  const llvm::DataLayout &DL;
+  llvm::IRBuilder<llvm::InstSimplifyFolder> B;
+  /// The number of the last iteration.
+  llvm::Value *Count;
+  llvm::DenseMap<llvm::Value *, std::optional<Progression>> Known;
+};
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN__FORECAST_H
