@@ -4,9 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+// First, since LLVM's headers define the poisoning functions away.
+#include "omptarget-asan.h"
+
 #include "Sanitizer.h"
 #include "Seams.h"
-#include "omptarget-asan.h"
 
 using namespace omptarget_asan;
 
