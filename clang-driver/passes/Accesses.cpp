@@ -46,10 +46,15 @@ std::optional<uint64_t> Access::fixedSize() const {
 }
 
 DebugLoc Access::location() const {
-  // Hoisting a load drops its line, and merging two stores drops theirs. The
-  // nearest user of the one, or operand of the other, is of the same statement.
+  // Hoisting a load drops its location, and its nearest user is of the same
+  // statement. Merging two accesses leaves line 0, and what computes their
+  // operands is of one of the two, or of the condition between them.
   constexpr size_t MaxSearch = 32;
   Instruction &Start = instruction();
+  bool LooksBack =
+      Start.use_empty() ||
+      (Start.getDebugLoc() && isa<Instruction>(Pointer->get()) &&
+       cast<Instruction>(Pointer->get())->getParent() == Start.getParent());
   SmallSetVector<Instruction *, 8> Related;
   Related.insert(&Start);
   for (size_t Next = 0; Next < std::min(Related.size(), MaxSearch); ++Next) {
@@ -63,7 +68,7 @@ DebugLoc Access::location() const {
       if (auto *Neighbour = dyn_cast<Instruction>(V))
         Related.insert(Neighbour);
     };
-    if (Start.use_empty())
+    if (LooksBack)
       for_each(I->operand_values(), Add);
     else
       for_each(I->users(), Add);

@@ -9,7 +9,10 @@
 // RUN: env LD_LIBRARY_PATH=%llvm_lib not %run 2>&1 | FileCheck %s --check-prefix=STOCK
 // STOCK: OMPTARGET_ASAN_1{{.*}}not found
 
-// RUN: %python %S/Inputs/raise_abi_version.py %t
+// Programs that an earlier release linked still run.
+// RUN: %python %S/Inputs/claim_abi_version.py %t 1
+// RUN: %run
+// RUN: %python %S/Inputs/claim_abi_version.py %t 99
 // RUN: %fails %run 2>&1 | FileCheck %s --check-prefix=VERSION
 // VERSION: ERROR: AddressSanitizer: the device code was linked for version 99 of the sanitizer's ABI
 

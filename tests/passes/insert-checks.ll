@@ -3,6 +3,8 @@
 target triple = "amdgcn-amd-amdhsa"
 
 @table = addrspace(1) global [4 x i32] zeroinitializer
+@cell = addrspace(3) global ptr poison
+@_ZN4ompx5state12ThreadStatesE = addrspace(3) global ptr poison
 
 ; The bounds come with the launch, and a bad store goes to a harmless address.
 ; CHECK-LABEL: @argument(
@@ -41,6 +43,53 @@ loop:
   br i1 %done, label %exit, label %loop
 exit:
   ret void
+}
+
+; The fields of a node share one test, and each has its own report.
+; CHECK-LABEL: @node(
+; CHECK: loop:
+; CHECK: call i32 @llvm.amdgcn.ballot.i32(
+; CHECK-NOT: ballot
+; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i64 4,
+; CHECK-NOT: ballot
+; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i64 8,
+define i32 @node(ptr %head) #0 {
+entry:
+  br label %loop
+loop:
+  %node = phi ptr [ %head, %entry ], [ %next, %loop ]
+  %field = getelementptr i8, ptr %node, i64 8
+  %key = load i32, ptr %field
+  %next = load ptr, ptr %node
+  %done = icmp eq ptr %next, null
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i32 %key
+}
+
+; A pointer that comes through a team's variable starts with the bounds of what
+; was stored there, and needs no hint.
+; CHECK-LABEL: @handed_over(
+; CHECK: getelementptr inbounds i8, ptr addrspace(4) {{%.*}}, i64 256
+; CHECK-NOT: readfirstlane
+; CHECK: ret void
+define amdgpu_kernel void @handed_over(ptr %p) #0 {
+  store ptr %p, ptr addrspace(3) @cell
+  call void @llvm.amdgcn.s.barrier()
+  %same = load ptr, ptr addrspace(3) @cell
+  store i32 1, ptr %same
+  ret void
+}
+
+; CHECK-LABEL: @runtime_state(
+; CHECK-NOT: @__omptarget_asan
+; CHECK: ret i32
+define i32 @runtime_state(i32 %thread) #0 {
+  %table = load ptr, ptr addrspace(3) @_ZN4ompx5state12ThreadStatesE
+  %entry = getelementptr ptr, ptr %table, i32 %thread
+  %state = load ptr, ptr %entry
+  %level = load i32, ptr %state
+  ret i32 %level
 }
 
 ; The variable's address is never taken, so it may still move to registers.

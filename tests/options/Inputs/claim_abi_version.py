@@ -1,4 +1,4 @@
-"""Makes the device image in a program claim version 99 of the ABI."""
+"""Makes the device image in a program claim the given version of the ABI."""
 
 import re
 import struct
@@ -16,5 +16,5 @@ with tempfile.NamedTemporaryFile() as image:
     symbols = subprocess.check_output(["llvm-nm", "-D", image.name], text=True)
 # Read-only data is at the same offset in the file as in memory.
 offset = int(re.search(r"(\w+) R __omptarget_asan_image", symbols).group(1), 16)
-struct.pack_into("<I", data, start + offset, 99)
+struct.pack_into("<I", data, start + offset, int(sys.argv[2]))
 program.write_bytes(data)

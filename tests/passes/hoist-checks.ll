@@ -1,0 +1,86 @@
+; RUN: %opt -passes='loop-simplify,asan-gpu-hoist-checks,adce' -S %s | FileCheck %s
+
+target triple = "amdgcn-amd-amdhsa"
+
+; The test fails if the index leaves 32 bits, though nsw denies that it can.
+; The conditional store keeps its check in both copies.
+; CHECK-LABEL: @strided(
+; CHECK: icmp uge i64 {{%.*}}, 4294967296
+; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{%.*}}, i64 {{%.*}}, i1 true)
+; CHECK: br i1 {{%.*}}, label %loop.checked, label %loop,
+; CHECK: load i32, ptr %element, align 4, !nosanitize
+; CHECK: store i32 0, ptr %other, align 4{{$}}
+; CHECK: exit:
+; CHECK-NEXT: phi i32 {{.*}}%latch.checked
+; CHECK: load i32, ptr %element.checked, align 4, !asan.fallback
+define i32 @strided(ptr %p, ptr %q, i32 %n, i32 %stride) #0 {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %index = mul nsw i32 %i, %stride
+  %wide = sext i32 %index to i64
+  %element = getelementptr inbounds i32, ptr %p, i64 %wide
+  %value = load i32, ptr %element
+  %negative = icmp slt i32 %value, 0
+  br i1 %negative, label %clear, label %latch
+clear:
+  %other = getelementptr inbounds i32, ptr %q, i64 %wide
+  store i32 0, ptr %other
+  br label %latch
+latch:
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %value
+}
+
+; CHECK-LABEL: @barrier(
+; CHECK-NOT: @asan.leaves_bounds
+define void @barrier(ptr %p, i64 %n) #0 {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %element = getelementptr i32, ptr %p, i64 %i
+  store i32 0, ptr %element
+  call void @llvm.amdgcn.s.barrier()
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; The default schedule of a parallel loop: the inner loop runs once.
+; CHECK-LABEL: @chunks(
+; CHECK-NOT: @asan.leaves_bounds
+; CHECK: ret void
+define void @chunks(ptr %p, i32 %thread, i32 %threads, i32 %n) #0 {
+entry:
+  %clamped = call i32 @llvm.smin.i32(i32 %thread, i32 %n)
+  br label %chunk
+chunk:
+  %first = phi i32 [ %thread, %entry ], [ %next.first, %advance ]
+  %last = phi i32 [ %clamped, %entry ], [ %next.last, %advance ]
+  br label %loop
+loop:
+  %i = phi i32 [ %first, %chunk ], [ %next, %loop ]
+  %wide = sext i32 %i to i64
+  %element = getelementptr i32, ptr %p, i64 %wide
+  store i32 0, ptr %element
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %i, %last
+  br i1 %more, label %loop, label %advance
+advance:
+  %next.first = add nsw i32 %first, %threads
+  %moved = add nsw i32 %last, %threads
+  %next.last = call i32 @llvm.smin.i32(i32 %moved, i32 %n)
+  %done = icmp sgt i32 %next.first, %next.last
+  br i1 %done, label %exit, label %chunk
+exit:
+  ret void
+}
+
+attributes #0 = { sanitize_address }

@@ -1,0 +1,51 @@
+; RUN: %opt -passes=asan-gpu-merge-checks -S %s | FileCheck %s
+
+target triple = "amdgcn-amd-amdhsa"
+
+; One test spans the three elements. The index that is loaded between them is
+; not known in time.
+; CHECK-LABEL: @neighbours(
+; CHECK: [[FIRST:%.*]] = getelementptr i8, ptr %middle, i64 -4
+; CHECK-NEXT: call i1 @asan.leaves_bounds.p0(ptr [[FIRST]], i64 12, i1 false)
+; CHECK: load i32, ptr %middle, align 4, !nosanitize
+; CHECK: load i32, ptr %left, align 4, !nosanitize
+; CHECK: load i32, ptr %far, align 4{{$}}
+; CHECK: store i32 %z, ptr %right, align 4, !nosanitize
+; CHECK: phi i32
+; CHECK-COUNT-4: !asan.fallback
+define i32 @neighbours(ptr %p, i64 %i) #0 {
+  %middle = getelementptr i32, ptr %p, i64 %i
+  %x = load i32, ptr %middle
+  %left = getelementptr i8, ptr %middle, i64 -4
+  %y = load i32, ptr %left
+  %far = getelementptr i32, ptr %p, i32 %y
+  %z = load i32, ptr %far
+  %after = add i64 %i, 1
+  %right = getelementptr i32, ptr %p, i64 %after
+  store i32 %z, ptr %right
+  ret i32 %x
+}
+
+; These are 4 bytes apart only if the narrow sum does not wrap.
+; CHECK-LABEL: @narrow_index(
+; CHECK-NOT: @asan.leaves_bounds
+define void @narrow_index(ptr %p, i32 %i) #0 {
+  %first = getelementptr i32, ptr %p, i32 %i
+  store i32 0, ptr %first
+  %after = add nsw i32 %i, 1
+  %second = getelementptr i32, ptr %p, i32 %after
+  store i32 0, ptr %second
+  ret void
+}
+
+; CHECK-LABEL: @barrier(
+; CHECK-NOT: @asan.leaves_bounds
+; CHECK: ret void
+define void @barrier(ptr %p) #0 {
+  store i32 0, ptr %p
+  call void @llvm.amdgcn.s.barrier()
+  store i32 1, ptr %p
+  ret void
+}
+
+attributes #0 = { sanitize_address }

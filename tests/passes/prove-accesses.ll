@@ -1,0 +1,65 @@
+; RUN: %opt -passes=asan-gpu-prove-accesses -S %s | FileCheck %s
+
+target triple = "amdgcn-amd-amdhsa"
+
+@tile = addrspace(3) global [16 x [16 x i32]] poison
+
+; CHECK-LABEL: @mask(
+; CHECK: load i32, ptr addrspace(3) %fits, align 4, !nosanitize
+; CHECK: load i64, ptr addrspace(3) %fits, align 8{{$}}
+define void @mask(i32 %i) #0 {
+  %low = and i32 %i, 255
+  %fits = getelementptr i32, ptr addrspace(3) @tile, i32 %low
+  load i32, ptr addrspace(3) %fits
+  load i64, ptr addrspace(3) %fits
+  ret void
+}
+
+; CHECK-LABEL: @condition(
+; CHECK: store i32 1, {{.*}} !nosanitize
+; CHECK: store i32 2, ptr addrspace(3) %element, align 4{{$}}
+define void @condition(i32 %i) #0 {
+  %element = getelementptr i32, ptr addrspace(3) @tile, i32 %i
+  %small = icmp ult i32 %i, 256
+  br i1 %small, label %then, label %else
+then:
+  store i32 1, ptr addrspace(3) %element
+  ret void
+else:
+  store i32 2, ptr addrspace(3) %element
+  ret void
+}
+
+; CHECK-LABEL: @team_that_fits(
+; CHECK: store {{.*}} !nosanitize
+define amdgpu_kernel void @team_that_fits() #0 "amdgpu-flat-work-group-size"="1,256" {
+  %thread = call i32 @llvm.amdgcn.workitem.id.x()
+  %element = getelementptr i32, ptr addrspace(3) @tile, i32 %thread
+  store i32 1, ptr addrspace(3) %element
+  ret void
+}
+
+; CHECK-LABEL: @team_too_large(
+; CHECK-NOT: !nosanitize
+define amdgpu_kernel void @team_too_large() #0 "amdgpu-flat-work-group-size"="1,257" {
+  %thread = call i32 @llvm.amdgcn.workitem.id.x()
+  %element = getelementptr i32, ptr addrspace(3) @tile, i32 %thread
+  store i32 1, ptr addrspace(3) %element
+  ret void
+}
+
+; The square is negative if it overflows, and so is its remainder.
+; CHECK-LABEL: @overflow(
+; CHECK: mul nsw
+; CHECK-NOT: !nosanitize
+; CHECK: ret void
+define void @overflow(i32 %i) #0 {
+  %positive = lshr i32 %i, 1
+  %square = mul nsw i32 %positive, %positive
+  %rest = srem i32 %square, 256
+  %element = getelementptr i32, ptr addrspace(3) @tile, i32 %rest
+  store i32 1, ptr addrspace(3) %element
+  ret void
+}
+
+attributes #0 = { sanitize_address }
