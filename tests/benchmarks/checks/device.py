@@ -28,6 +28,8 @@ class Measurement:
 Variants = dict[str, Measurement]
 # By architecture and kernel.
 Results = dict[str, dict[str, Variants]]
+# Bytes of code, by architecture and variant.
+Sizes = dict[str, dict[str, int]]
 Metric = Callable[[Measurement], float]
 
 METRICS: dict[str, Metric] = {
@@ -97,13 +99,34 @@ def measure(tools: Toolchain, archs: list[str], kernels: list[str]) -> Results:
     }
 
 
+def compile_once(tools: Toolchain, archs: list[str], kernel: str, variant: str) -> Path:
+    """An object file for all architectures, without host ASan."""
+    name = f"{kernel}-{variant}-{'-'.join(archs)}.o"
+    flags = ["-Xarch_device", "-fsanitize=address"] if variant == "ours" else []
+    if not (tools.folder / name).exists():
+        tools.offload(",".join(archs), name, *flags, "-c", KERNELS[kernel])
+    return tools.folder / name
+
+
 def measure_quickly(tools: Toolchain, archs: list[str], kernels: list[str]) -> Results:
-    """Without stock or host ASan, and with one build for all architectures."""
-    variants = {"plain": [], "ours": ["-Xarch_device", "-fsanitize=address"]}
+    """Without stock or host ASan. Build time is that of the link alone."""
     results: Results = {arch: {kernel: {} for kernel in kernels} for arch in archs}
-    for kernel, variant in product(kernels, variants):
-        arguments = [f"{kernel}-{variant}", *variants[variant], str(KERNELS[kernel])]
-        built = tools.offload(",".join(archs), *arguments)
+    for kernel, variant in product(kernels, ("plain", "ours")):
+        compiled = compile_once(tools, archs, kernel, variant)
+        built = tools.offload(",".join(archs), f"{kernel}-{variant}", compiled)
         for arch in archs:
             results[arch][kernel][variant] = examine(tools, arch, *built)
     return results
+
+
+def measure_together(tools: Toolchain, archs: list[str]) -> Sizes:
+    """The code size of one program that has every kernel, and so the hooks once."""
+    sizes: Sizes = {arch: {} for arch in archs}
+    for variant in ("plain", "ours"):
+        objects = [compile_once(tools, archs, kernel, variant) for kernel in KERNELS]
+        # Each has a main(), but the program is never run.
+        link = ["-Wl,--allow-multiple-definition", *objects]
+        program, _ = tools.offload(",".join(archs), f"together-{variant}", *link)
+        for arch in archs:
+            sizes[arch][variant] = codeobject.read(program, arch).code_bytes
+    return sizes

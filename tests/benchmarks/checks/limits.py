@@ -8,13 +8,16 @@ import json
 import math
 from typing import Iterator
 
-from device import KERNELS, Results, Variants, mean, ratio
+from device import KERNELS, Results, Sizes, Variants, mean, ratio
 from toolchain import HERE
 
 CEILINGS = HERE / "ceilings.json"
 SLACK = 1.01
-MEAN_TARGETS = {"instructions": 1.3, "memory_ops": 1.1, "code_size": 2.5}
+MEAN_TARGETS = {"instructions": 1.3, "memory_ops": 1.1}
 MAX_INSTRUCTIONS = 2.0
+# For a program with all the kernels. One of them alone is smaller than the hooks,
+# and so misses it; only its ceiling holds it.
+MAX_CODE_SIZE = 2.5
 
 
 def memory_allowance(buffer_bytes: int) -> float:
@@ -27,7 +30,7 @@ def write_ceilings(results: Results) -> None:
         for kernel, variants in kernels.items():
             ceilings = {
                 metric: math.ceil(ratio(variants, metric) * SLACK * 1000) / 1000
-                for metric in MEAN_TARGETS
+                for metric in (*MEAN_TARGETS, "code_size")
             }
             lines.append(f'  "{arch} {kernel}": {json.dumps(ceilings)}')
     CEILINGS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
@@ -63,3 +66,9 @@ def violations(results: Results) -> Iterator[str]:
         for metric, limit in MEAN_TARGETS.items():
             if (cost := mean(kernels, metric)) > limit:
                 yield f"{arch}: mean {metric} {cost:.3f}x, over the target of {limit}x"
+
+
+def oversized(sizes: Sizes) -> Iterator[str]:
+    for arch, size in sizes.items():
+        if (cost := size["ours"] / size["plain"]) > MAX_CODE_SIZE:
+            yield f"{arch}: code size {cost:.3f}x, over the target of {MAX_CODE_SIZE}x"

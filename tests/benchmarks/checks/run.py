@@ -54,16 +54,17 @@ def benchmark(options: argparse.Namespace, tools: Toolchain) -> list[str]:
     missed: list[str] = []
     if options.only != "host":
         measure = device.measure_quickly if options.quick else device.measure
-        results = measure(
-            tools,
-            options.arch or device.ARCHITECTURES,
-            options.kernel or list(device.KERNELS),
-        )
+        archs = options.arch or device.ARCHITECTURES
+        results = measure(tools, archs, options.kernel or list(device.KERNELS))
         sections["kernels"] = tables.device_tables(results)
         if options.update:
             limits.write_ceilings(results)
             PAGE.with_suffix(".svg").write_text(chart.draw(results))
         missed += limits.violations(results)
+    if options.only != "host" and not options.kernel:
+        sizes = device.measure_together(tools, archs)
+        sections["size"] = tables.size_table(sizes)
+        missed += limits.oversized(sizes)
     if options.only != "device":
         host = HostBenchmark(tools)
         sections |= host.tables(timed=not options.quick)

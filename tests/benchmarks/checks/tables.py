@@ -3,7 +3,7 @@
 from typing import Callable, Iterable, Sequence
 
 from codeobject import CodeObject
-from device import Measurement, Results, Variants, mean, ratio
+from device import Measurement, Results, Sizes, Variants, mean, ratio
 
 TITLES = {
     "instructions": "Instructions",
@@ -69,3 +69,11 @@ def device_tables(results: Results) -> str:
         f"### {arch}\n\n{costs(kernels)}\n{resources(kernels)}"
         for arch, kernels in results.items()
     )
+
+
+def size_table(sizes: Sizes) -> str:
+    rows = [
+        [arch, f"{s['plain']:,}", f"{s['ours']:,}", f"{s['ours'] / s['plain']:.2f}×"]
+        for arch, s in sizes.items()
+    ]
+    return table(["All kernels in one program", "Plain bytes", "Ours", "Ratio"], rows)
