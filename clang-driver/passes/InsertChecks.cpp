@@ -237,6 +237,15 @@ void FunctionChecker::answer(RangeQuery Query, const BoundsSource &Source) {
   Query.Call->eraseFromParent();
 }
 
+/// A bad address is not in bounds, and one that claims to be is poison. The
+/// code generator would take a sum in its index for one that cannot wrap.
+static void dropInBounds(Value *Pointer) {
+  while (auto *GEP = dyn_cast<GetElementPtrInst>(Pointer)) {
+    GEP->dropPoisonGeneratingFlags();
+    Pointer = GEP->getPointerOperand();
+  }
+}
+
 SmallVector<Plan, 0> FunctionChecker::planChecks() {
   SmallVector<Plan, 0> Plans;
   SmallVector<Access> All = findAccesses(F);
@@ -244,8 +253,10 @@ SmallVector<Plan, 0> FunctionChecker::planChecks() {
     const Access &A = Rest.front();
     Plan &P = Plans.emplace_back();
     size_t Count = optimizesChecksOf(F) ? countNodeLoads(Rest) : 0;
-    for (const Access &Each : Rest.take_front(std::max<size_t>(Count, 1)))
+    for (const Access &Each : Rest.take_front(std::max<size_t>(Count, 1))) {
       P.Sites.push_back({Each, Each.location()});
+      dropInBounds(Each.Pointer->get());
+    }
     if (Count) {
       Cluster Fields = clusterAccesses(Rest.take_front(Count)).front();
       P.Begin = Fields.Begin;

@@ -11,6 +11,7 @@ target triple = "amdgcn-amd-amdhsa"
 ; CHECK: [[AT:%.*]] = getelementptr inbounds i8, ptr addrspace(4) {{%.*}}, i64 356
 ; CHECK: [[EXTENT:%.*]] = load i32, ptr addrspace(4) [[AT]]
 ; CHECK: udiv i32 {{%.*}}, 4
+; CHECK: %element = getelementptr i32,
 ; CHECK: icmp uge i64 %i,
 ; CHECK: call i32 @llvm.amdgcn.ballot.i32(
 ; An index beyond the extent may still be good, as in a later section.
@@ -21,7 +22,7 @@ target triple = "amdgcn-amd-amdhsa"
 ; CHECK: [[SAFE:%.*]] = phi ptr [ %element,
 ; CHECK-NEXT: store i32 1, ptr [[SAFE]]
 define amdgpu_kernel void @argument(ptr %environment, ptr %p, i64 %i) #0 {
-  %element = getelementptr i32, ptr %p, i64 %i
+  %element = getelementptr inbounds i32, ptr %p, i64 %i
   store i32 1, ptr %element
   ret void
 }
