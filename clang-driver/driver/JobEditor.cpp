@@ -280,7 +280,7 @@ void JobEditor::editOffloadLink(JobEdit &Edit) {
 void JobEditor::run() {
   if (F.asksForStock())
     return;
-  Command *Link = linkDeviceCodeOfInputs(C);
+  Command *Link = adaptLinkToInputs(C, Files);
   if (!Link && !isExternalMode())
     return;
   if (!F.RuntimeLib.empty()) {

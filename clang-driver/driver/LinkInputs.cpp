@@ -70,11 +70,6 @@ static void addFile(StringRef Path, LinkInputs &Inputs) {
   if (!File)
     return;
   file_magic Kind = identify_magic((*File)->getBuffer());
-  // A shared library's device code is linked already.
-  if (Kind != file_magic::elf_relocatable && Kind != file_magic::bitcode &&
-      Kind != file_magic::archive)
-    return;
-
   SmallVector<object::OffloadFile> Images;
   consumeError(object::extractOffloadBinaries(**File, Images));
   for (const object::OffloadFile &Image : Images) {
@@ -84,6 +79,8 @@ static void addFile(StringRef Path, LinkInputs &Inputs) {
       continue;
     if (Kind == file_magic::archive)
       Inputs.ArchiveArchs.insert(Code.getArch().str());
+    else if (Kind == file_magic::elf_shared_object)
+      Inputs.SharedLibrariesOffload = true;
     else
       Inputs.ObjectsHoldDeviceCode = true;
   }
@@ -97,8 +94,9 @@ LinkInputs LinkInputs::read(ArrayRef<const char *> LinkerArgs) {
   LinkInputs Inputs;
   for (const std::string &Path : listFiles(Args)) {
     addFile(Path, Inputs);
+    // The rest would change nothing.
     if (Inputs.ObjectsHoldDeviceCode)
-      return {true, {}};
+      break;
   }
   return Inputs;
 }

@@ -19,6 +19,8 @@ struct LinkInputs {
   bool ObjectsHoldDeviceCode = false;
   /// The GPUs that static archives hold code for.
   std::set<std::string> ArchiveArchs;
+  /// Theirs is linked already, but needs a libomptarget.
+  bool SharedLibrariesOffload = false;
 
   bool holdDeviceCode() const {
     return ObjectsHoldDeviceCode || !ArchiveArchs.empty();

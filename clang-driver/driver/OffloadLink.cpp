@@ -18,6 +18,7 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Object/OffloadBinary.h"
 #include "llvm/ObjectYAML/yaml2obj.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/YAMLTraits.h"
@@ -127,7 +128,31 @@ static void addMissingRuntimes(const Compilation &C, JobEdit &Link) {
   Add("-L" + Installation::stockLibraryDir());
 }
 
-Command *omptarget_asan::linkDeviceCodeOfInputs(Compilation &C) {
+static bool hasLibomptargetOnRunPath(ArrayRef<const char *> Args) {
+  for (size_t I = 0; I + 1 < Args.size(); ++I) {
+    StringRef Arg = StringRef(Args[I]).ltrim('-');
+    if (!Arg.starts_with("rpath"))
+      continue;
+    StringRef Path = Arg.contains('=') ? Arg.split('=').second : Args[I + 1];
+    for (StringRef Folder : split(Path, ':'))
+      if (sys::fs::exists(Folder + "/libomptarget.so"))
+        return true;
+  }
+  return false;
+}
+
+/// The linker prefers the program's run path to that of a library, even of one
+/// that only another library needs, and would miss our symbols.
+static void serveSharedLibraries(JobEdit &Link, const LinkInputs &Inputs,
+                                 const Installation &Files) {
+  if (Inputs.SharedLibrariesOffload)
+    useOurLibraries(Link, Files);
+  else if (hasLibomptargetOnRunPath(Link.args()))
+    Link.prepend("-rpath-link=" + Files.libraryDir());
+}
+
+Command *omptarget_asan::adaptLinkToInputs(Compilation &C,
+                                           const Installation &Files) {
   auto Link = find_if(C.getJobs(), isHostLink);
   // A plain partial link hands the device code on to the next one.
   if (Link == C.getJobs().end() ||
@@ -141,8 +166,11 @@ Command *omptarget_asan::linkDeviceCodeOfInputs(Compilation &C) {
   });
   if (!Inputs.holdDeviceCode())
     Inputs = LinkInputs::read(Link->getArguments());
-  if (!Inputs.holdDeviceCode())
+  if (!Inputs.holdDeviceCode()) {
+    JobEdit Edit(C, *Link);
+    serveSharedLibraries(Edit, Inputs, Files);
     return nullptr;
+  }
 
   if (!isOffloadLink(*Link))
     putUnderWrapper(C, *Link);

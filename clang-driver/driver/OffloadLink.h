@@ -23,8 +23,10 @@ class Installation;
 bool isOffloadLink(const clang::driver::Command &Job);
 
 /// If the inputs of the host's link hold OpenMP code for AMD GPUs, makes it an
-/// offload link that takes this code in, and returns it.
-clang::driver::Command *linkDeviceCodeOfInputs(clang::driver::Compilation &C);
+/// offload link that takes this code in, and returns it. If only shared
+/// libraries may hold some, it just gets our libomptarget.
+clang::driver::Command *adaptLinkToInputs(clang::driver::Compilation &C,
+                                          const Installation &Files);
 
 /// Makes the program link and find our libomptarget, ahead of any other.
 void useOurLibraries(JobEdit &Link, const Installation &Files);

@@ -11,7 +11,7 @@ enable_testing()
 
 foreach(kind STATIC SHARED)
   add_library(sum-${kind} ${kind} ../sum.c)
-  target_link_libraries(sum-${kind} PRIVATE OpenMP::OpenMP_C)
+  target_link_libraries(sum-${kind} PUBLIC OpenMP::OpenMP_C)
   target_compile_options(sum-${kind} PRIVATE ${KERNEL_FLAGS})
   add_executable(${kind} ../main.c)
   target_link_libraries(${kind} PRIVATE sum-${kind})
