@@ -6,6 +6,7 @@
 
 #include "HookCalls.h"
 #include "AMDGPU.h"
+#include "Accesses.h"
 #include "omptarget-asan/Hooks.h"
 #include "omptarget-asan/Print.h"
 #include "llvm/IR/InstIterator.h"
@@ -86,6 +87,19 @@ static bool hasVariables(const Module &M) {
          });
 }
 
+static bool mayFree(const Function &F,
+                    SmallPtrSetImpl<const Function *> &Seen) {
+  if (F.isDeclaration())
+    return F.getName() == abi::hook::Free;
+  return Seen.insert(&F).second &&
+         any_of(instructions(F), [&](const Instruction &I) {
+           const auto *Call = dyn_cast<CallBase>(&I);
+           return Call && !Call->isInlineAsm() &&
+                  (!Call->getCalledFunction() ||
+                   mayFree(*Call->getCalledFunction(), Seen));
+         });
+}
+
 void omptarget_asan::narrowReach(Module &M) {
   constexpr unsigned AccessOperand = 2, ReachOperand = 3;
   Function *Check = M.getFunction(abi::hook::Check);
@@ -101,9 +115,22 @@ void omptarget_asan::narrowReach(Module &M) {
     else if (HasVariables && !Access.argument())
       Reach |= abi::ReachesVariables;
   }
-  for (User *Call : Check->users())
-    Call->setOperand(ReachOperand,
-                     ConstantInt::get(Type::getInt32Ty(M.getContext()), Reach));
+
+  SmallPtrSet<const Function *, 8> NeverFreeing;
+  for (const Function &F : M) {
+    SmallPtrSet<const Function *, 8> Seen;
+    if ((Reach & abi::ReachesHeap) && amdgpu::isKernel(F) &&
+        optimizesChecksOf(F) && !mayFree(F, Seen))
+      NeverFreeing.insert(&F);
+  }
+  IRBuilder<> B(M.getContext());
+  for (User *Call : Check->users()) {
+    Call->setOperand(ReachOperand, B.getInt32(Reach));
+    if (NeverFreeing.contains(cast<Instruction>(Call)->getFunction()))
+      Call->setOperand(
+          AccessOperand,
+          B.CreateOr(Call->getOperand(AccessOperand), abi::NeverFrees));
+  }
 }
 
 bool omptarget_asan::isHookCall(const CallBase &Call) {

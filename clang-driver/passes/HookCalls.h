@@ -40,7 +40,8 @@ void createFreeCall(llvm::IRBuilderBase &B, llvm::Value *Pointer);
 llvm::Value *createPrintCall(llvm::IRBuilderBase &B, llvm::Value *Format,
                              llvm::Value *Arguments, llvm::Value *Size);
 
-/// Tells the check hook what abi::Reach the pointers of \p M have.
+/// Tells the check hook what abi::Reach the pointers of \p M have, and which
+/// kernels never free.
 void narrowReach(llvm::Module &M);
 
 bool isHookCall(const llvm::CallBase &Call);

@@ -173,9 +173,11 @@ private:
             Other.distanceTo(Address, Size) < Object.distanceTo(Address, Size))
           return {Other, Never, abi::Fault::HeapOverflow};
 
-    Permission Use = Status == abi::Chunk::HoldsVariable ? Always
-                     : Status == abi::Chunk::Allocated   ? Now
-                                                         : Never;
+    Permission Use = Status == abi::Chunk::HoldsVariable ? Always : Never;
+    if (Status == abi::Chunk::Allocated)
+      Use = (Reach & abi::ReachesHeap) && (Access.Bits & abi::NeverFrees)
+                ? Always
+                : Now;
     return {Object, Use,
             Use == Never && Object.contains(Address)
                 ? abi::Fault::HeapUseAfterFree

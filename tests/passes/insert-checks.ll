@@ -82,6 +82,29 @@ define amdgpu_kernel void @handed_over(ptr %p) #0 {
   ret void
 }
 
+; Only a kernel that never frees may remember the bounds of malloc's memory.
+; CHECK-LABEL: @allocates(
+; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i64 4, i32 1153,
+; CHECK-LABEL: @frees(
+; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i64 4, i32 1025,
+define amdgpu_kernel void @allocates() #0 {
+  %p = call ptr @__omptarget_asan_allocate(i64 4, i64 0, i32 -1, i64 0)
+  store i32 1, ptr %p
+  ret void
+}
+define amdgpu_kernel void @frees() #0 {
+  %p = call ptr @__omptarget_asan_allocate(i64 4, i64 0, i32 -1, i64 0)
+  store i32 1, ptr %p
+  call void @release()
+  ret void
+}
+define void @release() {
+  call void @__omptarget_asan_free(i64 0, i32 -1, i64 0)
+  ret void
+}
+declare ptr @__omptarget_asan_allocate(i64, i64, i32, i64)
+declare void @__omptarget_asan_free(i64, i32, i64)
+
 ; CHECK-LABEL: @runtime_state(
 ; CHECK-NOT: @__omptarget_asan
 ; CHECK: ret i32

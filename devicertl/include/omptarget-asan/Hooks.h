@@ -54,6 +54,10 @@ enum Reach : uint32_t {
   ReachesAll = 7
 };
 
+/// Added to the check hook's AccessInfo in a kernel that never calls free, and
+/// so may remember the bounds of what malloc returned.
+constexpr uint32_t NeverFrees = 1 << 7;
+
 /// The largest access, and alignment, that a harmless address is good for.
 constexpr uint64_t SinkSize = 256;
 
