@@ -312,6 +312,9 @@ void JobEditor::run() {
     if (isCompile(Job)) {
       Edit.append("-internal-isystem");
       Edit.append(Files.includeDir());
+      // The host's C library would turn printf into a call that no GPU has.
+      if (isForAMDGPU(Job) && isOpenMPDeviceJob(Job))
+        Edit.append("-U_FORTIFY_SOURCE");
       if (HasChecks && Runtime && Edit.has("-dependency-file"))
         Edit.append("-fdepfile-entry=" + F.RuntimeLib);
     }
