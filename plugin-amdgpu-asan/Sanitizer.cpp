@@ -8,6 +8,7 @@
 #include "launch/ArgumentBounds.h"
 #include "memory/ImageMemory.h"
 #include "memory/Poisoning.h"
+#include "report/DeviceFaults.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;

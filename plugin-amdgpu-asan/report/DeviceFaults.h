@@ -8,24 +8,13 @@
 #define OMPTARGET_ASAN_REPORT_DEVICEFAULTS_H
 
 #include "omptarget-asan/Queue.h"
+#include "report/Evidence.h"
 #include "report/Report.h"
 
 namespace omptarget_asan {
 
-class AllocationMap;
-class Allocator;
 class Device;
-class Symbolizer;
 struct TargetRegion;
-
-/// What the host knows that may explain a bug.
-struct Evidence {
-  const AllocationMap &Map;
-  const Allocator &Memory;
-  Symbolizer &Symbols;
-  /// False once a device has died, since a copy from it may never end.
-  bool CanReadDevices;
-};
 
 /// \p Region is the launch that made \p Fault, or null if it is forgotten.
 Report diagnose(const abi::Record &Fault, Device &D, const TargetRegion *Region,

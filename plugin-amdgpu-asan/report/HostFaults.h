@@ -13,7 +13,8 @@
 #define OMPTARGET_ASAN_REPORT_HOSTFAULTS_H
 
 #include "Device.h"
-#include "report/DeviceFaults.h"
+#include "report/Evidence.h"
+#include "report/Report.h"
 
 namespace omptarget_asan {
 

@@ -8,7 +8,8 @@
 #define OMPTARGET_ASAN_REPORT_STRAYPOINTERS_H
 
 #include "program/TargetRegion.h"
-#include "report/DeviceFaults.h"
+#include "report/Evidence.h"
+#include "report/Report.h"
 
 namespace omptarget_asan {
 
