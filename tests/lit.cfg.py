@@ -9,6 +9,11 @@ sys.path.append(support)
 import gpus  # noqa: E402
 from matrix import MatrixTest  # noqa: E402
 
+# lit does not quote %s and %t.
+for path in (config.project_source_dir, config.project_binary_dir):
+    if " " in path:
+        lit_config.fatal(f"lit cannot run tests from '{path}', which has a space")
+
 config.name = "omptarget-asan"
 config.test_source_root = os.path.dirname(__file__)
 config.suffixes = [".c", ".cpp", ".hip", ".ll", ".s", ".test"]
