@@ -105,7 +105,8 @@ void omptarget_asan::narrowReach(Module &M) {
   Function *Check = M.getFunction(abi::hook::Check);
   if (!Check)
     return;
-  uint32_t Reach = M.getFunction(abi::hook::Allocate) ? abi::ReachesHeap : 0;
+  uint32_t Reach =
+      M.getFunction(abi::hook::Allocate) ? uint32_t(abi::ReachesHeap) : 0;
   bool HasVariables = hasVariables(M);
   for (User *Call : Check->users()) {
     abi::AccessInfo Access = {uint32_t(

@@ -95,7 +95,7 @@ inline const Region *lookup(uint64_t Shadow, uint64_t Address) {
   for (int Shift = RootShift; Shift >= int(LeafShift); Shift -= BitsPerLevel) {
     Node = *objectAt<const Entry>(Shadow + entryOffset(Node, Address, Shift));
     // One test for both 0 and a Region keeps the loop short on a GPU.
-    if (int32_t(__builtin_rotateright32(Node, 1)) <= 0)
+    if (int32_t(Node >> 1 | Node << 31) <= 0)
       break;
   }
   return (Node & RegionTag) && !(Address >> AddressBits)
