@@ -17,7 +17,7 @@ target triple = "amdgcn-amd-amdhsa"
 ; An index beyond the extent may still be good, as in a later section.
 ; CHECK: getelementptr inbounds i8, ptr addrspace(4) {{%.*}}, i64 288
 ; CHECK: call i32 @llvm.amdgcn.ballot.i32(
-; CHECK: call <3 x i64> @__omptarget_asan_check(i64 {{%.*}}, i64 4, i32 132097,
+; CHECK: call <3 x i64> @__omptarget_asan_check(i64 {{%.*}}, i64 4, i32 132225,
 ; CHECK: phi ptr [ %element,
 ; CHECK: [[SAFE:%.*]] = phi ptr [ %element,
 ; CHECK-NEXT: store i32 1, ptr [[SAFE]]
