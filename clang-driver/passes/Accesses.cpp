@@ -86,8 +86,9 @@ static bool isPlainlyInBounds(const Access &A, const DataLayout &DL) {
       DL, Offset, /*AllowNonInbounds=*/true);
   std::optional<uint64_t> ObjectSize = sizeOfVariable(*Base),
                           Size = A.fixedSize();
-  return Size && (!*Size || (ObjectSize && abi::Range{0, *ObjectSize}.contains(
-                                               Offset.getSExtValue(), *Size)));
+  return Size && (!*Size ||
+                  (isJudgedBySize(*Base) && abi::Range{0, *ObjectSize}.contains(
+                                                Offset.getSExtValue(), *Size)));
 }
 
 /// Whether \p Root is the OpenMP runtime's record of a team or a thread. These

@@ -90,7 +90,7 @@ bool BoundsAtHand::hasFixedBounds(const Value *Pointer) const {
   getUnderlyingObjects(Pointer, Roots, nullptr, /*MaxLookup=*/0);
   return all_of(Roots, [&](const Value *Root) {
     return (isa<Argument>(Root) && amdgpu::isKernel(F)) ||
-           sizeOfVariable(*Root) || isa<ConstantData>(Root);
+           isAlwaysUsable(*Root) || isa<ConstantData>(Root);
   });
 }
 
@@ -229,7 +229,7 @@ BoundsSource BoundsAtHand::cacheFor(Value &Origin, uint64_t Bias) {
 BoundsSource BoundsAtHand::sourceOf(Value *Pointer, Value *Size) {
   Value *Root = findRoot(Pointer);
   BoundsSource Source;
-  if (Root && sizeOfVariable(*Root)) {
+  if (Root && isJudgedBySize(*Root)) {
     Source.Variable = Root;
     Source.Offset = offsetFromRoot(Pointer, Root);
   } else if (auto *Arg = dyn_cast_or_null<Argument>(Root);

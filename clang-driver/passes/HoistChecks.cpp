@@ -27,7 +27,7 @@ using namespace omptarget_asan;
 /// A shorter loop does not repay the test.
 static constexpr unsigned MinIterations = 4;
 /// The most instructions that are copied to save one check.
-static constexpr unsigned MaxCopiedPerCheck = 64;
+static constexpr unsigned MaxLoopSizePerCheck = 64;
 
 /// Whether \p Last belongs to the loop over one chunk of a static schedule, and
 /// a chunk is one iteration, as it is by default. The loop around it then has
@@ -132,7 +132,7 @@ static bool isWorthCopying(const Loop &L, size_t NumChecks) {
       return false;
     Size += Block->size();
   }
-  return Size <= NumChecks * MaxCopiedPerCheck;
+  return Size <= NumChecks * MaxLoopSizePerCheck;
 }
 
 PreservedAnalyses HoistChecksPass::run(Function &F,

@@ -305,18 +305,6 @@ void FunctionChecker::run() {
     amdgpu::simplifyAnyLane(F);
 }
 
-/// Checks split the entry block, and an alloca left outside it would be
-/// dynamic.
-static void gatherAllocas(Function &F) {
-  BasicBlock &Entry = F.getEntryBlock();
-  Instruction *First = &*Entry.getFirstNonPHIOrDbgOrAlloca();
-  for (Instruction &I :
-       make_early_inc_range(make_range(First->getIterator(), Entry.end())))
-    if (auto *Alloca = dyn_cast<AllocaInst>(&I);
-        Alloca && Alloca->isStaticAlloca() && &I != First)
-      Alloca->moveBefore(First);
-}
-
 PreservedAnalyses InsertChecksPass::run(Module &M, ModuleAnalysisManager &) {
   for (Function &F : M) {
     if (F.isDeclaration())

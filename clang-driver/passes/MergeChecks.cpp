@@ -14,6 +14,7 @@
 #include "Accesses.h"
 #include "LinearAddress.h"
 #include "Passes.h"
+#include "Variables.h"
 #include "Versioning.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -103,6 +104,7 @@ static bool areInOneRun(const Access &From, const Access &To) {
 PreservedAnalyses MergeChecksPass::run(Function &F, FunctionAnalysisManager &) {
   if (!optimizesChecksOf(F))
     return PreservedAnalyses::all();
+  gatherAllocas(F);
   // Bounds the time that a huge block takes.
   constexpr size_t MaxRun = 256;
   SmallVector<Access> All = findAccesses(F);

@@ -52,7 +52,7 @@ PreservedAnalyses ProveAccessesPass::run(Function &F,
     return PreservedAnalyses::all();
   SmallVector<Access> Candidates = findAccesses(F);
   erase_if(Candidates, [](const Access &A) {
-    return !sizeOfVariable(*getUnderlyingObject(A.Pointer->get()));
+    return !isJudgedBySize(*getUnderlyingObject(A.Pointer->get()));
   });
   if (Candidates.empty())
     return PreservedAnalyses::all();

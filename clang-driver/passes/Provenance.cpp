@@ -73,7 +73,10 @@ bool Provenance::collectRoots(Value *Pointer, unsigned Depth,
 
 SmallVector<Value *> Provenance::guessRoots(Value *Pointer) const {
   ValueSet Roots;
-  if (!collectRoots(Pointer, MaxLoads, Roots))
+  if (!collectRoots(Pointer, MaxLoads, Roots) ||
+      !all_of(Roots, [](const Value *Root) {
+        return isa<Argument>(Root) || isAlwaysUsable(*Root);
+      }))
     return {};
   return {Roots.begin(), Roots.end()};
 }

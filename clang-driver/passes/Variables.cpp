@@ -196,6 +196,30 @@ std::optional<uint64_t> omptarget_asan::sizeOfVariable(const Value &Object) {
   return std::nullopt;
 }
 
+bool omptarget_asan::isAlwaysUsable(const Value &Object) {
+  const auto *Global = dyn_cast<GlobalVariable>(&Object);
+  return sizeOfVariable(Object) && (!Global || Global->isConstant() ||
+                                    Global->getAddressSpace() == amdgpu::LDS);
+}
+
+bool omptarget_asan::isJudgedBySize(const Value &Object) {
+  const auto *Global = dyn_cast<GlobalVariable>(&Object);
+  return Global &&
+                 Global->getParent()->getFunction("__asan_poison_memory_region")
+             ? isAlwaysUsable(Object)
+             : sizeOfVariable(Object).has_value();
+}
+
+void omptarget_asan::gatherAllocas(Function &F) {
+  BasicBlock &Entry = F.getEntryBlock();
+  Instruction *First = &*Entry.getFirstNonPHIOrDbgOrAlloca();
+  for (Instruction &I :
+       make_early_inc_range(make_range(First->getIterator(), Entry.end())))
+    if (auto *Alloca = dyn_cast<AllocaInst>(&I);
+        Alloca && Alloca->isStaticAlloca() && &I != First)
+      Alloca->moveBefore(First);
+}
+
 uint64_t omptarget_asan::narrowRedzoneFor(uint64_t Size) {
   return std::clamp<uint64_t>(alignTo(Size, 16), 16, 256);
 }

@@ -51,6 +51,17 @@ llvm::Constant *getVariableRecord(llvm::Module &M, llvm::Value &Object);
 /// The size of a stack or global variable, if it is fixed.
 std::optional<uint64_t> sizeOfVariable(const llvm::Value &Object);
 
+/// Whether \p Object is a variable of fixed size that cannot be poisoned.
+bool isAlwaysUsable(const llvm::Value &Object);
+
+/// Whether an access to \p Object is good if only it lies within its size. In a
+/// module that poisons memory, that does not hold for a global variable.
+bool isJudgedBySize(const llvm::Value &Object);
+
+/// Moves static allocas to the top of \p F. Checks split the entry block, and
+/// one left outside it would be dynamic.
+void gatherAllocas(llvm::Function &F);
+
 /// The redzone to leave beside a variable where memory is scarce.
 uint64_t narrowRedzoneFor(uint64_t Size);
 

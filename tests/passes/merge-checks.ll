@@ -26,6 +26,16 @@ define i32 @neighbours(ptr %p, i64 %i) #0 {
   ret i32 %x
 }
 
+; A variable must stay in the entry block, or its stack would be dynamic.
+; CHECK-LABEL: @late_variable(
+; CHECK-NEXT: alloca
+define void @late_variable(ptr %p) #0 {
+  store i32 0, ptr %p
+  store i32 1, ptr %p
+  %variable = alloca i32, addrspace(5)
+  ret void
+}
+
 ; These are 4 bytes apart only if the narrow sum does not wrap.
 ; CHECK-LABEL: @narrow_index(
 ; CHECK-NOT: @asan.leaves_bounds

@@ -2,12 +2,16 @@
 // RUN: %run 2>&1 | count 0
 // RUN: %fails %run host 2>&1 | FileCheck %s --check-prefix=HOST
 // RUN: %fails %run device 2>&1 | FileCheck %s --check-prefix=DEVICE
+// RUN: %fails %run global 2>&1 | FileCheck %s --check-prefix=GLOBAL
 // RUN: %build_device_only
 // RUN: %run 2>&1 | count 0
 // RUN: %fails %run host 2>&1 | FileCheck %s --check-prefix=HOST
 
 #include "Test.h"
 #include <omptarget-asan.h>
+
+char Arena[64];
+#pragma omp declare target to(Arena)
 
 int main(int Argc, char **Argv) {
   chooseBug(Argc, Argv);
@@ -28,4 +32,12 @@ int main(int Argc, char **Argv) {
   }
   EXPECT_EQ(Sum, 11);
   omp_target_free(Pool, 0);
+
+  int At = 31 + bug("global");
+#pragma omp target
+  {
+    __asan_poison_memory_region(Arena + 32, 32);
+    Arena[At & 63] = 1;
+    // GLOBAL: SUMMARY: AddressSanitizer: use-after-poison {{.*}}.c:[[#@LINE-1]]:
+  }
 }
