@@ -1,40 +1,41 @@
 add_library(passes MODULE
   AMDGPU.cpp
   Accesses.cpp
-  AdmitRecursion.cpp
-  AnchorFunctions.cpp
-  BoundsAtHand.cpp
-  CallerRuntime.cpp
-  ChainFrames.cpp
-  Forecast.cpp
-  HoistChecks.cpp
   HookCalls.cpp
-  InferImplicitInputs.cpp
-  InlineCheckedCalls.cpp
-  InsertChecks.cpp
-  LayOutLDS.cpp
-  LinearAddress.cpp
-  LinkHooks.cpp
-  LowerLDSToGlobal.cpp
   Marks.cpp
-  MergeChecks.cpp
-  PadGlobals.cpp
   Plugin.cpp
-  PrepareDeviceCode.cpp
-  PrepareHostCode.cpp
-  PrepareLink.cpp
-  Printf.cpp
-  ProveAccesses.cpp
-  Provenance.cpp
-  RelaxOccupancy.cpp
-  RemoveChecks.cpp
-  RepairSchedules.cpp
-  ReplaceAllocators.cpp
-  StableChecks.cpp
-  SupplyLibC.cpp
   Variables.cpp
-  Versioning.cpp
-  WidenArgumentMemory.cpp)
+  checks/BoundsAtHand.cpp
+  checks/Forecast.cpp
+  checks/HoistChecks.cpp
+  checks/InsertChecks.cpp
+  checks/LinearAddress.cpp
+  checks/LinkHooks.cpp
+  checks/MergeChecks.cpp
+  checks/ProveAccesses.cpp
+  checks/Provenance.cpp
+  checks/RelaxOccupancy.cpp
+  checks/Versioning.cpp
+  layout/ChainFrames.cpp
+  layout/LayOutLDS.cpp
+  layout/LowerLDSToGlobal.cpp
+  layout/PadGlobals.cpp
+  prepare/InlineCheckedCalls.cpp
+  prepare/PrepareDeviceCode.cpp
+  prepare/PrepareHostCode.cpp
+  prepare/PrepareLink.cpp
+  prepare/Printf.cpp
+  prepare/ReplaceAllocators.cpp
+  repairs/AdmitRecursion.cpp
+  repairs/AnchorFunctions.cpp
+  repairs/RepairSchedules.cpp
+  repairs/SupplyLibC.cpp
+  repairs/WidenArgumentMemory.cpp
+  stable/CallerRuntime.cpp
+  stable/InferImplicitInputs.cpp
+  stable/RemoveChecks.cpp
+  stable/StableChecks.cpp)
+target_include_directories(passes PRIVATE .)
 target_compile_definitions(passes PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(passes PRIVATE project-settings device-abi LLVM)
 set_target_properties(passes PROPERTIES

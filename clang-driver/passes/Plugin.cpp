@@ -7,7 +7,7 @@
 #include "AMDGPU.h"
 #include "Marks.h"
 #include "Passes.h"
-#include "StablePasses.h"
+#include "stable/StablePasses.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/PassPlugin.h"

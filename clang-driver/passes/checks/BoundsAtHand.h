@@ -16,8 +16,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef OMPTARGET_ASAN__BOUNDSATHAND_H
-#define OMPTARGET_ASAN__BOUNDSATHAND_H
+#ifndef OMPTARGET_ASAN_CHECKS_BOUNDSATHAND_H
+#define OMPTARGET_ASAN_CHECKS_BOUNDSATHAND_H
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IRBuilder.h"
@@ -106,4 +106,4 @@ private:
 
 } // namespace omptarget_asan
 
-#endif // OMPTARGET_ASAN__BOUNDSATHAND_H
+#endif // OMPTARGET_ASAN_CHECKS_BOUNDSATHAND_H

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef OMPTARGET_ASAN_PASSES_REMOVECHECKS_H
-#define OMPTARGET_ASAN_PASSES_REMOVECHECKS_H
+#ifndef OMPTARGET_ASAN_STABLE_REMOVECHECKS_H
+#define OMPTARGET_ASAN_STABLE_REMOVECHECKS_H
 
 #include "llvm/IR/PassManager.h"
 
@@ -17,4 +17,4 @@ void removeChecks(llvm::Module &M, llvm::FunctionAnalysisManager &FAM);
 
 } // namespace omptarget_asan
 
-#endif // OMPTARGET_ASAN_PASSES_REMOVECHECKS_H
+#endif // OMPTARGET_ASAN_STABLE_REMOVECHECKS_H

@@ -10,8 +10,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef OMPTARGET_ASAN__PROVENANCE_H
-#define OMPTARGET_ASAN__PROVENANCE_H
+#ifndef OMPTARGET_ASAN_CHECKS_PROVENANCE_H
+#define OMPTARGET_ASAN_CHECKS_PROVENANCE_H
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SetVector.h"
@@ -45,4 +45,4 @@ private:
 
 } // namespace omptarget_asan
 
-#endif // OMPTARGET_ASAN__PROVENANCE_H
+#endif // OMPTARGET_ASAN_CHECKS_PROVENANCE_H

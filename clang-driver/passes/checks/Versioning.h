@@ -16,8 +16,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef OMPTARGET_ASAN__VERSIONING_H
-#define OMPTARGET_ASAN__VERSIONING_H
+#ifndef OMPTARGET_ASAN_CHECKS_VERSIONING_H
+#define OMPTARGET_ASAN_CHECKS_VERSIONING_H
 
 #include "llvm/IR/IRBuilder.h"
 
@@ -58,4 +58,4 @@ void versionRegion(llvm::BasicBlock &Guard,
 
 } // namespace omptarget_asan
 
-#endif // OMPTARGET_ASAN__VERSIONING_H
+#endif // OMPTARGET_ASAN_CHECKS_VERSIONING_H

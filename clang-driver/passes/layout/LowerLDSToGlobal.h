@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef OMPTARGET_ASAN_PASSES_LOWERLDSTOGLOBAL_H
-#define OMPTARGET_ASAN_PASSES_LOWERLDSTOGLOBAL_H
+#ifndef OMPTARGET_ASAN_LAYOUT_LOWERLDSTOGLOBAL_H
+#define OMPTARGET_ASAN_LAYOUT_LOWERLDSTOGLOBAL_H
 
 namespace llvm {
 class Module;
@@ -19,4 +19,4 @@ void lowerLDSToGlobal(llvm::Module &M);
 
 } // namespace omptarget_asan
 
-#endif // OMPTARGET_ASAN_PASSES_LOWERLDSTOGLOBAL_H
+#endif // OMPTARGET_ASAN_LAYOUT_LOWERLDSTOGLOBAL_H

@@ -9,8 +9,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef OMPTARGET_ASAN__FORECAST_H
-#define OMPTARGET_ASAN__FORECAST_H
+#ifndef OMPTARGET_ASAN_CHECKS_FORECAST_H
+#define OMPTARGET_ASAN_CHECKS_FORECAST_H
 
 #include "llvm/Analysis/InstSimplifyFolder.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -62,4 +62,4 @@ private:
 
 } // namespace omptarget_asan
 
-#endif // OMPTARGET_ASAN__FORECAST_H
+#endif // OMPTARGET_ASAN_CHECKS_FORECAST_H

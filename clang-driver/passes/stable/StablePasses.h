@@ -10,8 +10,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef OMPTARGET_ASAN_PASSES_STABLEPASSES_H
-#define OMPTARGET_ASAN_PASSES_STABLEPASSES_H
+#ifndef OMPTARGET_ASAN_STABLE_STABLEPASSES_H
+#define OMPTARGET_ASAN_STABLE_STABLEPASSES_H
 
 #include "Passes.h"
 
@@ -68,4 +68,4 @@ struct ResolveStableHooksPass : RequiredPass<ResolveStableHooksPass> {
 
 } // namespace omptarget_asan
 
-#endif // OMPTARGET_ASAN_PASSES_STABLEPASSES_H
+#endif // OMPTARGET_ASAN_STABLE_STABLEPASSES_H

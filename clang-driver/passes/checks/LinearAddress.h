@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef OMPTARGET_ASAN__LINEARADDRESS_H
-#define OMPTARGET_ASAN__LINEARADDRESS_H
+#ifndef OMPTARGET_ASAN_CHECKS_LINEARADDRESS_H
+#define OMPTARGET_ASAN_CHECKS_LINEARADDRESS_H
 
 #include "llvm/ADT/APInt.h"
 #include "llvm/ADT/MapVector.h"
@@ -52,4 +52,4 @@ size_t countNodeLoads(llvm::ArrayRef<Access> Accesses);
 
 } // namespace omptarget_asan
 
-#endif // OMPTARGET_ASAN__LINEARADDRESS_H
+#endif // OMPTARGET_ASAN_CHECKS_LINEARADDRESS_H

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef OMPTARGET_ASAN_PASSES_CALLERRUNTIME_H
-#define OMPTARGET_ASAN_PASSES_CALLERRUNTIME_H
+#ifndef OMPTARGET_ASAN_STABLE_CALLERRUNTIME_H
+#define OMPTARGET_ASAN_STABLE_CALLERRUNTIME_H
 
 #include "llvm/IR/PassManager.h"
 
@@ -18,4 +18,4 @@ void linkCallerRuntime(llvm::Module &M, llvm::StringRef Path,
 
 } // namespace omptarget_asan
 
-#endif // OMPTARGET_ASAN_PASSES_CALLERRUNTIME_H
+#endif // OMPTARGET_ASAN_STABLE_CALLERRUNTIME_H
