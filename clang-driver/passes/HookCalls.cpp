@@ -134,6 +134,15 @@ void omptarget_asan::narrowReach(Module &M) {
   }
 }
 
+void omptarget_asan::makeOpaque(Function &F) {
+  F.deleteBody();
+  F.setAttributes({});
+  for (Attribute::AttrKind Kind : {Attribute::NoCallback, Attribute::NoSync,
+                                   Attribute::NoUnwind, Attribute::WillReturn})
+    F.addFnAttr(Kind);
+  F.addFnAttr("llvm.assume", "omp_no_openmp");
+}
+
 bool omptarget_asan::isHookCall(const CallBase &Call) {
   return is_contained<StringRef>({abi::hook::Check, abi::hook::Report,
                                   abi::hook::Allocate, abi::hook::Free,

@@ -44,6 +44,10 @@ llvm::Value *createPrintCall(llvm::IRBuilderBase &B, llvm::Value *Format,
 /// kernels never free.
 void narrowReach(llvm::Module &M);
 
+/// Drops the body of a runtime function whose calls will go to a hook, but
+/// still lets openmp-opt know that it has nothing to do with OpenMP.
+void makeOpaque(llvm::Function &F);
+
 bool isHookCall(const llvm::CallBase &Call);
 void setCallStack(llvm::CallBase &HookCall, llvm::Value *Frame,
                   llvm::Value *Caller);

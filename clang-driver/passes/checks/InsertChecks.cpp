@@ -62,6 +62,8 @@ private:
   void checkNode(const Plan &P);
   void answer(RangeQuery Query, const BoundsSource &Source);
 
+  Value *askHook(const BoundsSource &Source, Value *Address, Value *Size,
+                 abi::AccessInfo::Type Type, uint32_t ElementSize);
   void enterSlowPath(Value *IsOutside);
   Value *leaveSlowPath(Value *Fast, Value *Slow);
   void performOnlyIf(const Access &A, Value *Condition);
@@ -72,6 +74,17 @@ private:
 };
 
 } // namespace
+
+/// Returns the address to use, and remembers the bounds that the hook found.
+Value *FunctionChecker::askHook(const BoundsSource &Source, Value *Address,
+                                Value *Size, abi::AccessInfo::Type Type,
+                                uint32_t ElementSize) {
+  VerdictValues Verdict =
+      createCheckCall(B, Address, Size,
+                      abi::AccessInfo::get(Type, ElementSize, Source.Argument));
+  BoundsAtHand::remember(B, Source, {Verdict.SafeBegin, Verdict.SafeEnd});
+  return Verdict.Address;
+}
 
 void FunctionChecker::enterSlowPath(Value *IsOutside) {
   DebugLoc Location = B.getCurrentDebugLocation();
@@ -161,24 +174,20 @@ void FunctionChecker::checkPointer(const Access &A,
   enterSlowPath(BoundsAtHand::createIsOutside(
       B, IsRare || MayBeOutside ? BoundsAtHand::fetchAgain(B, Source) : Source,
       Pointer, Size));
-  VerdictValues Verdict = createCheckCall(
-      B, Address, Size,
-      abi::AccessInfo::get(A.Type, A.ElementSize, Source.Argument));
-  BoundsAtHand::remember(B, Source, {Verdict.SafeBegin, Verdict.SafeEnd});
+  Value *Allowed = askHook(Source, Address, Size, A.Type, A.ElementSize);
 
   // A load of a mapped scalar can then stay a scalar instruction.
   if (amdgpu::isPlainlyUniform(Pointer) && A.fixedSize())
-    Verdict.Address = amdgpu::createFirstLane(B, Verdict.Address);
+    Allowed = amdgpu::createFirstLane(B, Allowed);
   auto Join = [&](Value *Fast, Value *Slow) {
     Slow = leaveSlowPath(Fast, Slow);
     return MayBeOutside ? leaveSlowPath(Fast, Slow) : Slow;
   };
   if (canRedirect(A))
     A.Pointer->set(
-        Join(Pointer, B.CreateIntToPtr(Verdict.Address, Pointer->getType())));
+        Join(Pointer, B.CreateIntToPtr(Allowed, Pointer->getType())));
   else
-    performOnlyIf(A,
-                  Join(B.getTrue(), B.CreateICmpEQ(Verdict.Address, Address)));
+    performOnlyIf(A, Join(B.getTrue(), B.CreateICmpEQ(Allowed, Address)));
 }
 
 /// Tests the fields of a node at once, and moves their common pointer if any is
@@ -199,14 +208,12 @@ void FunctionChecker::checkNode(const Plan &P) {
   for (const Site &Field : P.Sites) {
     B.SetCurrentDebugLocation(Field.Location);
     Value *Address = B.CreateAdd(Original, B.getInt(AddressOf(Field).Offset));
-    VerdictValues Verdict = createCheckCall(
-        B, Address, Field.A.Size,
-        abi::AccessInfo::get(Field.A.Type, Field.A.ElementSize));
-    BoundsAtHand::remember(B, P.Source, {Verdict.SafeBegin, Verdict.SafeEnd});
+    Value *Allowed = askHook(P.Source, Address, Field.A.Size, Field.A.Type,
+                             Field.A.ElementSize);
     Value *EquallyAligned =
-        B.CreateOr(Verdict.Address, B.CreateAnd(Original, MaxNodeSize - 1));
-    Moved = B.CreateSelect(B.CreateICmpEQ(Verdict.Address, Address), Moved,
-                           EquallyAligned);
+        B.CreateOr(Allowed, B.CreateAnd(Original, MaxNodeSize - 1));
+    Moved =
+        B.CreateSelect(B.CreateICmpEQ(Allowed, Address), Moved, EquallyAligned);
   }
   Value *Safe = leaveSlowPath(Node, B.CreateIntToPtr(Moved, Node->getType()));
   for (const Site &Field : P.Sites)
@@ -219,10 +226,8 @@ void FunctionChecker::answer(RangeQuery Query, const BoundsSource &Source) {
   if (Source.IsCache && Query.onMiss() == RangeQuery::LookUp) {
     enterSlowPath(BoundsAtHand::createIsOutside(B, Source, Query.pointer(),
                                                 B.getInt64(1)));
-    VerdictValues Verdict = createCheckCall(
-        B, amdgpu::createFlatAddress(B, Query.pointer()), B.getInt64(0),
-        abi::AccessInfo::get(abi::AccessInfo::Read));
-    BoundsAtHand::remember(B, Source, {Verdict.SafeBegin, Verdict.SafeEnd});
+    askHook(Source, amdgpu::createFlatAddress(B, Query.pointer()),
+            B.getInt64(0), abi::AccessInfo::Read, /*ElementSize=*/0);
     B.SetInsertPoint(Query.Call);
   }
   // A loop is worth the exact test.

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "HookCalls.h"
 #include "Marks.h"
 #include "Passes.h"
 #include "Variables.h"
@@ -45,15 +46,10 @@ static bool programCallsMalloc(const Module &M) {
 
 /// Drops the runtime's definition, so that its calls last until
 /// ReplaceAllocatorsPass and are not inlined into a bare atomic add.
-static void makeOpaque(Function *F) {
+static void hideAllocator(Function *F) {
   if (!F || F->isDeclaration() || F->hasFnAttribute(Attribute::SanitizeAddress))
     return;
-  F->deleteBody();
-  F->setAttributes({});
-  for (Attribute::AttrKind Kind : {Attribute::NoCallback, Attribute::NoSync,
-                                   Attribute::NoUnwind, Attribute::WillReturn})
-    F->addFnAttr(Kind);
-  F->addFnAttr("llvm.assume", "omp_no_openmp");
+  makeOpaque(*F);
 }
 
 PreservedAnalyses PrepareLinkPass::run(Module &M, ModuleAnalysisManager &) {
@@ -70,7 +66,7 @@ PreservedAnalyses PrepareLinkPass::run(Module &M, ModuleAnalysisManager &) {
   if (!programCallsMalloc(M))
     M.addModuleFlag(Module::Min, NoMallocFlag, 1);
   for (StringRef Name : AllocatorNames)
-    makeOpaque(M.getFunction(Name));
+    hideAllocator(M.getFunction(Name));
   for (Function &F : M)
     if (isLibraryEntry(F))
       checkLibraryCode(F);

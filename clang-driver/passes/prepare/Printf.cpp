@@ -75,12 +75,7 @@ PreservedAnalyses PreparePrintfPass::run(Module &M, ModuleAnalysisManager &) {
     return PreservedAnalyses::all();
   bool IsWanted = wantsToPrint(M);
 
-  Print->deleteBody();
-  Print->setAttributes({});
-  for (Attribute::AttrKind Kind : {Attribute::NoCallback, Attribute::NoSync,
-                                   Attribute::NoUnwind, Attribute::WillReturn})
-    Print->addFnAttr(Kind);
-  Print->addFnAttr("llvm.assume", "omp_no_openmp");
+  makeOpaque(*Print);
   undoInlining(*Print);
 
   for (CallInst *Call : callsOf(Print)) {
