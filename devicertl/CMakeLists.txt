@@ -5,9 +5,10 @@ target_include_directories(device-abi INTERFACE include)
 
 # One bitcode file serves every GPU: it names no processor and no code object
 # version, and takes the kernel's when it is linked in.
-set(device_flags --target=amdgcn-amd-amdhsa -nogpulib -std=c++17 -O2
+set(device_flags --target=amdgcn-amd-amdhsa -nogpulib -std=c++17 -Os
   -ffreestanding -fno-exceptions -fno-rtti -fvisibility=hidden
   -fno-unroll-loops -Xclang -mcode-object-version=none -Wall -Wextra
+  -Wno-bitwise-instead-of-logical
   "-I${CMAKE_CURRENT_SOURCE_DIR}/include")
 if(OMPTARGET_ASAN_WERROR)
   list(APPEND device_flags -Werror)

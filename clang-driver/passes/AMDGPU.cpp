@@ -121,6 +121,17 @@ Value *amdgpu::createFlatAddress(IRBuilderBase &B, Value *Pointer) {
   return B.CreatePtrToInt(Pointer, B.getInt64Ty());
 }
 
+static bool isTeamSize(const Instruction &I) {
+  constexpr uint64_t GroupSizeOffset = 12;
+  const auto *Load = dyn_cast<LoadInst>(&I);
+  int64_t Offset;
+  return Load && Load->getType()->isIntegerTy(16) &&
+         isIntrinsic(GetPointerBaseWithConstantOffset(
+                         Load->getPointerOperand(), Offset, I.getDataLayout()),
+                     Intrinsic::amdgcn_implicitarg_ptr) &&
+         Offset == GroupSizeOffset;
+}
+
 void amdgpu::boundThreadNumbers(Function &F) {
   StringRef Sizes =
       F.getFnAttribute("amdgpu-flat-work-group-size").getValueAsString();
@@ -128,6 +139,10 @@ void amdgpu::boundThreadNumbers(Function &F) {
   if (!isKernel(F) || !to_integer(Sizes.split(',').second, Largest) || !Largest)
     return;
   for (Instruction &I : instructions(F)) {
+    if (isTeamSize(I))
+      I.setMetadata(LLVMContext::MD_range,
+                    MDBuilder(F.getContext())
+                        .createRange(APInt(16, 1), APInt(16, Largest + 1)));
     if (!isIntrinsic(&I, Intrinsic::amdgcn_workitem_id_x))
       continue;
     auto &Call = cast<CallBase>(I);
@@ -224,6 +239,13 @@ const Function *amdgpu::findProcessorModel(const Module &M) {
     Model = &F;
   }
   return Model;
+}
+
+bool amdgpu::buysSpeedWithSize(StringRef Pass) {
+  return is_contained<StringRef>({"AMDGPU atomic optimizations",
+                                  "AMDGPU Insert Delay ALU",
+                                  "SI Insert Hard Clauses"},
+                                 Pass);
 }
 
 void amdgpu::dropOccupancyTarget(Function &Kernel) {

@@ -55,6 +55,9 @@ llvm::Value *createFlatAddress(llvm::IRBuilderBase &B, llvm::Value *Pointer);
 /// Tells the analyses what the code generator knows of \p F's largest team.
 void boundThreadNumbers(llvm::Function &F);
 
+/// Whether the code generator's \p Pass only makes code faster and larger.
+bool buysSpeedWithSize(llvm::StringRef Pass);
+
 void dropOccupancyTarget(llvm::Function &Kernel);
 
 /// Fixes the address of an LDS variable, and a kernel's share of LDS. The code

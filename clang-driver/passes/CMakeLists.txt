@@ -8,13 +8,16 @@ add_library(passes MODULE
   checks/BoundsAtHand.cpp
   checks/Forecast.cpp
   checks/HoistChecks.cpp
+  checks/IndexWindows.cpp
   checks/InsertChecks.cpp
   checks/LinearAddress.cpp
   checks/LinkHooks.cpp
   checks/MergeChecks.cpp
+  checks/NarrowReach.cpp
   checks/ProveAccesses.cpp
   checks/Provenance.cpp
   checks/RelaxOccupancy.cpp
+  checks/ShrinkHooks.cpp
   checks/Versioning.cpp
   layout/ChainFrames.cpp
   layout/LayOutLDS.cpp

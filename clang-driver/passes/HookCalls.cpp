@@ -5,11 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "HookCalls.h"
-#include "AMDGPU.h"
-#include "Accesses.h"
 #include "omptarget-asan/Hooks.h"
 #include "omptarget-asan/Print.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -43,11 +40,27 @@ VerdictValues omptarget_asan::createCheckCall(IRBuilderBase &B, Value *Address,
   CallInst *Call = createHookCall(
       B, abi::hook::Check,
       FixedVectorType::get(B.getInt64Ty(), abi::NumVerdictFields),
-      {Address, Size, B.getInt32(Access.Bits), B.getInt32(abi::ReachesAll)});
+      {Address, B.getInt32(Access.Bits), B.getInt32(abi::ReachesAll),
+       B.CreateTrunc(Size, B.getInt32Ty()),
+       B.CreateTrunc(B.CreateLShr(Size, 32), B.getInt32Ty())});
   leavesProgramMemory(*Call);
   return {B.CreateExtractElement(Call, abi::VerdictAddress),
           B.CreateExtractElement(Call, abi::VerdictSafeBegin),
           B.CreateExtractElement(Call, abi::VerdictSafeEnd)};
+}
+
+static constexpr unsigned AccessOperand = 1, ReachOperand = 2;
+
+abi::AccessInfo omptarget_asan::accessOfCheck(const CallInst &Check) {
+  return {uint32_t(
+      cast<ConstantInt>(Check.getArgOperand(AccessOperand))->getZExtValue())};
+}
+
+void omptarget_asan::reviseCheck(CallInst &Check, abi::AccessInfo Access,
+                                 uint32_t Reach) {
+  IRBuilder<> B(&Check);
+  Check.setArgOperand(AccessOperand, B.getInt32(Access.Bits));
+  Check.setArgOperand(ReachOperand, B.getInt32(Reach));
 }
 
 void omptarget_asan::createReportCall(IRBuilderBase &B, abi::Fault Kind,
@@ -77,61 +90,14 @@ Value *omptarget_asan::createPrintCall(IRBuilderBase &B, Value *Format,
                         {Format, Arguments, Size});
 }
 
-static bool hasVariables(const Module &M) {
-  return any_of(M.globals(),
-                [](const GlobalVariable &Global) {
-                  return Global.getAddressSpace() == amdgpu::LDS;
-                }) ||
-         any_of(M, [](const Function &F) {
-           return any_of(instructions(F), IsaPred<AllocaInst>);
-         });
-}
-
-static bool mayFree(const Function &F,
-                    SmallPtrSetImpl<const Function *> &Seen) {
-  if (F.isDeclaration())
-    return F.getName() == abi::hook::Free;
-  return Seen.insert(&F).second &&
-         any_of(instructions(F), [&](const Instruction &I) {
-           const auto *Call = dyn_cast<CallBase>(&I);
-           return Call && !Call->isInlineAsm() &&
-                  (!Call->getCalledFunction() ||
-                   mayFree(*Call->getCalledFunction(), Seen));
-         });
-}
-
-void omptarget_asan::narrowReach(Module &M) {
-  constexpr unsigned AccessOperand = 2, ReachOperand = 3;
-  Function *Check = M.getFunction(abi::hook::Check);
-  if (!Check)
-    return;
-  uint32_t Reach =
-      M.getFunction(abi::hook::Allocate) ? uint32_t(abi::ReachesHeap) : 0;
-  bool HasVariables = hasVariables(M);
-  for (User *Call : Check->users()) {
-    abi::AccessInfo Access = {uint32_t(
-        cast<ConstantInt>(Call->getOperand(AccessOperand))->getZExtValue())};
-    if (Access.type() == abi::AccessInfo::Call)
-      Reach |= abi::ReachesCode;
-    else if (HasVariables && !Access.argument())
-      Reach |= abi::ReachesVariables;
-  }
-
-  SmallPtrSet<const Function *, 8> NeverFreeing;
-  for (const Function &F : M) {
-    SmallPtrSet<const Function *, 8> Seen;
-    if ((Reach & abi::ReachesHeap) && amdgpu::isKernel(F) &&
-        optimizesChecksOf(F) && !mayFree(F, Seen))
-      NeverFreeing.insert(&F);
-  }
-  IRBuilder<> B(M.getContext());
-  for (User *Call : Check->users()) {
-    Call->setOperand(ReachOperand, B.getInt32(Reach));
-    if (NeverFreeing.contains(cast<Instruction>(Call)->getFunction()))
-      Call->setOperand(
-          AccessOperand,
-          B.CreateOr(Call->getOperand(AccessOperand), abi::NeverFrees));
-  }
+SmallVector<CallInst *> omptarget_asan::directCallsOf(Function *Callee) {
+  SmallVector<CallInst *> Calls;
+  if (Callee)
+    for (Use &U : Callee->uses())
+      if (auto *Call = dyn_cast<CallInst>(U.getUser());
+          Call && Call->isCallee(&U) && Call->getCalledFunction())
+        Calls.push_back(Call);
+  return Calls;
 }
 
 void omptarget_asan::makeOpaque(Function &F) {

@@ -27,6 +27,10 @@ struct VerdictValues {
 VerdictValues createCheckCall(llvm::IRBuilderBase &B, llvm::Value *Address,
                               llvm::Value *Size, abi::AccessInfo Access);
 
+abi::AccessInfo accessOfCheck(const llvm::CallInst &Check);
+/// \p Reach is a set of abi::Reach.
+void reviseCheck(llvm::CallInst &Check, abi::AccessInfo Access, uint32_t Reach);
+
 /// Reports for those lanes whose \p Size is not zero.
 void createReportCall(llvm::IRBuilderBase &B, abi::Fault Kind,
                       abi::AccessInfo Access, llvm::Value *Address,
@@ -40,9 +44,8 @@ void createFreeCall(llvm::IRBuilderBase &B, llvm::Value *Pointer);
 llvm::Value *createPrintCall(llvm::IRBuilderBase &B, llvm::Value *Format,
                              llvm::Value *Arguments, llvm::Value *Size);
 
-/// Tells the check hook what abi::Reach the pointers of \p M have, and which
-/// kernels never free.
-void narrowReach(llvm::Module &M);
+/// None if \p Callee is null.
+llvm::SmallVector<llvm::CallInst *> directCallsOf(llvm::Function *Callee);
 
 /// Drops the body of a runtime function whose calls will go to a hook, but
 /// still lets openmp-opt know that it has nothing to do with OpenMP.

@@ -121,6 +121,12 @@ struct InsertChecksPass : RequiredPass<InsertChecksPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
+/// Tells the check hook what abi::Reach the module's pointers have, and which
+/// kernels never free.
+struct NarrowReachPass : RequiredPass<NarrowReachPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
 /// Puts redzones around stack variables and links each function's frame to its
 /// caller's, for the hooks to walk. Also checks for stack overflow.
 struct ChainFramesPass : RequiredPass<ChainFramesPass> {
@@ -150,6 +156,11 @@ struct LinkHooksPass : RequiredPass<LinkHooksPass> {
 
 /// Whether the driver has named a file for LinkHooksPass.
 bool hasHookBitcode();
+
+/// Rebuilds each hook for its callers, and has it compiled for size.
+struct ShrinkHooksPass : RequiredPass<ShrinkHooksPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+};
 
 /// Checks cost registers, so the occupancy that LLVM has inferred for a kernel
 /// may be out of reach. This spares the user its warning.

@@ -78,8 +78,9 @@ static std::string checkingPipeline(OptimizationLevel Level) {
          IfOptimizing(
              "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
              "simplifycfg,adce),") +
-         "asan-gpu-chain-frames,asan-gpu-lay-out-lds,asan-gpu-pad-globals,"
-         "asan-gpu-link-hooks,globaldce,amdgpu-attributor,"
+         "asan-gpu-narrow-reach,asan-gpu-chain-frames,asan-gpu-lay-out-lds,"
+         "asan-gpu-pad-globals,asan-gpu-link-hooks,globaldce,"
+         "asan-gpu-shrink-hooks,deadargelim,amdgpu-attributor,"
          "asan-gpu-relax-occupancy";
 }
 
@@ -126,10 +127,12 @@ static void registerCallbacks(PassBuilder &PB) {
   registerPass<MergeChecksPass, FunctionPassManager>(PB,
                                                      "asan-gpu-merge-checks");
   registerPass<InsertChecksPass>(PB, "asan-gpu-insert-checks");
+  registerPass<NarrowReachPass>(PB, "asan-gpu-narrow-reach");
   registerPass<ChainFramesPass>(PB, "asan-gpu-chain-frames");
   registerPass<LayOutLDSPass>(PB, "asan-gpu-lay-out-lds");
   registerPass<PadGlobalsPass>(PB, "asan-gpu-pad-globals");
   registerPass<LinkHooksPass>(PB, "asan-gpu-link-hooks");
+  registerPass<ShrinkHooksPass>(PB, "asan-gpu-shrink-hooks");
   registerPass<RelaxOccupancyPass>(PB, "asan-gpu-relax-occupancy");
   registerPass<AdmitRecursionPass>(PB, "asan-gpu-admit-recursion");
   registerPass<AnchorFunctionsPass>(PB, "asan-gpu-anchor-functions");

@@ -11,7 +11,9 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/IR/ValueSymbolTable.h"
 #include "llvm/Support/xxhash.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -208,6 +210,32 @@ bool omptarget_asan::isJudgedBySize(const Value &Object) {
                  Global->getParent()->getFunction("__asan_poison_memory_region")
              ? isAlwaysUsable(Object)
              : sizeOfVariable(Object).has_value();
+}
+
+static bool escapesThrough(const Use &U, SmallPtrSetImpl<const User *> &Seen) {
+  const User *Next = U.getUser();
+  if (isa<GEPOperator, AddrSpaceCastOperator, PHINode, SelectInst,
+          ConstantArray>(Next))
+    return Seen.insert(Next).second &&
+           any_of(Next->uses(), [&](const Use &Further) {
+             return escapesThrough(Further, Seen);
+           });
+  if (const auto *Holder = dyn_cast<GlobalVariable>(Next))
+    return Holder->getSection() != "llvm.metadata";
+  if (isa<StoreInst>(Next))
+    return U.getOperandNo() != StoreInst::getPointerOperandIndex();
+  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(Next))
+    return U.getOperandNo() != AtomicRMWInst::getPointerOperandIndex();
+  // A list of variadic arguments leads to private memory that is no variable.
+  if (isa<IntrinsicInst>(Next))
+    return isa<VAStartInst>(Next) || Next->getType()->isPointerTy();
+  return !isa<LoadInst, ICmpInst>(Next);
+}
+
+bool omptarget_asan::escapes(const Value &Object) {
+  SmallPtrSet<const User *, 16> Seen;
+  return any_of(Object.uses(),
+                [&](const Use &U) { return escapesThrough(U, Seen); });
 }
 
 void omptarget_asan::gatherAllocas(Function &F) {

@@ -58,6 +58,10 @@ bool isAlwaysUsable(const llvm::Value &Object);
 /// module that poisons memory, that does not hold for a global variable.
 bool isJudgedBySize(const llvm::Value &Object);
 
+/// Whether some pointer into \p Object may reach the check hook, once the
+/// checks are placed.
+bool escapes(const llvm::Value &Object);
+
 /// Moves static allocas to the top of \p F. Checks split the entry block, and
 /// one left outside it would be dynamic.
 void gatherAllocas(llvm::Function &F);

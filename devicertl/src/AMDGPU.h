@@ -23,9 +23,14 @@ inline const abi::Launch &launch() {
   return implicitArgument<abi::Launch>(abi::Launch::Offset);
 }
 
-inline const abi::ArgumentInfo &argument(uint32_t Index) {
-  return implicitArgument<abi::ArgumentInfo>(abi::ArgumentInfo::Offset +
-                                             Index * sizeof(abi::ArgumentInfo));
+inline bool checksAreOn() { return launch().Shadow; }
+
+/// \p Number counts from 1. With 0 it gives bytes that can be read, but mean
+/// nothing.
+inline const abi::ArgumentInfo &argument(uint32_t Number) {
+  constexpr uint32_t Size = sizeof(abi::ArgumentInfo);
+  return implicitArgument<abi::ArgumentInfo>(abi::ArgumentInfo::Offset - Size +
+                                             Number * Size);
 }
 
 inline uint32_t team() { return __builtin_amdgcn_workgroup_id_x(); }

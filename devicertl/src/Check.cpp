@@ -14,7 +14,8 @@
 
 using namespace omptarget_asan;
 
-// A refused store is lost in one, and a refused load reads the other's zeros.
+// A refused load reads the first one's zeros, and a refused store is lost in
+// the other.
 alignas(abi::SinkSize) static char Sinks[2][abi::SinkSize];
 
 using Verdict =
@@ -23,16 +24,17 @@ using Verdict =
 extern "C" {
 
 [[gnu::noinline, gnu::flatten]] Verdict
-__omptarget_asan_check(uint64_t Address, uint64_t Size, uint32_t AccessBits,
-                       uint32_t Reach, uint32_t Frame, uint64_t Caller) {
+__omptarget_asan_check(uint64_t Address, uint32_t AccessBits, uint32_t Reach,
+                       uint32_t SizeLow, uint32_t SizeHigh, uint32_t Frame,
+                       uint64_t Caller) {
   abi::AccessInfo Access = {AccessBits};
   CallStack Stack = {hookReturnAddress(), Frame, Caller};
-  Judge J(Address, Size, Access, Stack, Reach);
+  Judge J(Address, uint64_t(SizeHigh) << 32 | SizeLow, Access, Stack, Reach);
   abi::Range Safe = J.safeBounds();
   if (!J.allows()) {
     report(J.finding(), Stack);
-    Address = reinterpret_cast<uint64_t>(
-        Sinks[Access.type() == abi::AccessInfo::Read]);
+    Address =
+        reinterpret_cast<uint64_t>(Sinks[AccessBits & abi::AccessInfo::Write]);
   }
   return {Address, Safe.Begin, Safe.End};
 }

@@ -6,7 +6,7 @@
 //
 // Every program carries this code, and branches that lanes may take apart are
 // costly on a GPU. So each kind of memory only names the object in question,
-// and one test at the end decides.
+// one test at the end decides, and conditions are joined with & and |.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,12 +24,7 @@ namespace omptarget_asan {
 
 /// Tells in \p F where \p C comes from.
 inline void addHistory(abi::Finding &F, const abi::Chunk &C) {
-  uint32_t Status = C.Status.load();
-  bool IsVariable = Status == abi::Chunk::HoldsVariable ||
-                    Status == abi::Chunk::FreedVariable;
-  uint64_t Origin = C.Origin.load();
-  F.Variable = IsVariable ? Origin : 0;
-  F.AllocatedAt = IsVariable ? 0 : Origin;
+  F.Origin = C.Origin.load();
   F.FreedAt = C.FreedAt.load();
 }
 
@@ -39,11 +34,20 @@ public:
   /// \p Reach is a set of abi::Reach.
   Judge(uint64_t Address, uint64_t Size, abi::AccessInfo Access,
         const CallStack &Stack, uint32_t Reach = abi::ReachesAll)
-      : Address(Address), Size(Size), Access(Access), Reach(Reach),
-        Found(holdToArgument(findTarget(Stack))) {}
+      : Address(Address), Size(Size),
+        // Only a size with its top bit set can wrap around from a known
+        // address.
+        Last((Address + Size - 1) | int64_t(Size) >> 63), Access(Access),
+        Reach(Reach), Found{gpu::argument(Access.argument()).Allowed, Never,
+                            abi::Fault::Overflow} {
+    // This also catches an overflow that lands in another live buffer.
+    if (gpu::checksAreOn() & (!Access.argument() | holdsAccess(Found.Object)))
+      Found = findTarget(Stack);
+  }
 
   bool allows() const {
-    return !Size || (Found.Use != Never && holdsAccess(Found.Object));
+    return !gpu::checksAreOn() | !Size |
+           ((Found.Use != Never) & holdsAccess(Found.Object));
   }
 
   /// Bounds that the caller may remember.
@@ -57,9 +61,7 @@ public:
   abi::Finding finding() const {
     abi::Finding F = {Found.Kind,   Access,         Address, Size,
                       Found.Object, Found.Variable, 0,       0};
-    bool IsOnHeap = F.Kind == abi::Fault::HeapOverflow ||
-                    F.Kind == abi::Fault::HeapUseAfterFree;
-    if (IsOnHeap && F.Object.Begin)
+    if ((F.Kind >= abi::Fault::HeapOverflow) & (F.Object.Begin != 0))
       addHistory(F, abi::objectAt<const abi::Chunk>(F.Object.Begin)[-1]);
     return F;
   }
@@ -81,139 +83,113 @@ private:
     uint64_t Variable = 0;
   };
 
-  static Target unchecked() {
-    return {
-        {abi::AllMemory.Begin, abi::AllMemory.End}, Now, abi::Fault::Unknown};
-  }
-  static Target nothing() { return {{0, 0}, Now, abi::Fault::Unknown}; }
+  /// The address of a Layout, or 0, and that at which it is laid out.
+  struct Placement {
+    uint64_t Layout;
+    uint64_t Base;
+  };
 
-  bool holdsAccess(abi::Range R) const { return R.contains(Address, Size); }
+  bool holdsAccess(abi::Range R) const {
+    return (R.Begin <= Address) & (Last < R.End);
+  }
 
   bool isCall() const {
     return (Reach & abi::ReachesCode) && Access.type() == abi::AccessInfo::Call;
   }
 
-  /// This also catches an overflow that lands in another live buffer.
-  Target holdToArgument(Target T) const {
-    if (uint32_t Argument = Access.argument()) {
-      abi::Range Allowed = gpu::argument(Argument - 1).Allowed;
-      if (!holdsAccess(Allowed))
-        return {Allowed, Never, abi::Fault::Overflow};
-    }
-    return T;
-  }
-
   Target findTarget(const CallStack &Stack) const {
     const abi::Launch &Launch = gpu::launch();
-    if (!Launch.Shadow)
-      return {abi::AllMemory, Always, abi::Fault::Unknown};
-    if (!(Reach & abi::ReachesVariables) || isCall())
+    uint64_t TeamMemory =
+        Launch.TeamMemory + uint64_t(gpu::team()) * Launch.TeamMemorySize;
+    bool IsInLDS = gpu::isLDS(Address), IsPrivate = gpu::isPrivate(Address);
+    bool IsVariable =
+        IsInLDS | IsPrivate | (Address - TeamMemory < Launch.TeamMemorySize);
+    if (!(Reach & abi::ReachesVariables) | isCall() | !IsVariable)
       return findGlobal();
 
     uint64_t Window = Address >> 32 << 32;
-    if (gpu::isPrivate(Address))
-      return findPrivate(Window, Stack);
-    uint64_t TeamMemory =
-        Launch.TeamMemory + uint64_t(gpu::team()) * Launch.TeamMemorySize;
-    bool IsInLDS = gpu::isLDS(Address);
-    if (IsInLDS || Address - TeamMemory < Launch.TeamMemorySize)
-      return findShared(IsInLDS ? Window : TeamMemory);
-    return findGlobal();
-  }
-
-  static const abi::Region *regionOf(uint64_t At) {
-    return abi::shadow::lookup(gpu::launch().Shadow, At);
+    Placement P = {Launch.LDSLayout, IsInLDS ? Window : TeamMemory};
+    if (IsPrivate)
+      P = findFrame(Window, Stack);
+    if (!P.Layout)
+      return {abi::AllMemory, Now, abi::Fault::Unknown};
+    const auto &L = *abi::objectAt<const abi::Layout>(P.Layout);
+    uint64_t Dynamic = P.Base + L.Size;
+    if (!IsPrivate &
+        (!L.NumSlots | ((Address >= Dynamic) & (Launch.DynamicLDSSize != 0))))
+      return {{Dynamic, Dynamic + Launch.DynamicLDSSize},
+              Always,
+              abi::Fault::DynamicLDSOverflow};
+    return findVariable(L, P.Base);
   }
 
   Target findGlobal() const {
-    const abi::Region *R = regionOf(Address);
-    if (isCall() && !(R && R->Kind == abi::RegionKind::Code))
-      return nothing();
-    if (!R) {
-      bool IsAllowed =
-          gpu::launch().AllowUnknown && Address >= abi::NullPageSize;
-      return {
-          {0, IsAllowed ? abi::AllMemory.End : 0}, Now, abi::Fault::Unknown};
-    }
+    const abi::Launch &Launch = gpu::launch();
+    Target T = {{0, 0}, Now, abi::Fault::Unknown};
+    if (Launch.AllowUnknown && !isCall())
+      T.Object = {abi::NullPageSize, abi::AllMemory.End};
+    abi::shadow::visit(Launch.Shadow, Address, [&](abi::Region Known) {
+      if (!isCall() || Known.Kind == abi::RegionKind::Code)
+        T = findIn(Known);
+    });
+    return T;
+  }
 
-    abi::Region Known = *R;
+  Target findIn(abi::Region Known) const {
     Target T = {Known.Object, Known.Poison ? Now : Always,
                 abi::Fault::Overflow};
     if (Known.Kind == abi::RegionKind::Freed)
       T = {Known.Object, Never, abi::Fault::UseAfterFree};
-    bool IsInside = holdsAccess(Known.Object);
-    if (T.Use == Now && IsInside &&
+    if (((Known.Poison != 0) & (Size != 0) & holdsAccess(Known.Object)) &&
         abi::PoisonMap(Known.Poison, Known.Object)
-            .isPoisoned({Address, Address + Size}))
+            .isPoisoned({Address, Last + 1}))
       T = {Known.Object, Never, abi::Fault::Poisoned};
-    if (Known.Kind == abi::RegionKind::Opaque && !IsInside &&
-        endsInOpaqueMemory())
-      T = unchecked();
     if (Known.Kind == abi::RegionKind::Heap)
       T = findChunk(*abi::objectAt<abi::Heap>(Known.Object.Begin));
     return T;
   }
 
-  bool endsInOpaqueMemory() const {
-    const abi::Region *Last = regionOf(Address + Size - 1);
-    return Last && Last->Kind == abi::RegionKind::Opaque;
-  }
-
   Target findChunk(abi::Heap &Heap) const {
-    const abi::Chunk *C = Heap.find(Address);
-    if (!C)
+    uint32_t At = Heap.findUnit(Address);
+    if (!At)
       return {{0, 0}, Never, abi::Fault::HeapOverflow};
-    abi::Range Object = C->object();
-    uint32_t Status = C->Status.load();
+    const abi::Chunk &C = Heap.chunkAt(At);
+    abi::Range Object = C.object();
+    uint32_t Status = C.Status.load();
 
     // A header is also the end of the previous chunk's redzone.
     if ((Reach & abi::ReachesHeap) && Address < Object.Begin)
-      if (const abi::Chunk *Before = Heap.find(C->address() - 1))
-        if (abi::Range Other = Before->object();
-            Other.distanceTo(Address, Size) < Object.distanceTo(Address, Size))
+      if (uint32_t Before = Heap.findUnit(C.address() - 1))
+        if (abi::Range Other = Heap.chunkAt(Before).object();
+            Address - Other.End + Size < Object.Begin - Address)
           return {Other, Never, abi::Fault::HeapOverflow};
 
-    Permission Use = Status == abi::Chunk::HoldsVariable ? Always : Never;
-    if (Status == abi::Chunk::Allocated)
-      Use = (Reach & abi::ReachesHeap) && (Access.Bits & abi::NeverFrees)
-                ? Always
-                : Now;
-    return {Object, Use,
-            Use == Never && Object.contains(Address)
-                ? abi::Fault::HeapUseAfterFree
-                : abi::Fault::HeapOverflow};
+    if (Status != abi::Chunk::Allocated && Status != abi::Chunk::HoldsVariable)
+      return {Object, Never, abi::Fault::HeapUseAfterFree};
+    bool Lasts =
+        (Reach & abi::ReachesHeap) && (Status == abi::Chunk::HoldsVariable ||
+                                       (Access.Bits & abi::NeverFrees));
+    return {Object, Lasts ? Always : Now, abi::Fault::HeapOverflow};
   }
 
   /// The nearest variable of \p L, which is laid out at \p Base.
   Target findVariable(const abi::Layout &L, uint64_t Base) const {
-    int64_t Offset = Address - Base;
+    uint32_t First = Address - Base, End = Last + 1 - Base;
     const abi::Layout::Slot *Slot = L.begin();
-    for (; Slot + 1 < L.end(); ++Slot) {
-      int64_t Behind = Offset - (Slot->Offset + Slot->Size);
-      int64_t Ahead = Slot[1].Offset - Offset - int64_t(Size);
-      if (Behind < 0 || Behind <= Ahead)
+    for (uint32_t Rest = L.NumSlots; --Rest; ++Slot) {
+      int32_t Behind = First - (Slot->Offset + Slot->Size);
+      int32_t Ahead = Slot[1].Offset - End;
+      if ((Behind < 0) | (Behind <= Ahead))
         break;
     }
-    return {{Base + Slot->Offset, Base + Slot->Offset + Slot->Size},
+    uint64_t Begin = Base + Slot->Offset;
+    return {{Begin, Begin + Slot->Size},
             Always,
             abi::Fault::VariableOverflow,
             Slot->Variable};
   }
 
-  Target findShared(uint64_t Base) const {
-    const abi::Launch &Launch = gpu::launch();
-    if (!Launch.LDSLayout)
-      return unchecked();
-    const auto &L = *abi::objectAt<const abi::Layout>(Launch.LDSLayout);
-    uint64_t Dynamic = Base + L.Size;
-    if (!L.NumSlots || (Address >= Dynamic && Launch.DynamicLDSSize))
-      return {{Dynamic, Dynamic + Launch.DynamicLDSSize},
-              Always,
-              abi::Fault::DynamicLDSOverflow};
-    return findVariable(L, Base);
-  }
-
-  Target findPrivate(uint64_t Base, const CallStack &Stack) const {
+  Placement findFrame(uint64_t Window, const CallStack &Stack) const {
     uint32_t Offset = Address;
     uint64_t Layout = 0;
     uint32_t FrameOffset = 0;
@@ -224,17 +200,19 @@ private:
       }
       return !Layout || Offset < FrameOffset;
     });
-    if (!Layout)
-      return unchecked();
     // Between frames lie what has no redzones, such as variadic arguments.
-    const auto &L = *abi::objectAt<const abi::Layout>(Layout);
-    if (Offset - FrameOffset >= L.Size && Offset < gpu::launch().StackSize)
-      return unchecked();
-    return findVariable(L, Base + FrameOffset);
+    if (Layout &&
+        Offset - FrameOffset >=
+            abi::objectAt<const abi::Layout>(Layout)->Size &&
+        Offset < gpu::launch().StackSize)
+      Layout = 0;
+    return {Layout, Window + FrameOffset};
   }
 
   uint64_t Address;
   uint64_t Size;
+  /// The address of the last byte.
+  uint64_t Last;
   abi::AccessInfo Access;
   uint32_t Reach;
   Target Found;

@@ -14,7 +14,7 @@ namespace omptarget_asan {
 
 inline void report(const abi::Finding &F, const CallStack &Stack) {
   const abi::Launch &Launch = gpu::launch();
-  if (!Launch.Queue)
+  if (!gpu::checksAreOn())
     return;
   abi::objectAt<abi::Queue>(Launch.Queue)
       ->push(Stack.PC, F, [&](abi::Record &R) {

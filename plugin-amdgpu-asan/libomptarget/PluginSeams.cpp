@@ -8,6 +8,7 @@
 #include "PluginDevice.h"
 #include "Sanitizer.h"
 #include "Seams.h"
+#include "launch/Windows.h"
 #include "print/Console.h"
 
 using namespace llvm;
@@ -123,8 +124,9 @@ void seam::unlocked(void *HostPointer) {
 
 uint64_t seam::argumentSegmentSize(uint64_t StockSize, uint64_t ExplicitSize) {
   uint64_t Count = ExplicitSize / sizeof(uint64_t);
-  return std::max(StockSize, ExplicitSize + abi::Extent::offsetFor(Count) +
-                                 Count * sizeof(abi::Extent));
+  return std::max(StockSize, ExplicitSize +
+                                 abi::ArgumentInfo::endOffset(Count) +
+                                 roomForWindows(Count));
 }
 
 /// A generic-mode kernel gives its last wave to the main thread.
@@ -140,10 +142,14 @@ static uint32_t mainThreadOf(const GenericDeviceTy &Device,
   return alignDown(NumThreads - 1, Device.getWarpSize());
 }
 
+static ArrayRef<uint64_t> valuesOf(const seam::Dispatch &D) {
+  return {static_cast<const uint64_t *>(D.Arguments),
+          D.ExplicitSize / sizeof(uint64_t)};
+}
+
 static TargetRegion regionOf(const GenericDeviceTy &Device,
                              const seam::Dispatch &D) {
-  ArrayRef<uint64_t> Values(static_cast<const uint64_t *>(D.Arguments),
-                            D.ExplicitSize / sizeof(uint64_t));
+  ArrayRef<uint64_t> Values = valuesOf(D);
   TargetRegion Region;
   Region.KernelName = intern(D.Kernel.getName());
   Region.MainThread = mainThreadOf(Device, D);
@@ -189,11 +195,8 @@ Error seam::prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
               sizeof(abi::Launch));
   std::memcpy(Implicit + abi::ArgumentInfo::Offset, Plan->Arguments.data(),
               Plan->Arguments.size_in_bytes());
-  auto *Extents = reinterpret_cast<abi::Extent *>(
-      Implicit + abi::Extent::offsetFor(Plan->Arguments.size()));
-  for (auto [Index, Info] : enumerate(Plan->Arguments))
-    Extents[Index] = abi::Extent::of(
-        static_cast<const uint64_t *>(D.Arguments)[Index], Info.Safe);
+  writeWindows(Implicit + abi::ArgumentInfo::endOffset(Plan->Arguments.size()),
+               *I, D.Kernel.getName(), valuesOf(D), Plan->Arguments);
   countLaunch(Stream);
   D.DynamicStackSize = Plan->Header.StackSize;
   if (Plan->Header.TeamMemory) {

@@ -30,7 +30,25 @@ static abi::Region regionOf(const Allocation &A) {
     Kind = abi::RegionKind::Code;
   else if (A.Use == Purpose::DeviceHeap)
     Kind = abi::RegionKind::Heap;
-  return {A.Object, A.Poison, Kind, 0};
+  return {A.Object, A.IsFreed ? 0 : A.Poison, Kind, 0};
+}
+
+static bool isOpaque(const Allocation *A) {
+  return A && regionOf(*A).Kind == abi::RegionKind::Opaque;
+}
+
+/// Lets the opaque memory that leads up to \p Boundary without a gap run on
+/// through any that follows it.
+void AllocationMap::joinOpaque(uint64_t Boundary) {
+  const abi::Region *Next = Shadow.lookup(Boundary);
+  uint64_t End =
+      Next && Next->Kind == abi::RegionKind::Opaque ? Next->Object.End : 0;
+  for (const Allocation *A = find(Boundary - 1); isOpaque(A);
+       A = find(A->Block.Begin - 1)) {
+    abi::Region Joined = regionOf(*A);
+    Joined.Object.End = End = std::max(End, A->Object.End);
+    Shadow.update(A->Block, Joined);
+  }
 }
 
 SmallVector<Allocation *> AllocationMap::overlapping(Range R) {
@@ -46,7 +64,10 @@ SmallVector<Allocation *> AllocationMap::overlapping(Range R) {
 Allocation &AllocationMap::add(const Allocation &A) {
   Shadow.insert(A.Block, regionOf(A));
   addBase(A);
-  return Blocks.emplace(A.Block.Begin, A).first->second;
+  Allocation &Added = Blocks.emplace(A.Block.Begin, A).first->second;
+  if (isOpaque(&Added))
+    joinOpaque(A.Block.End);
+  return Added;
 }
 
 Allocation &AllocationMap::insert(const Allocation &A) {
@@ -86,13 +107,18 @@ void AllocationMap::edit(Allocation &A,
   Change(A);
   addBase(A);
   Shadow.update(A.Block, regionOf(A));
+  if (isOpaque(&A))
+    joinOpaque(A.Block.End);
 }
 
 void AllocationMap::erase(const Allocation &A) {
   forgetBase(A);
   Range Block = A.Block;
+  bool WasOpaque = isOpaque(&A);
   Shadow.erase(Block);
   Blocks.erase(Block.Begin);
+  if (WasOpaque)
+    joinOpaque(Block.Begin);
 }
 
 /// Makes Foreign memory of what is unknown in \p R.

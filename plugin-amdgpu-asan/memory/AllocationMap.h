@@ -55,6 +55,7 @@ private:
   void addBase(const Allocation &A);
   void forgetBase(const Allocation &A);
   void coverGaps(Range R);
+  void joinOpaque(uint64_t Boundary);
 
   /// By the beginning of the block.
   std::map<uint64_t, Allocation> Blocks;

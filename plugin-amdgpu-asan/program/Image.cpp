@@ -105,12 +105,30 @@ Expected<std::unique_ptr<Image>> Image::create(StringRef Bytes,
   if (InfoAddress)
     Result->Info = Result->objectAt<abi::ImageInfo>(InfoAddress);
   Result->Prints = PrintMark;
+
+  for (const auto &Symbol : Result->Symbols) {
+    StringRef Name = Symbol.getKey();
+    if (!Name.consume_back(abi::WindowTable::Suffix))
+      continue;
+    std::optional<std::vector<Window>> Table =
+        Result->readWindows(Symbol.second);
+    if (!Table)
+      return createStringError("the device code's table '" + Symbol.getKey() +
+                               "' is damaged");
+    Result->Windows[Name] = std::move(*Table);
+  }
   return Result;
 }
 
 bool Image::contains(uint64_t Address) const {
   return any_of(Segments, [&](const Segment &S) {
     return S.Addresses.contains(Address);
+  });
+}
+
+bool Image::isCode(uint64_t Address) const {
+  return any_of(Segments, [&](const Segment &S) {
+    return S.IsCode && S.Addresses.contains(Address);
   });
 }
 
@@ -137,9 +155,43 @@ std::optional<Image::Kernel> Image::findKernel(StringRef Name) const {
   return std::nullopt;
 }
 
+std::optional<std::vector<Image::Window>>
+Image::readWindows(uint64_t Address) const {
+  auto Read = [&](auto &Object) {
+    auto Found = objectAt<std::decay_t<decltype(Object)>>(Address);
+    Address += sizeof(Object);
+    Object = Found.value_or(Object);
+    return Found.has_value();
+  };
+  abi::WindowTable Header = {};
+  if (!Read(Header))
+    return std::nullopt;
+  std::vector<Window> Table;
+  for (uint32_t Bytes = 0; Table.size() < Header.NumWindows;) {
+    abi::WindowInfo Next = {};
+    if (!Read(Next) || Next.Type > abi::IndexType::Last)
+      return std::nullopt;
+    Bytes += sizeOfWindow(Next.Type);
+    if (Bytes > abi::WindowTable::MaxBytes)
+      return std::nullopt;
+    Window &W = Table.emplace_back(Window{Next.Type, {}});
+    while (W.Terms.size() < Next.NumTerms)
+      if (!Read(W.Terms.emplace_back()))
+        return std::nullopt;
+  }
+  return Table;
+}
+
+ArrayRef<Image::Window> Image::windowsOf(StringRef Kernel) const {
+  auto It = Windows.find(Kernel);
+  if (It == Windows.end())
+    return {};
+  return It->second;
+}
+
 std::optional<VariableInfo> Image::variableAt(uint64_t Address) const {
   std::optional<abi::Variable> Header = objectAt<abi::Variable>(Address);
-  if (!Header || Header->Kind > abi::Storage::Last)
+  if (!Header || isCode(Address) || Header->Kind > abi::Storage::Last)
     return std::nullopt;
   auto [Name, Rest] =
       contentsAt(Address).substr(sizeof(abi::Variable)).split('\0');

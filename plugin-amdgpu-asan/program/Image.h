@@ -9,6 +9,7 @@
 
 #include "Device.h"
 #include "omptarget-asan/Image.h"
+#include "omptarget-asan/Window.h"
 #include "program/Event.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Object/ObjectFile.h"
@@ -35,6 +36,11 @@ public:
     uint64_t LDSLayout;
   };
 
+  struct Window {
+    abi::IndexType Type;
+    llvm::SmallVector<abi::WindowTerm, 3> Terms;
+  };
+
   /// Gives the device address of the exported variable with this name and size.
   using FindGlobalFn =
       llvm::function_ref<llvm::Expected<uint64_t>(llvm::StringRef, uint64_t)>;
@@ -47,6 +53,8 @@ public:
                                                        FindGlobalFn FindGlobal);
 
   bool isChecked() const { return Info.has_value(); }
+  /// That of the ABI, if it is checked.
+  uint32_t version() const { return Info ? Info->Version : 0; }
   bool prints() const { return Prints; }
   bool uses(abi::ImageInfo::Feature F) const {
     return Info && Info->Features & F;
@@ -58,6 +66,7 @@ public:
   uint64_t fileAddressOf(uint64_t Address) const { return Address - LoadDelta; }
 
   std::optional<Kernel> findKernel(llvm::StringRef Name) const;
+  llvm::ArrayRef<Window> windowsOf(llvm::StringRef Kernel) const;
   /// \p Address may be anything: it comes from a kernel that has a bug.
   std::optional<VariableInfo> variableAt(uint64_t Address) const;
   /// The padded globals, in the order of their addresses.
@@ -65,10 +74,12 @@ public:
   readGlobals(Device &D) const;
 
 private:
+  bool isCode(uint64_t Address) const;
   /// The file's bytes from device address \p Address to the end of its segment.
   llvm::StringRef contentsAt(uint64_t Address) const;
   template <typename T> std::optional<T> objectAt(uint64_t Address) const;
   llvm::Error readSegments();
+  std::optional<std::vector<Window>> readWindows(uint64_t Address) const;
 
   llvm::object::OwningBinary<llvm::object::ObjectFile> File;
   uint64_t LoadDelta = 0;
@@ -77,6 +88,8 @@ private:
   llvm::SmallVector<llvm::StringRef, 4> Contents;
   /// The device addresses of the exported variables.
   llvm::StringMap<uint64_t> Symbols;
+  /// By the kernel's name.
+  llvm::StringMap<std::vector<Window>> Windows;
   std::optional<abi::ImageInfo> Info;
   bool Prints = false;
 };

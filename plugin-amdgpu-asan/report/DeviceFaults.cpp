@@ -35,6 +35,9 @@ private:
   void explainBadFree();
   std::optional<VariableInfo> variable() const;
   const Allocation *findNearbyAllocation() const;
+  bool usesFreedChunk() const {
+    return F.Kind == Fault::HeapUseAfterFree && F.Object.contains(F.Address);
+  }
 
   const abi::Finding &F;
   Range Bytes;
@@ -190,14 +193,15 @@ void Diagnosis::explainUnknown() {
 }
 
 std::optional<VariableInfo> Diagnosis::variable() const {
-  const Image *I = Known.Symbols.imageAt(F.Variable);
-  return I ? I->variableAt(F.Variable) : std::nullopt;
+  uint64_t Address = F.Variable ? F.Variable : F.Origin;
+  const Image *I = Known.Symbols.imageAt(Address);
+  return I ? I->variableAt(Address) : std::nullopt;
 }
 
 void Diagnosis::explainVariable() {
   VariableInfo Variable =
       variable().value_or(VariableInfo{abi::Storage::Stack, "", {}});
-  if (F.Kind == Fault::HeapUseAfterFree)
+  if (usesFreedChunk())
     R.Kind = BugKind::StackUseAfterScope;
   else if (Variable.Kind == abi::Storage::Global)
     R.Kind = BugKind::GlobalBufferOverflow;
@@ -209,7 +213,7 @@ void Diagnosis::explainVariable() {
 }
 
 void Diagnosis::explainHeap() {
-  if (!F.AllocatedAt) {
+  if (!F.Origin) {
     R.note(hex(F.Address) + " is in an unused part of the device heap");
     return;
   }
@@ -218,14 +222,14 @@ void Diagnosis::explainHeap() {
     R.note("freed on the device here:",
            Known.Symbols.deviceStack(F.FreedAt, nullptr));
   R.note("allocated on the device here:",
-         Known.Symbols.deviceStack(F.AllocatedAt, nullptr));
+         Known.Symbols.deviceStack(F.Origin, nullptr));
 }
 
 void Diagnosis::explainBadFree() {
   const Allocation *A = Known.Map.find(F.Address);
   if (std::optional<VariableInfo> Variable = variable())
     Tell.describe(Bytes, F.Object, *Variable);
-  else if (F.AllocatedAt)
+  else if (F.Origin)
     explainHeap();
   else if (A)
     Tell.describe(Bytes, *A);
@@ -258,9 +262,9 @@ Report Diagnosis::run() {
     break;
   case Fault::HeapOverflow:
   case Fault::HeapUseAfterFree:
-    R.Kind = F.Kind == Fault::HeapOverflow ? BugKind::HeapBufferOverflow
-                                           : BugKind::HeapUseAfterFree;
-    if (F.Variable)
+    R.Kind = usesFreedChunk() ? BugKind::HeapUseAfterFree
+                              : BugKind::HeapBufferOverflow;
+    if (variable())
       explainVariable();
     else
       explainHeap();

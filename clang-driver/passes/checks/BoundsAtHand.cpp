@@ -7,7 +7,6 @@
 #include "BoundsAtHand.h"
 #include "AMDGPU.h"
 #include "Accesses.h"
-#include "LinearAddress.h"
 #include "Provenance.h"
 #include "Variables.h"
 #include "omptarget-asan/Hooks.h"
@@ -309,50 +308,6 @@ Value *BoundsAtHand::createIsOutside(IRBuilderBase &B,
   if (Source.Variable || !FixedSize || FixedSize->uge(abi::NullPageSize))
     IsOutside = B.CreateOr(IsOutside, B.CreateICmpUGT(Size, End));
   return IsOutside;
-}
-
-Value *BoundsAtHand::createMayBeOutside(IRBuilderBase &B,
-                                        const BoundsSource &Source,
-                                        Value *Pointer, Value *Size) {
-  // Sums of three such numbers fit in the room that an extent leaves.
-  constexpr unsigned SmallBits = 24;
-  auto *FixedSize = dyn_cast<ConstantInt>(Size);
-  if (!Source.Argument || !optimizesChecksOf(F) || !FixedSize ||
-      !FixedSize->getValue().isIntN(SmallBits))
-    return nullptr;
-  LinearAddress Address(Pointer, F.getDataLayout());
-  if (!isa<Argument>(Address.Base->stripPointerCasts()) ||
-      !Address.Offset.isSignedIntN(SmallBits) || Address.Indices.size() > 1)
-    return nullptr;
-  int64_t Offset = Address.Offset.getSExtValue();
-  int64_t Bytes = FixedSize->getSExtValue();
-
-  IRBuilder<> Entry(cast<Instruction>(Source.Values.Begin));
-  Value *Extent = amdgpu::createImplicitArgumentLoad(
-      Entry, B.getInt32Ty(),
-      abi::Extent::offsetFor(F.arg_size()) +
-          (Source.Argument - 1) * sizeof(abi::Extent));
-  if (Address.Indices.empty())
-    return Offset < 0 ? nullptr
-                      : B.CreateICmpULT(Extent, B.getInt32(Offset + Bytes));
-
-  auto [Index, Scale] = Address.Indices.front();
-  if (Scale.isZero() || !Scale.isIntN(SmallBits))
-    return nullptr;
-  int64_t Stride = Scale.getSExtValue();
-  Index = B.CreateSExtOrTrunc(Index, B.getInt64Ty());
-  if (int64_t Back = divideFloorSigned(Offset, Stride); Back < 0) {
-    Index = B.CreateAdd(Index, B.getInt64(Back));
-    Offset -= Back * Stride;
-  }
-  // The number of indices for which Index * Stride + Offset + Bytes <= Extent.
-  int64_t Slack = Stride - Offset - Bytes;
-  Value *Count = Entry.CreateUDiv(
-      Slack >= 0 ? Entry.CreateAdd(Extent, B.getInt32(Slack))
-                 : Entry.CreateBinaryIntrinsic(Intrinsic::usub_sat, Extent,
-                                               B.getInt32(-Slack)),
-      B.getInt32(Stride));
-  return B.CreateICmpUGE(Index, Entry.CreateZExt(Count, B.getInt64Ty()));
 }
 
 BoundsSource BoundsAtHand::fetchAgain(IRBuilderBase &B, BoundsSource Source) {

@@ -60,12 +60,6 @@ public:
   static llvm::Value *createIsOutside(llvm::IRBuilderBase &B,
                                       const BoundsSource &Source,
                                       llvm::Value *Pointer, llvm::Value *Size);
-  /// Emits a cheaper test that is true at least as often, or returns null. It
-  /// is exact unless a kernel argument points outside its object, or the access
-  /// lies before the argument or some 4 GiB after it.
-  llvm::Value *createMayBeOutside(llvm::IRBuilderBase &B,
-                                  const BoundsSource &Source,
-                                  llvm::Value *Pointer, llvm::Value *Size);
   /// The same bounds for code that rarely runs, fetched there if they can be,
   /// so that they take up no registers elsewhere.
   static BoundsSource fetchAgain(llvm::IRBuilderBase &B, BoundsSource Source);

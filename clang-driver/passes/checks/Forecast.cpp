@@ -6,6 +6,7 @@
 
 #include "Forecast.h"
 #include "Accesses.h"
+#include "IndexWindows.h"
 #include "LinearAddress.h"
 #include "Versioning.h"
 #include "llvm/Analysis/Utils/Local.h"
@@ -194,7 +195,46 @@ Value *Forecast::mayRunOn(Value *Condition, bool ExitValue) {
                      exceedsBits(Count, CountBits, /*IsSigned=*/false)});
 }
 
+/// The value that \p Index has in the last iteration. One that is extended
+/// stays so, which keeps its test narrow.
+Value *Forecast::lastValueOf(Value *Index) {
+  Value *&Last = LastValues[Index];
+  auto *Cast = dyn_cast<CastInst>(Index);
+  if (!Last)
+    Last =
+        isa<SExtInst, ZExtInst>(Index)
+            ? B.CreateCast(Cast->getOpcode(), lastOf(*of(Cast->getOperand(0))),
+                           Index->getType())
+            : lastOf(*of(Index));
+  return Last;
+}
+
+/// Asks for the two ends only, whose indices have windows.
+Value *Forecast::mayLeaveArgument(const Cluster &C) {
+  std::optional<IndexedBytes> Bytes =
+      IndexedBytes::match(C.Members.front()->Pointer->get(), C.End - C.Begin);
+  if (!Bytes || !Bytes->Index || !Bytes->Index->getType()->isIntegerTy(64))
+    return nullptr;
+  std::optional<Progression> P = of(Bytes->Index);
+  if (!P)
+    return nullptr;
+  Value *Base =
+      B.CreatePtrAdd(L.getHeader()->getParent()->getArg(Bytes->Term.Argument),
+                     B.getInt64(Bytes->Term.Begin + C.Begin));
+  auto Leaves = [&](Value *Index) {
+    Value *Pointer = B.Insert(GetElementPtrInst::Create(
+        ArrayType::get(B.getInt8Ty(), Bytes->Term.Stride), Base, Index));
+    return RangeQuery::create(B, Pointer, B.getInt64(C.End - C.Begin),
+                              RangeQuery::GiveUp);
+  };
+  return B.CreateOr({Leaves(P->First), Leaves(lastValueOf(Bytes->Index)),
+                     P->IsBroken,
+                     exceedsBits(P->Step, StepBits, /*IsSigned=*/true)});
+}
+
 Value *Forecast::mayLeaveBounds(const Cluster &C) {
+  if (Value *Leaves = mayLeaveArgument(C))
+    return Leaves;
   std::optional<Progression> P = of(C.Members.front()->Pointer->get());
   if (!P)
     return nullptr;

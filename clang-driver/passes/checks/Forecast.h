@@ -48,6 +48,8 @@ private:
   std::optional<Progression> ofCast(llvm::CastInst &I);
   std::optional<Progression> ofElement(llvm::GetElementPtrInst &GEP);
 
+  llvm::Value *mayLeaveArgument(const Cluster &C);
+  llvm::Value *lastValueOf(llvm::Value *Index);
   llvm::Value *distanceOf(const Progression &P);
   llvm::Value *lastOf(const Progression &P);
   llvm::Value *exceedsBits(llvm::Value *V, unsigned Bits, bool IsSigned);
@@ -58,6 +60,8 @@ private:
   /// The number of the last iteration.
   llvm::Value *Count;
   llvm::DenseMap<llvm::Value *, std::optional<Progression>> Known;
+  /// So that arguments with one index share a test.
+  llvm::DenseMap<llvm::Value *, llvm::Value *> LastValues;
 };
 
 } // namespace omptarget_asan

@@ -19,6 +19,7 @@
 #include "Accesses.h"
 #include "BoundsAtHand.h"
 #include "HookCalls.h"
+#include "IndexWindows.h"
 #include "LinearAddress.h"
 #include "Passes.h"
 #include "Variables.h"
@@ -40,28 +41,39 @@ struct Site {
   DebugLoc Location;
 };
 
+/// What some bytes can be compared with.
+struct Reference {
+  BoundsSource Source;
+  /// The cheaper way, where there is one.
+  std::optional<IndexWindows::TestID> Window;
+};
+
 /// One test: of an access, or of the fields of a node.
 struct Plan {
   SmallVector<Site, 1> Sites;
   /// The bytes to test, counted from the first site's pointer.
   int64_t Begin = 0;
   Value *Size = nullptr;
-  BoundsSource Source;
+  Reference Against;
 };
 
 class FunctionChecker {
 public:
-  explicit FunctionChecker(Function &F) : F(F), B(F.getContext()), Known(F) {}
+  explicit FunctionChecker(Function &F)
+      : F(F), B(F.getContext()), Known(F), Windows(F) {}
 
   void run();
 
 private:
   SmallVector<Plan, 0> planChecks();
   void checkVariable(const Access &A, const BoundsSource &Source);
-  void checkPointer(const Access &A, const BoundsSource &Source);
+  void checkPointer(const Access &A, const Reference &Against);
   void checkNode(const Plan &P);
-  void answer(RangeQuery Query, const BoundsSource &Source);
+  void answer(RangeQuery Query, const Reference &Against);
 
+  Reference referenceFor(Instruction &Place, Value *Pointer, Value *Size);
+  Value *createIsOutside(const Reference &Against, Value *Pointer, Value *Size,
+                         bool IsRare);
   Value *askHook(const BoundsSource &Source, Value *Address, Value *Size,
                  abi::AccessInfo::Type Type, uint32_t ElementSize);
   void enterSlowPath(Value *IsOutside);
@@ -71,9 +83,29 @@ private:
   Function &F;
   IRBuilder<> B;
   BoundsAtHand Known;
+  IndexWindows Windows;
 };
 
 } // namespace
+
+Reference FunctionChecker::referenceFor(Instruction &Place, Value *Pointer,
+                                        Value *Size) {
+  bool NeedsTest = !isSuspect(Place);
+  return {Known.sourceOf(Pointer, Size), optimizesChecksOf(F) && NeedsTest
+                                             ? Windows.add(Place, Pointer, Size)
+                                             : std::nullopt};
+}
+
+Value *FunctionChecker::createIsOutside(const Reference &Against,
+                                        Value *Pointer, Value *Size,
+                                        bool IsRare) {
+  if (Against.Window)
+    if (Value *IsOutside = Windows.createIsOutside(B, *Against.Window, IsRare))
+      return IsOutside;
+  return BoundsAtHand::createIsOutside(
+      B, IsRare ? BoundsAtHand::fetchAgain(B, Against.Source) : Against.Source,
+      Pointer, Size);
+}
 
 /// Returns the address to use, and remembers the bounds that the hook found.
 Value *FunctionChecker::askHook(const BoundsSource &Source, Value *Address,
@@ -161,27 +193,32 @@ static bool canRedirect(const Access &A) {
          A.Alignment <= abi::SinkSize;
 }
 
-void FunctionChecker::checkPointer(const Access &A,
-                                   const BoundsSource &Source) {
+void FunctionChecker::checkPointer(const Access &A, const Reference &Against) {
   Value *Pointer = A.Pointer->get();
   Value *Size = B.CreateZExt(A.Size, B.getInt64Ty());
   bool IsRare = isInFallback(A.instruction());
-  Value *MayBeOutside =
-      IsRare ? nullptr : Known.createMayBeOutside(B, Source, Pointer, Size);
-  if (MayBeOutside)
-    enterSlowPath(MayBeOutside);
   Value *Address = amdgpu::createFlatAddress(B, Pointer);
-  enterSlowPath(BoundsAtHand::createIsOutside(
-      B, IsRare || MayBeOutside ? BoundsAtHand::fetchAgain(B, Source) : Source,
-      Pointer, Size));
-  Value *Allowed = askHook(Source, Address, Size, A.Type, A.ElementSize);
+  unsigned Depth = 0;
+  auto Enter = [&](Value *Condition) {
+    enterSlowPath(Condition);
+    IsRare = true;
+    ++Depth;
+  };
+  if (Against.Window && !IsRare)
+    if (Value *MayBeOutside = Windows.createMayBeOutside(B, *Against.Window))
+      Enter(MayBeOutside);
+  if (!isSuspect(A.instruction()))
+    Enter(createIsOutside(Against, Pointer, Size, IsRare));
+  Value *Allowed =
+      askHook(Against.Source, Address, Size, A.Type, A.ElementSize);
 
   // A load of a mapped scalar can then stay a scalar instruction.
   if (amdgpu::isPlainlyUniform(Pointer) && A.fixedSize())
     Allowed = amdgpu::createFirstLane(B, Allowed);
   auto Join = [&](Value *Fast, Value *Slow) {
-    Slow = leaveSlowPath(Fast, Slow);
-    return MayBeOutside ? leaveSlowPath(Fast, Slow) : Slow;
+    for (; Depth; --Depth)
+      Slow = leaveSlowPath(Fast, Slow);
+    return Slow;
   };
   if (canRedirect(A))
     A.Pointer->set(
@@ -201,15 +238,15 @@ void FunctionChecker::checkNode(const Plan &P) {
   LinearAddress First = AddressOf(P.Sites.front());
   Value *Node = First.Base;
   enterSlowPath(BoundsAtHand::createIsOutside(
-      B, P.Source, B.CreatePtrAdd(Node, B.getInt(First.Offset + P.Begin)),
-      P.Size));
+      B, P.Against.Source,
+      B.CreatePtrAdd(Node, B.getInt(First.Offset + P.Begin)), P.Size));
 
   Value *Original = amdgpu::createFlatAddress(B, Node), *Moved = Original;
   for (const Site &Field : P.Sites) {
     B.SetCurrentDebugLocation(Field.Location);
     Value *Address = B.CreateAdd(Original, B.getInt(AddressOf(Field).Offset));
-    Value *Allowed = askHook(P.Source, Address, Field.A.Size, Field.A.Type,
-                             Field.A.ElementSize);
+    Value *Allowed = askHook(P.Against.Source, Address, Field.A.Size,
+                             Field.A.Type, Field.A.ElementSize);
     Value *EquallyAligned =
         B.CreateOr(Allowed, B.CreateAnd(Original, MaxNodeSize - 1));
     Moved =
@@ -221,7 +258,8 @@ void FunctionChecker::checkNode(const Plan &P) {
         B.CreatePtrAdd(Safe, B.getInt(AddressOf(Field).Offset)));
 }
 
-void FunctionChecker::answer(RangeQuery Query, const BoundsSource &Source) {
+void FunctionChecker::answer(RangeQuery Query, const Reference &Against) {
+  const BoundsSource &Source = Against.Source;
   B.SetInsertPoint(Query.Call);
   if (Source.IsCache && Query.onMiss() == RangeQuery::LookUp) {
     enterSlowPath(BoundsAtHand::createIsOutside(B, Source, Query.pointer(),
@@ -230,15 +268,8 @@ void FunctionChecker::answer(RangeQuery Query, const BoundsSource &Source) {
             B.getInt64(0), abi::AccessInfo::Read, /*ElementSize=*/0);
     B.SetInsertPoint(Query.Call);
   }
-  // A loop is worth the exact test.
-  Value *Answer =
-      Query.onMiss() == RangeQuery::GiveUp
-          ? Known.createMayBeOutside(B, Source, Query.pointer(), Query.size())
-          : nullptr;
-  Query.Call->replaceAllUsesWith(
-      Answer ? Answer
-             : BoundsAtHand::createIsOutside(B, Source, Query.pointer(),
-                                             Query.size()));
+  Query.Call->replaceAllUsesWith(createIsOutside(
+      Against, Query.pointer(), Query.size(), /*IsRare=*/false));
   Query.Call->eraseFromParent();
 }
 
@@ -270,9 +301,9 @@ SmallVector<Plan, 0> FunctionChecker::planChecks() {
       P.Size = A.Size;
     }
     // Code is safe to call, but data is not, so a call shares no bounds.
-    P.Source = A.Type == abi::AccessInfo::Call
-                   ? Known.createCache()
-                   : Known.sourceOf(A.Pointer->get(), P.Size);
+    P.Against = A.Type == abi::AccessInfo::Call
+                    ? Reference{Known.createCache(), std::nullopt}
+                    : referenceFor(A.instruction(), A.Pointer->get(), P.Size);
     Rest = Rest.drop_front(P.Sites.size());
   }
   return Plans;
@@ -280,32 +311,33 @@ SmallVector<Plan, 0> FunctionChecker::planChecks() {
 
 void FunctionChecker::run() {
   // Checks add phis and drop locations, so learn all about the accesses first.
-  SmallVector<std::pair<RangeQuery, BoundsSource>, 0> Queries;
+  SmallVector<std::pair<RangeQuery, Reference>, 0> Queries;
   for (Instruction &I : instructions(F))
     if (std::optional<RangeQuery> Query = RangeQuery::match(I))
       Queries.emplace_back(*Query,
-                           Known.sourceOf(Query->pointer(), Query->size()));
+                           referenceFor(I, Query->pointer(), Query->size()));
   SmallVector<Plan, 0> Plans = planChecks();
   if (optimizesChecksOf(F))
     Known.fillCaches();
 
-  for (const auto &[Query, Source] : Queries)
-    answer(Query, Source);
+  for (const auto &[Query, Against] : Queries)
+    answer(Query, Against);
   for (const Plan &P : Plans) {
     const auto &[A, Location] = P.Sites.front();
     B.SetInsertPoint(&A.instruction());
     B.SetCurrentDebugLocation(Location);
     if (P.Sites.size() > 1)
       checkNode(P);
-    else if (P.Source.Variable)
-      checkVariable(A, P.Source);
+    else if (P.Against.Source.Variable)
+      checkVariable(A, P.Against.Source);
     else
-      checkPointer(A, P.Source);
+      checkPointer(A, P.Against);
     // Claims about the value, such as nonnull, are false if the access fails.
     for (const Site &S : P.Sites)
       S.A.instruction().dropPoisonGeneratingMetadata();
   }
   Known.finish();
+  Windows.finish();
   if (optimizesChecksOf(F))
     amdgpu::simplifyAnyLane(F);
 }
@@ -322,6 +354,5 @@ PreservedAnalyses InsertChecksPass::run(Module &M, ModuleAnalysisManager &) {
     FunctionChecker(F).run();
   }
   RangeQuery::removeDeclarations(M);
-  narrowReach(M);
   return PreservedAnalyses::none();
 }

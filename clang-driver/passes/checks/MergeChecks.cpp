@@ -4,7 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Accesses at fixed distances are all in bounds if the outermost two are. The
+// Accesses at fixed distances are all in bounds if the outermost two are, and
+// accesses to several arguments are if their common index is in its window. The
 // code between them is versioned on that, which also leaves its loads free to
 // be combined and overlapped.
 //
@@ -12,6 +13,7 @@
 
 #include "AMDGPU.h"
 #include "Accesses.h"
+#include "IndexWindows.h"
 #include "LinearAddress.h"
 #include "Passes.h"
 #include "Variables.h"
@@ -24,9 +26,35 @@ using namespace omptarget_asan;
 
 /// The most instructions that are copied to save one check.
 static constexpr unsigned MaxCopiedPerCheck = 32;
+/// The same for one that shares a window, and so costs no more than a branch.
+static constexpr unsigned MaxCopiedPerBranch = 12;
 
 static Instruction &firstOf(const Cluster &C) {
   return C.Members.front()->instruction();
+}
+
+static std::optional<IndexedBytes> asIndexed(const Cluster &C) {
+  return IndexedBytes::match(C.Members.front()->Pointer->get(),
+                             C.End - C.Begin);
+}
+
+/// The first cluster after \p C that shares its window, if one is near.
+static const Cluster *findPartner(const Cluster &C, ArrayRef<Cluster> All) {
+  std::optional<IndexedBytes> Own = asIndexed(C);
+  if (!Own || !Own->Index)
+    return nullptr;
+  Instruction *Limit = &C.Members.back()->instruction();
+  for (unsigned Step = 0; Step < MaxCopiedPerBranch && Limit->getNextNode();
+       ++Step)
+    Limit = Limit->getNextNode();
+  for (const Cluster &Other : make_range(&C + 1, All.end())) {
+    if (Limit->comesBefore(&firstOf(Other)))
+      break;
+    if (std::optional<IndexedBytes> Bytes = asIndexed(Other);
+        Bytes && Bytes->Index == Own->Index)
+      return &Other;
+  }
+  return nullptr;
 }
 
 /// Adds to \p Needed what must move before \p Place for \p V to be known there.
@@ -50,8 +78,9 @@ static bool findDependencies(Value *V, Instruction &Place,
 /// number of accesses up to its end, or 0 if there is none.
 static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
   SmallVector<Cluster> Clusters = clusterAccesses(Accesses);
-  const Cluster *Leader =
-      find_if(Clusters, [](const Cluster &C) { return C.Members.size() > 1; });
+  const Cluster *Leader = find_if(Clusters, [&](const Cluster &C) {
+    return C.Members.size() > 1 || findPartner(C, Clusters);
+  });
   if (Leader == Clusters.end())
     return 0;
 
@@ -59,19 +88,22 @@ static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
   const Access *Last = Leader->Members.back();
   SmallVector<Cluster> Covered;
   SetVector<Instruction *> Addressing;
-  unsigned Saved = 0;
+  unsigned MaxCopied = 1;
   for (const Cluster &C : make_range<const Cluster *>(Leader, Clusters.end())) {
     if (C.Members.front() > Last)
       break;
     if (!findDependencies(C.Members.front()->Pointer->get(), Start, Addressing))
       continue;
     Covered.push_back(C);
-    Saved += C.Members.size() - 1;
+    MaxCopied += (C.Members.size() - 1) * MaxCopiedPerCheck;
     Last = std::max(Last, C.Members.back());
+    if (const Cluster *Partner = findPartner(C, Clusters)) {
+      MaxCopied += MaxCopiedPerBranch;
+      Last = std::max(Last, Partner->Members.front());
+    }
   }
   Instruction *After = Last->instruction().getNextNode();
-  if (std::distance(Start.getIterator(), After->getIterator()) >
-      Saved * MaxCopiedPerCheck)
+  if (std::distance(Start.getIterator(), After->getIterator()) > MaxCopied)
     return Leader->Members.front() - Accesses.begin() + 1;
 
   for (Instruction *I : Addressing)
@@ -89,7 +121,9 @@ static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
   BasicBlock &Guard = *Start.getParent();
   BasicBlock *Stretch = Guard.splitBasicBlock(&Start);
   Stretch->splitBasicBlock(After);
-  versionRegion(Guard, Stretch, IsUnsafe, Covered);
+  // Unlike remembered bounds, an argument's are not just a guess.
+  versionRegion(Guard, Stretch, IsUnsafe, Covered,
+                /*IsExact=*/all_of(Covered, asIndexed));
   return Last - Accesses.begin() + 1;
 }
 

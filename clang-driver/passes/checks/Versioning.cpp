@@ -19,6 +19,7 @@ using namespace omptarget_asan;
 static constexpr StringLiteral QueryPrefix = "asan.leaves_bounds.p";
 
 static constexpr StringLiteral FallbackMark = "asan.fallback";
+static constexpr StringLiteral SuspectMark = "asan.suspect";
 
 Value *RangeQuery::create(IRBuilderBase &B, Value *Pointer, Value *Size,
                           Effort OnMiss) {
@@ -47,6 +48,10 @@ RangeQuery::Effort RangeQuery::onMiss() const {
 
 bool omptarget_asan::isInFallback(const Instruction &I) {
   return I.hasMetadata(FallbackMark);
+}
+
+bool omptarget_asan::isSuspect(const Instruction &I) {
+  return I.hasMetadata(SuspectMark);
 }
 
 bool omptarget_asan::canVersion(const Instruction &I) {
@@ -94,7 +99,8 @@ static void joinCopies(ArrayRef<BasicBlock *> Region,
 
 void omptarget_asan::versionRegion(BasicBlock &Guard,
                                    ArrayRef<BasicBlock *> Region,
-                                   Value *IsUnsafe, ArrayRef<Cluster> Covered) {
+                                   Value *IsUnsafe, ArrayRef<Cluster> Covered,
+                                   bool IsExact) {
   ValueToValueMapTy Copies;
   SmallVector<BasicBlock *> Checked;
   for (BasicBlock *Block : Region) {
@@ -128,7 +134,12 @@ void omptarget_asan::versionRegion(BasicBlock &Guard,
     }
   }
 
-  for (const Cluster &C : Covered)
-    for (const Access *A : C.Members)
+  for (const Cluster &C : Covered) {
+    for (const Access *A : C.Members) {
       A->instruction().setNoSanitizeMetadata();
+      if (IsExact)
+        cast<Instruction>(Copies[&A->instruction()])
+            ->setMetadata(SuspectMark, MDNode::get(B.getContext(), {}));
+    }
+  }
 }

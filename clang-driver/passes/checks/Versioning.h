@@ -46,15 +46,21 @@ struct RangeQuery {
 /// Whether \p I is in the copy that runs when a range's test fails.
 bool isInFallback(const llvm::Instruction &I);
 
+/// Whether that test was exact, so that \p I or a neighbour is all but sure to
+/// need the hook.
+bool isSuspect(const llvm::Instruction &I);
+
 /// Whether a wave may run \p I from one of two copies.
 bool canVersion(const llvm::Instruction &I);
 
 /// Copies \p Region, which only \p Guard's unconditional branch enters. A wave
 /// runs the copy if \p IsUnsafe holds in any lane, and else the original, where
-/// the accesses of \p Covered go unchecked.
+/// the accesses of \p Covered go unchecked. If the test \p IsExact, their
+/// copies are suspect.
 void versionRegion(llvm::BasicBlock &Guard,
                    llvm::ArrayRef<llvm::BasicBlock *> Region,
-                   llvm::Value *IsUnsafe, llvm::ArrayRef<Cluster> Covered);
+                   llvm::Value *IsUnsafe, llvm::ArrayRef<Cluster> Covered,
+                   bool IsExact = false);
 
 } // namespace omptarget_asan
 

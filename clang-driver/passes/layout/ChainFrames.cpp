@@ -91,28 +91,12 @@ static void addChainArgument(CallInst &Call, Value *Chain) {
   Call.eraseFromParent();
 }
 
-/// Whether some pointer to \p Pointer's object may reach the check hook.
-static bool escapes(const Value &Pointer,
-                    SmallPtrSetImpl<const Value *> &Seen) {
-  if (!Seen.insert(&Pointer).second)
-    return false;
-  return any_of(Pointer.users(), [&](const User *U) {
-    if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(U))
-      return escapes(*U, Seen);
-    if (const auto *Store = dyn_cast<StoreInst>(U))
-      return Store->getValueOperand() == &Pointer;
-    return !isa<LoadInst, ICmpInst, IntrinsicInst>(U);
-  });
-}
-
 static SmallVector<AllocaInst *> escapingVariablesOf(Function &F) {
   SmallVector<AllocaInst *> Variables;
-  for (Instruction &I : F.getEntryBlock()) {
-    SmallPtrSet<const Value *, 16> Seen;
+  for (Instruction &I : F.getEntryBlock())
     if (auto *Alloca = dyn_cast<AllocaInst>(&I);
-        Alloca && Alloca->isStaticAlloca() && escapes(I, Seen))
+        Alloca && Alloca->isStaticAlloca() && escapes(I))
       Variables.push_back(Alloca);
-  }
   return Variables;
 }
 

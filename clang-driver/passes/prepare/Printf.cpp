@@ -20,15 +20,6 @@
 using namespace llvm;
 using namespace omptarget_asan;
 
-static SmallVector<CallInst *> callsOf(Function *F) {
-  SmallVector<CallInst *> Calls;
-  if (F)
-    for (User *U : F->users())
-      if (auto *Call = dyn_cast<CallInst>(U))
-        Calls.push_back(Call);
-  return Calls;
-}
-
 static bool isInRuntime(const User *U) {
   const auto *Call = dyn_cast<CallInst>(U);
   return Call &&
@@ -57,7 +48,7 @@ static void undoInlining(Function &Print) {
   Function *Library = Print.getParent()->getFunction("rpc_fprintf");
   if (!Library || !Library->isDeclaration())
     return;
-  for (CallInst *Call : callsOf(Library)) {
+  for (CallInst *Call : directCallsOf(Library)) {
     IRBuilder<> B(Call);
     auto *Stream = dyn_cast<LoadInst>(Call->getArgOperand(0));
     Call->replaceAllUsesWith(B.CreateCall(
@@ -78,7 +69,7 @@ PreservedAnalyses PreparePrintfPass::run(Module &M, ModuleAnalysisManager &) {
   makeOpaque(*Print);
   undoInlining(*Print);
 
-  for (CallInst *Call : callsOf(Print)) {
+  for (CallInst *Call : directCallsOf(Print)) {
     // Its return address names the source line in a report.
     Call->setCannotMerge();
     if (!IsWanted) {
@@ -101,7 +92,7 @@ PreservedAnalyses LowerPrintfPass::run(Module &M, ModuleAnalysisManager &) {
               ConstantInt::get(Type::getInt32Ty(M.getContext()), abi::Version),
               abi::PrintMarkName);
 
-  for (CallInst *Call : callsOf(M.getFunction(abi::hook::Print))) {
+  for (CallInst *Call : directCallsOf(M.getFunction(abi::hook::Print))) {
     const Function &Caller = *Call->getFunction();
     if (!Caller.hasFnAttribute(Attribute::SanitizeAddress) ||
         Caller.hasFnAttribute(Attribute::DisableSanitizerInstrumentation))

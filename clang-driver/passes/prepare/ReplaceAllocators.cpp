@@ -27,10 +27,7 @@ static Value *createReplacement(IRBuilderBase &B, const Function &Allocator,
 }
 
 static void replace(Function &Allocator) {
-  for (User *U : make_early_inc_range(Allocator.users())) {
-    auto *Call = dyn_cast<CallInst>(U);
-    if (!Call || Call->getCalledFunction() != &Allocator)
-      continue;
+  for (CallInst *Call : directCallsOf(&Allocator)) {
     IRBuilder<> B(Call);
     if (Value *Result =
             createReplacement(B, Allocator, Call->getArgOperand(0), Call))

@@ -32,7 +32,8 @@ PreservedAnalyses AnchorFunctionsPass::run(Module &M, ModuleAnalysisManager &) {
       Function::Create(FunctionType::get(B.getVoidTy(), false),
                        Function::ExternalLinkage, "__omptarget_asan_anchor", M);
   Anchor->setVisibility(Function::HiddenVisibility);
-  // One that never returns need not save registers.
+  // It need not save registers.
+  Anchor->addFnAttr(Attribute::Naked);
   Anchor->setDoesNotReturn();
   Anchor->setDoesNotThrow();
   Anchor->addFnAttr(Attribute::NoInline);

@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "HookCalls.h"
 #include "Passes.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -25,10 +26,7 @@ static Function *findMissing(Module &M, StringRef Name,
 
 /// Intrinsics are checked as one access, at the caller's line.
 static void lowerMemoryFunction(Function &F) {
-  for (User *U : make_early_inc_range(F.users())) {
-    auto *Call = dyn_cast<CallInst>(U);
-    if (!Call || Call->getCalledFunction() != &F)
-      continue;
+  for (CallInst *Call : directCallsOf(&F)) {
     IRBuilder<> B(Call);
     Value *To = Call->getArgOperand(0), *From = Call->getArgOperand(1),
           *Size = Call->getArgOperand(2);

@@ -133,15 +133,21 @@ struct Heap {
   /// The chunk that holds \p Address, or for uncarved memory one that ends in
   /// its page. Null if there is none.
   Chunk *find(uint64_t Address) {
-    uint64_t Offset = Address - address();
-    if (Offset >= Size)
-      return nullptr;
-    uint64_t At = Offset / Unit;
-    Page &P = pageOf(At);
-    uint64_t Earlier = P.Starts.load()
-                       << (UnitsPerPage - 1 - At % UnitsPerPage);
-    At = Earlier ? At - __builtin_clzll(Earlier) : P.Inherited.load();
+    uint32_t At = Address - address() < Size ? findUnit(Address) : 0;
     return At ? &chunkAt(At) : nullptr;
+  }
+
+  /// The unit of that chunk, or 0, for an address that is in the heap.
+  uint32_t findUnit(uint64_t Address) {
+    uint32_t At = (Address - address()) / Unit;
+    Page &P = pageOf(At);
+    uint64_t Earlier = P.Starts.load() << (~At % UnitsPerPage);
+    uint32_t Inherited = P.Inherited.load();
+    return Earlier ? At - __builtin_clzll(Earlier) : Inherited;
+  }
+
+  Chunk &chunkAt(uint64_t At) {
+    return *objectAt<Chunk>(address() + At * Unit);
   }
 
 private:
@@ -159,9 +165,6 @@ private:
   }
 
   uint64_t address() const { return reinterpret_cast<uint64_t>(this); }
-  Chunk &chunkAt(uint64_t At) {
-    return *objectAt<Chunk>(address() + At * Unit);
-  }
   Page &pageOf(uint64_t At) {
     return objectAt<Page>(address() + sizeof(Heap))[At / UnitsPerPage];
   }

@@ -64,8 +64,10 @@ constexpr uint64_t SinkSize = 256;
 /// Every hook's last two parameters place its caller: the innermost Frame, and
 /// the caller's own return address if that Frame is not its own, else 0.
 namespace hook {
-/// <3 x u64> (u64 Address, u64 Size, u32 AccessInfo, u32 Reach). With no Size
-/// it only looks up bounds.
+constexpr char Prefix[] = "__omptarget_asan_";
+/// <3 x u64> (u64 Address, u32 AccessInfo, u32 Reach, u32 SizeLow, u32
+/// SizeHigh). With no size it only looks up bounds. The link drops a parameter
+/// that is the same in all calls, as SizeHigh mostly is.
 constexpr char Check[] = "__omptarget_asan_check";
 /// void (u32 Fault, u32 AccessInfo, u64 Address, u64 Size, u64 ObjectBegin,
 /// u64 ObjectSize, u64 Variable)

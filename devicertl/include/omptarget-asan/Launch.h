@@ -6,7 +6,7 @@
 //
 // A kernel's argument segment, as our plugin fills it:
 //
-//   | explicit | implicit (256 bytes) | ArgumentInfo ... | Extent ... |
+//   | explicit | implicit (256 bytes) | ArgumentInfo ... | Window ... |
 //              0    128      192     256
 //                    | Launch |
 //
@@ -52,6 +52,10 @@ constexpr uint64_t NullPageSize = 4096;
 struct ArgumentInfo {
   static constexpr uint32_t Offset = 256;
 
+  static constexpr uint64_t endOffset(uint64_t NumArguments) {
+    return Offset + NumArguments * sizeof(ArgumentInfo);
+  }
+
   /// Accesses inside it need no further check.
   Range Safe;
   /// Accesses through this argument must stay inside it.
@@ -59,15 +63,13 @@ struct ArgumentInfo {
 };
 static_assert(sizeof(ArgumentInfo) == 32);
 
-/// How many bytes are Safe from where an argument points. An index into them
-/// needs one comparison, where an address needs two.
+/// What version 2 has in place of the windows, for each argument: how many
+/// bytes are Safe from where it points.
 struct Extent {
+  static constexpr uint32_t Version = 2;
   /// It leaves room to add an offset or a stride.
   static constexpr uint32_t Max = UINT32_MAX - (1 << 26);
 
-  static constexpr uint64_t offsetFor(uint64_t NumArguments) {
-    return ArgumentInfo::Offset + NumArguments * sizeof(ArgumentInfo);
-  }
   static Extent of(uint64_t Pointer, Range Safe) {
     uint64_t Rest = Safe.contains(Pointer) ? Safe.End - Pointer : 0;
     return {Rest < Max ? uint32_t(Rest) : Max};

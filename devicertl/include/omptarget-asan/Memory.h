@@ -24,6 +24,16 @@ template <typename T> T *objectAt(uint64_t Address) {
 #endif
 }
 
+/// \p Value, with all that the optimizer knew of it forgotten. LLVM would carry
+/// a comparison out of a loop or a branch, which on a GPU takes far more code
+/// than to compare again.
+template <typename T> T afresh(T Value) {
+#ifdef __AMDGPU__
+  asm("" : "+v"(Value));
+#endif
+  return Value;
+}
+
 /// Who observes an atomic operation: one GPU's threads, or the host too.
 enum class Scope { Device, System };
 
@@ -83,6 +93,12 @@ public:
     return Before;
   }
 #endif
+
+  /// As replace(), but returns the value that it found.
+  T replaceIf(T Expected, T New) {
+    replace(Expected, New);
+    return Expected;
+  }
 
 private:
   static constexpr int failureOrder(int Order) {

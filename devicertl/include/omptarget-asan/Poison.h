@@ -28,14 +28,18 @@ public:
   /// \p Bytes holds sizeFor(Object.size()) bytes.
   PoisonMap(uint64_t Bytes, Range Object) : Bytes(Bytes), Object(Object) {}
 
-  /// Whether any byte of \p R is poisoned.
+  /// Whether any byte of \p R, which is not empty, is poisoned.
   bool isPoisoned(Range R) const {
-    bool Found = false;
-    for (uint64_t G = roundDown(R.Begin); G < R.End; G += Granule) {
-      uint64_t Usable = usable(G);
-      Found |= Usable < Granule && G + Usable < R.End;
-    }
-    return Found;
+    // The last granule may have as much poison as the range spares of it.
+    int32_t Spared = -R.End % Granule, Excess = 0;
+    uint64_t G = R.End + Spared;
+    do {
+      G = afresh(G - Granule);
+      int32_t Over = byteOf(G).load() - Spared;
+      Excess = Over > Excess ? Over : Excess;
+      Spared = 0;
+    } while (G > R.Begin);
+    return Excess;
   }
 
   /// May poison less than \p R if it ends inside a granule that is in use.
@@ -59,7 +63,7 @@ public:
 
   /// The offset of \p Address's byte.
   uint64_t offsetOf(uint64_t Address) const {
-    return Address / Granule - Object.Begin / Granule;
+    return (Address - roundDown(Object.Begin)) / Granule;
   }
 
 private:

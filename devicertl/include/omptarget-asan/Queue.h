@@ -43,6 +43,7 @@ enum class Fault : uint32_t {
   DynamicLDSOverflow,
   // The object is on the device heap.
   HeapOverflow,
+  /// The access may also lie beside the freed object.
   HeapUseAfterFree,
   DoubleFree,
   BadFree,
@@ -79,8 +80,8 @@ struct Finding {
   Range Object;
   /// The address of the object's Variable (see Image.h), or 0.
   uint64_t Variable;
-  /// For the device heap: return addresses of malloc and free, or 0.
-  uint64_t AllocatedAt;
+  /// For the device heap: those of the Chunk (see Heap.h), or 0.
+  uint64_t Origin;
   uint64_t FreedAt;
 };
 
@@ -113,12 +114,12 @@ static_assert((Ring::Capacity & (Ring::Capacity - 1)) == 0,
 
 /// How much \p F tells the user: the access next to an object explains an
 /// overflow better than one far beyond it, which may even lie just before the
-/// next object. From 1 to 66.
+/// next object. From 1 to 65.
 inline uint32_t meritOf(const Finding &F) {
-  uint64_t Distance =
-      F.Object.distanceTo(F.Address, F.Size) + (F.Address < F.Object.Begin);
-  uint32_t Nearness = Distance ? __builtin_clzll(Distance) : 64;
-  return Nearness + (F.Kind == Fault::Unknown ? 1 : 2);
+  uint64_t Distance = F.Address < F.Object.End ? 0 : F.Address - F.Object.End;
+  if (F.Address < F.Object.Begin)
+    Distance = F.Object.Begin - F.Address;
+  return (Distance ? __builtin_clzll(Distance) : 64) + 1;
 }
 
 /// One instruction that has faulted. Its atomics are relaxed, because each
@@ -148,23 +149,23 @@ struct Queue {
   template <typename FillFn>
   void push(uint64_t PC, const Finding &F, FillFn Fill) {
     uint32_t Index = findSite(PC);
-    uint32_t Before = 0;
+    uint32_t Merit = meritOf(F), Before = 0;
     if (Index != Record::NoSite) {
       Sites[Index].Count.fetchAdd(1);
-      uint32_t Merit = meritOf(F);
       Before = Sites[Index].Merit.fetchMax(Merit);
-      if (Before >= Merit)
-        return;
     }
+    Before = afresh(Before);
+    if (Before >= Merit)
+      return;
 
     // Half of the ring is kept for sites that have no record yet.
     Ring &R = *objectAt<Ring>(RingAddress);
     uint32_t Ticket;
-    if (!claim(R, Before ? Ring::Capacity / 2 : Ring::Capacity, Ticket)) {
-      if (!Before)
-        Dropped.fetchAdd(1);
+    bool HasSlot =
+        claim(R, Before ? Ring::Capacity / 2 : Ring::Capacity, Ticket);
+    Dropped.fetchAdd(HasSlot ? 0 : !Before);
+    if (!HasSlot)
       return;
-    }
     Record &Slot = R.Slots[Ticket % Ring::Capacity];
     Slot.What = F;
     Slot.Site = Index;
@@ -176,27 +177,26 @@ struct Queue {
 private:
   uint32_t findSite(uint64_t PC) {
     uint32_t Hash = uint32_t(PC) * 0x9e3779b1U >> 16;
-    uint32_t Found = Record::NoSite;
-    for (uint32_t Probe = 0; Probe < MaxProbes && Found == Record::NoSite;
-         ++Probe) {
+    uint32_t Probe = 0, Found;
+    do {
       uint32_t Index = (Hash + Probe) % NumSites;
-      uint64_t Owner = 0;
-      Sites[Index].PC.replace(Owner, PC);
-      if (!Owner || Owner == PC)
-        Found = Index;
-    }
-    return Found;
+      uint64_t Owner = Sites[Index].PC.replaceIf(0, PC);
+      Found = afresh(!Owner || Owner == PC ? Index : Record::NoSite);
+    } while (++Probe < MaxProbes && Found == Record::NoSite);
+    return afresh(Found);
   }
 
   bool claim(const Ring &R, uint32_t Limit, uint32_t &Ticket) {
-    Ticket = Claimed.load();
-    // Acquire: the host is done with a slot before we overwrite it. A stale
-    // ticket may lie behind Consumed; replace() then fails and renews it.
-    while (int32_t(Ticket - R.Consumed.load<__ATOMIC_ACQUIRE>()) <
-           int32_t(Limit))
-      if (Claimed.replace(Ticket, Ticket + 1))
-        return true;
-    return false;
+    // The exchange renews a stale ticket, such as this first guess. If there is
+    // no room, it changes nothing but proves that the ticket is current.
+    uint32_t Current = 0, Unread;
+    do {
+      Ticket = Current;
+      // Acquire: the host is done with a slot before we overwrite it.
+      Unread = Ticket - R.Consumed.load<__ATOMIC_ACQUIRE>();
+      Current = afresh(Claimed.replaceIf(Ticket, Ticket + (Unread < Limit)));
+    } while (Current != Ticket);
+    return afresh(Unread) < Limit;
   }
 };
 

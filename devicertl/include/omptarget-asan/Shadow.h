@@ -37,8 +37,8 @@ enum class RegionKind : uint32_t {
   Live,
   /// In quarantine.
   Freed,
-  /// Part of memory whose objects we do not know. It has no redzone, and an
-  /// access may run on into the next such region.
+  /// Part of memory whose objects we do not know. It has no redzone, and its
+  /// Object runs on through any such regions that follow without a gap.
   Opaque,
   /// An image's machine code.
   Code,
@@ -48,7 +48,7 @@ enum class RegionKind : uint32_t {
 
 struct Region {
   Range Object;
-  /// The address of the object's poison bytes (see Poison.h), or 0.
+  /// The address of a live object's poison bytes (see Poison.h), or 0.
   uint64_t Poison;
   RegionKind Kind;
   uint32_t Reserved;
@@ -89,8 +89,10 @@ inline uint32_t entryOffset(Entry Node, uint64_t Address, unsigned Shift) {
   return Node + uint32_t(Address >> Shift) % EntriesPerNode * sizeof(Entry);
 }
 
-/// The region that holds \p Address or has it in a redzone; null if unknown.
-inline const Region *lookup(uint64_t Shadow, uint64_t Address) {
+/// Passes to \p Visit the region that holds \p Address or has it in a redzone,
+/// unless the address is unknown.
+template <typename VisitFn>
+void visit(uint64_t Shadow, uint64_t Address, VisitFn Visit) {
   Entry Node = 0;
   for (int Shift = RootShift; Shift >= int(LeafShift); Shift -= BitsPerLevel) {
     Node = *objectAt<const Entry>(Shadow + entryOffset(Node, Address, Shift));
@@ -98,9 +100,15 @@ inline const Region *lookup(uint64_t Shadow, uint64_t Address) {
     if (int32_t(Node >> 1 | Node << 31) <= 0)
       break;
   }
-  return (Node & RegionTag) && !(Address >> AddressBits)
-             ? objectAt<const Region>(Shadow + Node - RegionTag)
-             : nullptr;
+  if ((Node & RegionTag) > uint32_t(Address >> AddressBits))
+    Visit(*objectAt<const Region>(Shadow + (Node - RegionTag)));
+}
+
+/// That region, or null.
+inline const Region *lookup(uint64_t Shadow, uint64_t Address) {
+  const Region *Found = nullptr;
+  visit(Shadow, Address, [&](const Region &R) { Found = &R; });
+  return Found;
 }
 
 } // namespace shadow

@@ -1,0 +1,65 @@
+//===- Windows.cpp - The safe indices of a launch -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Windows.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+/// Holds any sum of a few addresses.
+using Wide = __int128_t;
+
+static Wide divideDown(Wide Dividend, uint32_t Divisor) {
+  return Dividend / Divisor - (Dividend % Divisor < 0);
+}
+
+abi::Window<uint64_t>
+omptarget_asan::solveWindow(const Image::Window &W, ArrayRef<uint64_t> Values,
+                            ArrayRef<abi::ArgumentInfo> Bounds) {
+  Wide NumIndices = Wide(1) << (W.Type == abi::IndexType::Int64 ? 64 : 32);
+  Wide First = W.Type == abi::IndexType::UInt32 ? 0 : -NumIndices / 2;
+  // A count cannot say all of them.
+  Wide Last = First + NumIndices - 2;
+  for (const abi::WindowTerm &Term : W.Terms) {
+    if (Term.Argument >= Values.size())
+      return {0, 0};
+    Range Safe = Bounds[Term.Argument].Safe;
+    // The pointer to a section may have wrapped around below zero.
+    Wide Start = int64_t(Safe.Begin - Values[Term.Argument]);
+    Wide Least = Start - Term.Begin, Most = Start + Safe.size() - Term.End;
+    if (Term.Stride) {
+      First = std::max(First, -divideDown(-Least, Term.Stride));
+      Last = std::min(Last, divideDown(Most, Term.Stride));
+    } else if (Least > 0 || Most < 0) {
+      return {0, 0};
+    }
+  }
+  return {uint64_t(First), uint64_t(std::max<Wide>(Last + 1 - First, 0))};
+}
+
+void omptarget_asan::writeWindows(char *Place, const Image &I, StringRef Kernel,
+                                  ArrayRef<uint64_t> Values,
+                                  ArrayRef<abi::ArgumentInfo> Bounds) {
+  auto Write = [&](auto Object) {
+    std::memcpy(Place, &Object, sizeof(Object));
+    Place += sizeof(Object);
+  };
+  if (I.version() == abi::Extent::Version)
+    for (auto [Value, Info] : zip(Values, Bounds))
+      Write(abi::Extent::of(Value, Info.Safe));
+  for (const Image::Window &W : I.windowsOf(Kernel)) {
+    abi::Window<uint64_t> Safe = solveWindow(W, Values, Bounds);
+    if (W.Type == abi::IndexType::Int64)
+      Write(Safe);
+    else
+      Write(abi::Window<uint32_t>{uint32_t(Safe.First), uint32_t(Safe.Count)});
+  }
+}
+
+uint64_t omptarget_asan::roomForWindows(uint64_t NumArguments) {
+  return std::max<uint64_t>(abi::WindowTable::MaxBytes,
+                            NumArguments * sizeof(abi::Extent));
+}
