@@ -60,18 +60,31 @@ bool amdgpu::endsLaneAfterReport(const Instruction &I) {
   return isIntrinsic(&I, Intrinsic::amdgcn_unreachable);
 }
 
-Value *amdgpu::createAnyLane(IRBuilderBase &B, Value *Condition) {
+static Type *getLaneMaskType(IRBuilderBase &B) {
   const Function &F = *B.GetInsertBlock()->getParent();
   bool IsWave32 = F.getFnAttribute("target-features")
                       .getValueAsString()
                       .contains("+wavefrontsize32");
+  return B.getIntNTy(IsWave32 ? 32 : 64);
+}
+
+Value *amdgpu::createAnyLane(IRBuilderBase &B, Value *Condition) {
+  return B.CreateIsNotNull(B.CreateIntrinsic(Intrinsic::amdgcn_ballot,
+                                             getLaneMaskType(B), Condition));
+}
+
+Value *amdgpu::createIsZeroHere(IRBuilderBase &B, Value *V) {
   return B.CreateIsNotNull(B.CreateIntrinsic(
-      Intrinsic::amdgcn_ballot, B.getIntNTy(IsWave32 ? 32 : 64), Condition));
+      Intrinsic::amdgcn_icmp, {getLaneMaskType(B), V->getType()},
+      {V, llvm::Constant::getNullValue(V->getType()),
+       B.getInt32(CmpInst::ICMP_EQ)}));
 }
 
 bool amdgpu::isPlainlyUniform(const Value *V, unsigned Depth) {
   if (const auto *Arg = dyn_cast<Argument>(V))
     return isKernel(*Arg->getParent());
+  if (isIntrinsic(V, Intrinsic::amdgcn_icmp))
+    return true;
   if (const auto *Load = dyn_cast<LoadInst>(V))
     return isDispatchPointer(
         Load->getPointerOperand()->stripInBoundsConstantOffsets());

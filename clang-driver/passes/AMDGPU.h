@@ -39,6 +39,9 @@ bool endsLaneAfterReport(const llvm::Instruction &I);
 /// Whether \p Condition holds in any active lane. A branch on this is uniform,
 /// and so far cheaper than one on the condition itself.
 llvm::Value *createAnyLane(llvm::IRBuilderBase &B, llvm::Value *Condition);
+/// Whether the uniform \p V is zero. LLVM would hoist a plain comparison out of
+/// loops, and it then takes four instructions and two registers.
+llvm::Value *createIsZeroHere(llvm::IRBuilderBase &B, llvm::Value *V);
 /// Whether \p V is computed from a kernel's arguments alone, and so is the same
 /// in every lane.
 bool isPlainlyUniform(const llvm::Value *V, unsigned Depth = 8);

@@ -64,12 +64,12 @@ void omptarget_asan::reviseCheck(CallInst &Check, abi::AccessInfo Access,
 }
 
 void omptarget_asan::createReportCall(IRBuilderBase &B, abi::Fault Kind,
-                                      abi::AccessInfo Access, Value *Address,
+                                      abi::AccessInfo Access, Value *Offset,
                                       Value *Size, Value *ObjectBegin,
                                       uint64_t ObjectSize, Value *Variable) {
   leavesProgramMemory(*createHookCall(
       B, abi::hook::Report, B.getVoidTy(),
-      {B.getInt32(uint32_t(Kind)), B.getInt32(Access.Bits), Address, Size,
+      {B.getInt32(uint32_t(Kind)), B.getInt32(Access.Bits), Offset, Size,
        ObjectBegin, B.getInt64(ObjectSize), Variable}));
 }
 

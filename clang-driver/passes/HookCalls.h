@@ -31,9 +31,9 @@ abi::AccessInfo accessOfCheck(const llvm::CallInst &Check);
 /// \p Reach is a set of abi::Reach.
 void reviseCheck(llvm::CallInst &Check, abi::AccessInfo Access, uint32_t Reach);
 
-/// Reports for those lanes whose \p Size is not zero.
+/// Reports for those lanes whose \p Size bytes at \p Offset leave the object.
 void createReportCall(llvm::IRBuilderBase &B, abi::Fault Kind,
-                      abi::AccessInfo Access, llvm::Value *Address,
+                      abi::AccessInfo Access, llvm::Value *Offset,
                       llvm::Value *Size, llvm::Value *ObjectBegin,
                       uint64_t ObjectSize, llvm::Value *Variable);
 

@@ -40,15 +40,21 @@ __omptarget_asan_check(uint64_t Address, uint32_t AccessBits, uint32_t Reach,
 }
 
 [[gnu::noinline, gnu::flatten]] void
-__omptarget_asan_report(abi::Fault Kind, uint32_t AccessBits, uint64_t Address,
+__omptarget_asan_report(abi::Fault Kind, uint32_t AccessBits, uint64_t Offset,
                         uint64_t Size, uint64_t ObjectBegin,
                         uint64_t ObjectSize, uint64_t Variable, uint32_t Frame,
                         uint64_t Caller) {
   abi::Range Object = {ObjectBegin, ObjectBegin + ObjectSize};
-  // Every lane of the wave comes here, and those that did no wrong pass no
-  // size.
-  if (Size)
-    report({Kind, {AccessBits}, Address, Size, Object, Variable, 0, 0},
+  // Every lane of the wave comes here, also those that did no wrong.
+  if (Size && !abi::Range{0, ObjectSize}.contains(Offset, Size))
+    report({Kind,
+            {AccessBits},
+            ObjectBegin + Offset,
+            Size,
+            Object,
+            Variable,
+            0,
+            0},
            {hookReturnAddress(), Frame, Caller});
 }
 

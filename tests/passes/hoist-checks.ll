@@ -36,6 +36,24 @@ exit:
   ret i32 %value
 }
 
+; An argument's index is tested at both ends, which the host can solve.
+; CHECK-LABEL: @argument(
+; CHECK-COUNT-2: call i1 @asan.leaves_bounds.p0(ptr {{%.*}}, i64 4, i1 false)
+; CHECK: store i32 0, ptr %element, align 4, !nosanitize
+define amdgpu_kernel void @argument(ptr %p, i64 %n) #0 {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %element = getelementptr i32, ptr %p, i64 %i
+  store i32 0, ptr %element
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
 ; CHECK-LABEL: @barrier(
 ; CHECK-NOT: @asan.leaves_bounds
 define void @barrier(ptr %p, i64 %n) #0 {

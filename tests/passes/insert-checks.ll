@@ -8,17 +8,9 @@ target triple = "amdgcn-amd-amdhsa"
 
 ; The bounds come with the launch, and a bad store goes to a harmless address.
 ; CHECK-LABEL: @argument(
-; CHECK: [[AT:%.*]] = getelementptr inbounds i8, ptr addrspace(4) {{%.*}}, i64 356
-; CHECK: [[EXTENT:%.*]] = load i32, ptr addrspace(4) [[AT]]
-; CHECK: udiv i32 {{%.*}}, 4
 ; CHECK: %element = getelementptr i32,
-; CHECK: icmp uge i64 %i,
 ; CHECK: call i32 @llvm.amdgcn.ballot.i32(
-; An index beyond the extent may still be good, as in a later section.
-; CHECK: getelementptr inbounds i8, ptr addrspace(4) {{%.*}}, i64 288
-; CHECK: call i32 @llvm.amdgcn.ballot.i32(
-; CHECK: call <3 x i64> @__omptarget_asan_check(i64 {{%.*}}, i64 4, i32 132225,
-; CHECK: phi ptr [ %element,
+; CHECK: call <3 x i64> @__omptarget_asan_check(i64 {{%.*}}, i32 132097, i32 7, i32 4, i32 0,
 ; CHECK: [[SAFE:%.*]] = phi ptr [ %element,
 ; CHECK-NEXT: store i32 1, ptr [[SAFE]]
 define amdgpu_kernel void @argument(ptr %environment, ptr %p, i64 %i) #0 {
@@ -51,9 +43,9 @@ exit:
 ; CHECK: loop:
 ; CHECK: call i32 @llvm.amdgcn.ballot.i32(
 ; CHECK-NOT: ballot
-; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i64 4,
+; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i32 1024, i32 7, i32 4,
 ; CHECK-NOT: ballot
-; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i64 8,
+; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i32 2048, i32 7, i32 8,
 define i32 @node(ptr %head) #0 {
 entry:
   br label %loop
@@ -82,28 +74,14 @@ define amdgpu_kernel void @handed_over(ptr %p) #0 {
   ret void
 }
 
-; Only a kernel that never frees may remember the bounds of malloc's memory.
-; CHECK-LABEL: @allocates(
-; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i64 4, i32 1153,
-; CHECK-LABEL: @frees(
-; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i64 4, i32 1025,
-define amdgpu_kernel void @allocates() #0 {
-  %p = call ptr @__omptarget_asan_allocate(i64 4, i64 0, i32 -1, i64 0)
-  store i32 1, ptr %p
+; Its range has just failed an exact test, so another is not worth its bytes.
+; CHECK-LABEL: @suspect(
+; CHECK-NOT: ballot
+; CHECK: call <3 x i64> @__omptarget_asan_check(
+define amdgpu_kernel void @suspect(ptr %p) #0 {
+  store i32 1, ptr %p, !asan.fallback !{}, !asan.suspect !{}
   ret void
 }
-define amdgpu_kernel void @frees() #0 {
-  %p = call ptr @__omptarget_asan_allocate(i64 4, i64 0, i32 -1, i64 0)
-  store i32 1, ptr %p
-  call void @release()
-  ret void
-}
-define void @release() {
-  call void @__omptarget_asan_free(i64 0, i32 -1, i64 0)
-  ret void
-}
-declare ptr @__omptarget_asan_allocate(i64, i64, i32, i64)
-declare void @__omptarget_asan_free(i64, i32, i64)
 
 ; CHECK-LABEL: @runtime_state(
 ; CHECK-NOT: @__omptarget_asan

@@ -26,6 +26,20 @@ define i32 @neighbours(ptr %p, i64 %i) #0 {
   ret i32 %x
 }
 
+; Two arguments with one index are versioned together.
+; CHECK-LABEL: @one_index(
+; CHECK-COUNT-2: call i1 @asan.leaves_bounds.p0(
+; CHECK: load i32, ptr %from, align 4, !nosanitize
+; CHECK: store i32 %x, ptr %to, align 4, !nosanitize
+; CHECK-COUNT-2: !asan.suspect
+define amdgpu_kernel void @one_index(ptr %p, ptr %q, i64 %i) #0 {
+  %from = getelementptr i32, ptr %p, i64 %i
+  %x = load i32, ptr %from
+  %to = getelementptr i32, ptr %q, i64 %i
+  store i32 %x, ptr %to
+  ret void
+}
+
 ; A variable must stay in the entry block, or its stack would be dynamic.
 ; CHECK-LABEL: @late_variable(
 ; CHECK-NEXT: alloca

@@ -48,6 +48,19 @@ define amdgpu_kernel void @team_too_large() #0 "amdgpu-flat-work-group-size"="1,
   ret void
 }
 
+; CHECK-LABEL: @half_the_team(
+; CHECK: store {{.*}} !nosanitize
+define amdgpu_kernel void @half_the_team() #0 "amdgpu-flat-work-group-size"="1,256" {
+  %implicit = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
+  %field = getelementptr i8, ptr addrspace(4) %implicit, i64 12
+  %size = load i16, ptr addrspace(4) %field
+  %wide = zext i16 %size to i32
+  %half = lshr i32 %wide, 1
+  %element = getelementptr i32, ptr addrspace(3) @tile, i32 %half
+  store i32 1, ptr addrspace(3) %element
+  ret void
+}
+
 ; The square is negative if it overflows, and so is its remainder.
 ; CHECK-LABEL: @overflow(
 ; CHECK: mul nsw

@@ -107,7 +107,7 @@ Value *IndexWindows::createTest(IRBuilderBase &B, const Test &T, bool IsRare) {
             Field * Size / 2);
   };
   if (!T.Index)
-    return B.CreateIsNull(Load(1));
+    return amdgpu::createIsZeroHere(B, Load(1));
   // Frozen, or the difference would get an induction variable of its own.
   Value *Position =
       B.CreateSub(B.CreateFreeze(B.CreateSExtOrTrunc(T.Index, Ty)), Load(0));

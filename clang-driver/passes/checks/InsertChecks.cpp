@@ -165,7 +165,8 @@ void FunctionChecker::checkVariable(const Access &A,
   Value *Size = B.CreateZExt(A.Size, B.getInt64Ty());
   Value *IsOutside =
       BoundsAtHand::createIsOutside(B, Source, A.Pointer->get(), Size);
-  enterSlowPath(IsOutside);
+  if (!isSuspect(A.instruction()))
+    enterSlowPath(IsOutside);
 
   // A stack variable may yet move to registers, so its address is nominal.
   constexpr uint32_t NominalAddress = 1 << 20;
@@ -175,10 +176,8 @@ void FunctionChecker::checkVariable(const Access &A,
              ? B.CreateIntToPtr(B.getInt32(NominalAddress), Variable.getType())
              : &Variable);
   createReportCall(B, abi::Fault::VariableOverflow,
-                   abi::AccessInfo::get(A.Type, A.ElementSize),
-                   B.CreateAdd(Begin, Source.Offset),
-                   B.CreateSelect(IsOutside, Size, B.getInt64(0)), Begin,
-                   *sizeOfVariable(Variable),
+                   abi::AccessInfo::get(A.Type, A.ElementSize), Source.Offset,
+                   Size, Begin, *sizeOfVariable(Variable),
                    getVariableRecord(*F.getParent(), Variable));
   B.SetInsertPoint(&A.instruction());
   performOnlyIf(A, B.CreateNot(IsOutside));
@@ -197,6 +196,9 @@ void FunctionChecker::checkPointer(const Access &A, const Reference &Against) {
   Value *Pointer = A.Pointer->get();
   Value *Size = B.CreateZExt(A.Size, B.getInt64Ty());
   bool IsRare = isInFallback(A.instruction());
+  // Or a loop would have two induction variables: this, and its address.
+  if (IsRare)
+    Pointer = B.CreateFreeze(Pointer);
   Value *Address = amdgpu::createFlatAddress(B, Pointer);
   unsigned Depth = 0;
   auto Enter = [&](Value *Condition) {
@@ -213,7 +215,8 @@ void FunctionChecker::checkPointer(const Access &A, const Reference &Against) {
       askHook(Against.Source, Address, Size, A.Type, A.ElementSize);
 
   // A load of a mapped scalar can then stay a scalar instruction.
-  if (amdgpu::isPlainlyUniform(Pointer) && A.fixedSize())
+  if (amdgpu::isPlainlyUniform(Pointer) && A.fixedSize() &&
+      !isInFallback(A.instruction()))
     Allowed = amdgpu::createFirstLane(B, Allowed);
   auto Join = [&](Value *Fast, Value *Slow) {
     for (; Depth; --Depth)

@@ -38,6 +38,12 @@ static std::optional<IndexedBytes> asIndexed(const Cluster &C) {
                              C.End - C.Begin);
 }
 
+/// Remembered bounds are only a guess.
+static bool hasCertainBounds(const Cluster &C) {
+  const Value *Root = findRoot(C.Members.front()->Pointer->get());
+  return asIndexed(C) || (Root && isJudgedBySize(*Root));
+}
+
 /// The first cluster after \p C that shares its window, if one is near.
 static const Cluster *findPartner(const Cluster &C, ArrayRef<Cluster> All) {
   std::optional<IndexedBytes> Own = asIndexed(C);
@@ -121,9 +127,8 @@ static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
   BasicBlock &Guard = *Start.getParent();
   BasicBlock *Stretch = Guard.splitBasicBlock(&Start);
   Stretch->splitBasicBlock(After);
-  // Unlike remembered bounds, an argument's are not just a guess.
   versionRegion(Guard, Stretch, IsUnsafe, Covered,
-                /*IsExact=*/all_of(Covered, asIndexed));
+                /*IsExact=*/all_of(Covered, hasCertainBounds));
   return Last - Accesses.begin() + 1;
 }
 

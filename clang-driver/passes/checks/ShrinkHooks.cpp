@@ -9,9 +9,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "AMDGPU.h"
+#include "HookCalls.h"
 #include "Passes.h"
+#include "Variables.h"
 #include "omptarget-asan/Hooks.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/IR/OptBisect.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
@@ -38,17 +42,63 @@ public:
 };
 } // namespace
 
-/// Rebuilds \p Hook for the constants that all its callers pass.
-static void specialize(Function &Hook, ModuleAnalysisManager &AM) {
-  for (Argument &Arg : Hook.args()) {
-    auto OperandOf = [&](User *Call) {
-      return Call->getOperand(Arg.getArgNo());
-    };
-    auto *Common = dyn_cast<ConstantInt>(OperandOf(Hook.user_back()));
-    if (Common && all_of(Hook.users(),
-                         [&](User *Call) { return OperandOf(Call) == Common; }))
-      Arg.replaceAllUsesWith(Common);
+/// Whether \p V is known by the time that the image is loaded.
+static bool isFixed(const Value *V) {
+  const auto *Cast = dyn_cast<PtrToIntOperator>(V);
+  return isa<ConstantInt>(V) ||
+         (Cast && isa<GlobalVariable>(Cast->getPointerOperand()) &&
+          Cast->getPointerAddressSpace() == amdgpu::Global);
+}
+
+/// Has \p Hook read \p Params from a table, whose row its calls pass in place
+/// of the first.
+static void tabulate(Function &Hook, ArrayRef<Argument *> Params) {
+  SetVector<Constant *> Rows;
+  Argument &RowParam = *Params.front();
+  for (CallInst *Call : directCallsOf(&Hook)) {
+    SmallVector<Constant *> Fields;
+    for (const Argument *Param : Params)
+      Fields.push_back(cast<Constant>(Call->getArgOperand(Param->getArgNo())));
+    Constant *Row = ConstantStruct::getAnon(Fields);
+    Rows.insert(Row);
+    Call->setArgOperand(
+        RowParam.getArgNo(),
+        ConstantInt::get(RowParam.getType(), find(Rows, Row) - Rows.begin()));
   }
+
+  Type *RowType = Rows.front()->getType();
+  Value *Table =
+      createTable(*Hook.getParent(),
+                  ConstantArray::get(ArrayType::get(RowType, Rows.size()),
+                                     Rows.getArrayRef()),
+                  "asan.calls");
+  IRBuilder<> B(&*Hook.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Value *Row = B.CreateGEP(RowType, Table, &RowParam);
+  for (auto [Field, Param] : enumerate(Params))
+    Param->replaceUsesWithIf(
+        B.CreateLoad(Param->getType(), B.CreateStructGEP(RowType, Row, Field)),
+        [&](Use &U) { return U.getUser() != Row; });
+}
+
+/// Rebuilds \p Hook for the constants that its callers pass. The parameters
+/// that this leaves unused are dropped later.
+static void specialize(Function &Hook, ModuleAnalysisManager &AM) {
+  SmallVector<Argument *> Varying;
+  for (Argument &Param : Hook.args()) {
+    SmallVector<Value *> Operands;
+    for (CallInst *Call : directCallsOf(&Hook))
+      Operands.push_back(Call->getArgOperand(Param.getArgNo()));
+    if (!all_of(Operands, isFixed))
+      continue;
+    if (all_equal(Operands))
+      Param.replaceAllUsesWith(Operands.front());
+    else
+      Varying.push_back(&Param);
+  }
+  // It has the most parameters, and its speed does not matter.
+  if (Hook.getName() == abi::hook::Report && Varying.size() > 1)
+    tabulate(Hook, Varying);
+
   FunctionPassManager Passes;
   Passes.addPass(SCCPPass());
   Passes.addPass(SimplifyCFGPass());

@@ -69,7 +69,7 @@ constexpr char Prefix[] = "__omptarget_asan_";
 /// SizeHigh). With no size it only looks up bounds. The link drops a parameter
 /// that is the same in all calls, as SizeHigh mostly is.
 constexpr char Check[] = "__omptarget_asan_check";
-/// void (u32 Fault, u32 AccessInfo, u64 Address, u64 Size, u64 ObjectBegin,
+/// void (u32 Fault, u32 AccessInfo, u64 Offset, u64 Size, u64 ObjectBegin,
 /// u64 ObjectSize, u64 Variable)
 constexpr char Report[] = "__omptarget_asan_report";
 /// ptr (u64 Size, u64 Variable)

@@ -8,6 +8,7 @@
 #include "FakeDevice.h"
 #include "memory/Allocator.h"
 #include "memory/Poisoning.h"
+#include "llvm/ADT/Sequence.h"
 #include "gtest/gtest.h"
 #include <random>
 
@@ -40,6 +41,15 @@ TEST(Poison, AgreesWithModel) {
       uint64_t Address = Pool.Object.Begin + Offset;
       ASSERT_EQ(Poison.isPoisoned({Address, Address + 1}),
                 Offset % SlotSize >= Used[Offset / SlotSize]);
+    }
+    for (int Trial = 0; Trial < 20; ++Trial) {
+      uint64_t First = Random() % Pool.Object.size();
+      uint64_t End = std::min(First + 1 + Random() % 24, Pool.Object.size());
+      ASSERT_EQ(Poison.isPoisoned(
+                    {Pool.Object.Begin + First, Pool.Object.Begin + End}),
+                any_of(seq(First, End), [&](uint64_t Offset) {
+                  return Offset % SlotSize >= Used[Offset / SlotSize];
+                }));
     }
   }
 }

@@ -125,6 +125,13 @@ TEST(Shadow, OverlappingForeignRangesAgreeWithModel) {
       });
       ASSERT_EQ(Map.shadow().lookup(Address) != nullptr, IsCovered) << Step;
     }
+    // An access may run on to the next gap, and no further.
+    for (uint64_t Address = 4800, Gap = 0; Address >= 4000; Address -= 8) {
+      if (const abi::Region *Found = Map.shadow().lookup(Address))
+        ASSERT_EQ(Found->Object.End, Gap) << Step;
+      else
+        Gap = Address;
+    }
   }
 }
 

@@ -1,0 +1,84 @@
+; RUN: split-file %s %t
+; DEFINE: %{narrow} = %opt -passes=asan-gpu-insert-checks,asan-gpu-narrow-reach \
+; DEFINE:   -mtriple=amdgcn-amd-amdhsa -S
+; RUN: %{narrow} %t/heap.ll | FileCheck %s --check-prefix=HEAP
+; RUN: %{narrow} %t/kept.ll | FileCheck %s --check-prefix=NOTHING
+; RUN: %{narrow} %t/stored.ll | FileCheck %s --check-prefix=VARIABLES
+; RUN: %{narrow} %t/team.ll | FileCheck %s --check-prefix=VARIABLES
+; RUN: %{narrow} %t/variadic.ll | FileCheck %s --check-prefix=VARIABLES
+; RUN: %{narrow} %t/call.ll | FileCheck %s --check-prefix=CODE
+
+; NOTHING: @__omptarget_asan_check(i64 {{%.*}}, i32 1025, i32 0,
+; VARIABLES: @__omptarget_asan_check(i64 {{%.*}}, i32 1025, i32 1,
+; CODE: @__omptarget_asan_check(i64 {{%.*}}, i32 2, i32 2,
+
+; Only a kernel that never frees may remember the bounds of malloc's memory.
+; HEAP-LABEL: @allocates(
+; HEAP: @__omptarget_asan_check(i64 {{%.*}}, i32 1153, i32 4,
+; HEAP-LABEL: @frees(
+; HEAP: @__omptarget_asan_check(i64 {{%.*}}, i32 1025, i32 4,
+
+;--- heap.ll
+define amdgpu_kernel void @allocates() sanitize_address {
+  %p = call ptr @__omptarget_asan_allocate(i64 4, i64 0, i32 -1, i64 0)
+  store i32 1, ptr %p
+  ret void
+}
+define amdgpu_kernel void @frees() sanitize_address {
+  %p = call ptr @__omptarget_asan_allocate(i64 4, i64 0, i32 -1, i64 0)
+  store i32 1, ptr %p
+  call void @release()
+  ret void
+}
+define void @release() {
+  call void @__omptarget_asan_free(i64 0, i32 -1, i64 0)
+  ret void
+}
+declare ptr @__omptarget_asan_allocate(i64, i64, i32, i64)
+declare void @__omptarget_asan_free(i64, i32, i64)
+
+;--- kept.ll
+@cell = addrspace(3) global ptr poison
+define void @f(ptr %p) sanitize_address {
+  %variable = alloca ptr, addrspace(5)
+  store ptr %p, ptr addrspace(5) %variable
+  store ptr %p, ptr addrspace(3) @cell
+  store i32 1, ptr %p
+  ret void
+}
+
+;--- stored.ll
+@cell = addrspace(1) global ptr null
+define void @f(ptr %p) sanitize_address {
+  %variable = alloca i32, addrspace(5)
+  %flat = addrspacecast ptr addrspace(5) %variable to ptr
+  store ptr %flat, ptr addrspace(1) @cell
+  store i32 1, ptr %p
+  ret void
+}
+
+;--- team.ll
+@shared = addrspace(3) global i32 poison
+define void @kernel() {
+  call void @f(ptr addrspacecast (ptr addrspace(3) @shared to ptr))
+  ret void
+}
+define void @f(ptr %p) sanitize_address {
+  store i32 1, ptr %p
+  ret void
+}
+
+;--- variadic.ll
+define void @f(i32 %count, ...) sanitize_address {
+  %list = alloca ptr, addrspace(5)
+  call void @llvm.va_start.p5(ptr addrspace(5) %list)
+  %p = load ptr, ptr addrspace(5) %list
+  store i32 1, ptr %p
+  ret void
+}
+
+;--- call.ll
+define void @f(ptr %callee) sanitize_address {
+  call void %callee()
+  ret void
+}
