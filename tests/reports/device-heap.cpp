@@ -4,6 +4,7 @@
 // RUN: env LIBOMPTARGET_ASAN=0 %run 2>&1 | count 0
 // RUN: %fails %run overflow 2>&1 | FileCheck %s --check-prefix=OVERFLOW
 // RUN: %fails %run stale 2>&1 | FileCheck %s --check-prefix=STALE
+// RUN: %fails %run beside 2>&1 | FileCheck %s --check-prefix=BESIDE
 // RUN: %fails %run twice 2>&1 | FileCheck %s --check-prefix=TWICE
 // RUN: %fails %run interior 2>&1 | FileCheck %s --check-prefix=INTERIOR
 // RUN: %fails %run mapped 2>&1 | FileCheck %s --check-prefix=MAPPED
@@ -19,7 +20,7 @@ int main(int Argc, char **Argv) {
   chooseBug(Argc, Argv);
   int Overflow = bug("overflow"), Stale = bug("stale"), Twice = bug("twice");
   int Interior = bug("interior"), Mapped = bug("mapped"), Leak = bug("leak");
-  int Sum = 0;
+  int Beside = bug("beside"), Sum = 0;
 #pragma omp target
   {
     Kept = new int[5];
@@ -28,16 +29,18 @@ int main(int Argc, char **Argv) {
     // OVERFLOW-NEXT: allocated on the device here:
     // OVERFLOW: in main {{.*}}.cpp:[[#@LINE-4]]:
     // OVERFLOW: SUMMARY: AddressSanitizer: heap-buffer-overflow {{.*}}.cpp:[[#@LINE-4]]:
-    if (Stale || Twice)
+    if (Stale || Beside || Twice)
       delete[] Kept;
   }
 #pragma omp target map(Sum)
   {
     if (!Twice)
-      Sum = Kept[4];
+      Sum = Kept[4 + Beside];
     // STALE: freed on the device here:
     // STALE: in main {{.*}}.cpp:[[#@LINE-7]]:
     // STALE: SUMMARY: AddressSanitizer: heap-use-after-free {{.*}}.cpp:[[#@LINE-3]]:
+    // BESIDE: is 0 bytes after the 20-byte region from the device's malloc
+    // BESIDE: SUMMARY: AddressSanitizer: heap-buffer-overflow {{.*}}.cpp:[[#@LINE-5]]:
     delete[] (Mapped ? &Sum : Kept + Interior);
     // TWICE: SUMMARY: AddressSanitizer: double-free {{.*}}.cpp:[[#@LINE-1]]:
     // INTERIOR: is 4 bytes inside the 20-byte region from the device's malloc

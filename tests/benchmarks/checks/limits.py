@@ -13,11 +13,11 @@ from toolchain import HERE
 
 CEILINGS = HERE / "ceilings.json"
 SLACK = 1.01
-MEAN_TARGETS = {"instructions": 1.3, "memory_ops": 1.1}
 MAX_INSTRUCTIONS = 2.0
-# For a program with all the kernels. One of them alone is smaller than the hooks,
-# and so misses it; only its ceiling holds it.
+# For the mean, and for a program with all the kernels. A kernel that is smaller
+# than the hooks can exceed it by itself; only its ceiling holds it.
 MAX_CODE_SIZE = 2.5
+MEAN_TARGETS = {"instructions": 1.3, "memory_ops": 1.1, "code_size": MAX_CODE_SIZE}
 
 
 def memory_allowance(buffer_bytes: int) -> float:
@@ -30,7 +30,7 @@ def write_ceilings(results: Results) -> None:
         for kernel, variants in kernels.items():
             ceilings = {
                 metric: math.ceil(ratio(variants, metric) * SLACK * 1000) / 1000
-                for metric in (*MEAN_TARGETS, "code_size")
+                for metric in MEAN_TARGETS
             }
             lines.append(f'  "{arch} {kernel}": {json.dumps(ceilings)}')
     CEILINGS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
