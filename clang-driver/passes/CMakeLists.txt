@@ -6,8 +6,11 @@ add_library(passes MODULE
   Plugin.cpp
   Variables.cpp
   checks/BoundsAtHand.cpp
+  checks/Clusters.cpp
+  checks/ExposeIndices.cpp
   checks/Forecast.cpp
   checks/HoistChecks.cpp
+  checks/IndexSum.cpp
   checks/IndexWindows.cpp
   checks/InsertChecks.cpp
   checks/LinearAddress.cpp

@@ -104,6 +104,12 @@ struct ProveAccessesPass : llvm::PassInfoMixin<ProveAccessesPass> {
                               llvm::FunctionAnalysisManager &AM);
 };
 
+/// Writes extended 32-bit indices as casts again, for the next three passes.
+struct ExposeIndicesPass : llvm::PassInfoMixin<ExposeIndicesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
+
 /// Tests a loop's whole range before it, and runs it unchecked if that passes.
 struct HoistChecksPass : llvm::PassInfoMixin<HoistChecksPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

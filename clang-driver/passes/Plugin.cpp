@@ -73,6 +73,7 @@ static std::string checkingPipeline(OptimizationLevel Level) {
          "asan-gpu-lower-printf," +
          IfOptimizing("function(infer-address-spaces,"
                       "loop-simplify,asan-gpu-prove-accesses,"
+                      "asan-gpu-expose-indices,"
                       "asan-gpu-hoist-checks,asan-gpu-merge-checks),") +
          "asan-gpu-insert-checks," +
          IfOptimizing(
@@ -122,6 +123,8 @@ static void registerCallbacks(PassBuilder &PB) {
   registerPass<InlineCheckedCallsPass>(PB, "asan-gpu-inline-checked-calls");
   registerPass<ProveAccessesPass, FunctionPassManager>(
       PB, "asan-gpu-prove-accesses");
+  registerPass<ExposeIndicesPass, FunctionPassManager>(
+      PB, "asan-gpu-expose-indices");
   registerPass<HoistChecksPass, FunctionPassManager>(PB,
                                                      "asan-gpu-hoist-checks");
   registerPass<MergeChecksPass, FunctionPassManager>(PB,

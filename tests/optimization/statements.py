@@ -213,11 +213,14 @@ class StatementWriter:
     def wrapping_neighbours(self) -> None:
         """Adjacent in the source, but not in memory where the index wraps."""
         source = self.mapped()
-        ctype, wrap = self.rng.choice(list(WRAPS.items()))
+        ctype = self.rng.choice([*WRAPS, "int", "int", "unsigned"])
+        wrap = WRAPS[ctype]
         start = self.parameter([wrap - by for by in (1, 2, 5, 70, 900)], "unsigned")
-        centre = f"(unsigned){self.variable()} + {start}"
-        for step in range(self.rng.randint(2, 3)):
-            self.emit(f"S += AT({source.pointer}[({ctype})({centre} + {step})]);")
+        wide = self.rng.choice(["unsigned", "long"])
+        centre = f"({wide}){self.variable()} + {start}"
+        for step in self.rng.sample([-1, 0, 1, 2], self.rng.randint(2, 3)):
+            cast = self.rng.choice(["int", "unsigned"]) if self.chance(0.15) else ctype
+            self.emit(f"S += AT({source.pointer}[({cast})({centre} + {step})]);")
 
     def records(self) -> None:
         # Clang 19 tries to map a member that is reached through a cast, and fails.
@@ -494,7 +497,7 @@ class StatementWriter:
             self.read: 5,
             self.write: 3,
             self.stencil: 3,
-            self.wrapping_neighbours: 1,
+            self.wrapping_neighbours: 2,
             self.add_atomically: 1,
             self.records: 2,
             self.straddle: 2,

@@ -50,14 +50,56 @@ define void @late_variable(ptr %p) #0 {
   ret void
 }
 
-; These are 4 bytes apart only if the narrow sum does not wrap.
-; CHECK-LABEL: @narrow_index(
-; CHECK-NOT: @asan.leaves_bounds
-define void @narrow_index(ptr %p, i32 %i) #0 {
-  %first = getelementptr i32, ptr %p, i32 %i
+; These are 4 bytes apart only if the narrow sum does not wrap, whatever it
+; claims. Then the second address follows from the first.
+; CHECK-LABEL: @signed_index(
+; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{.*}}, i64 8, i1 false)
+; CHECK: [[FROZEN:%.*]] = freeze i32
+; CHECK-NEXT: [[BIASED:%.*]] = add i32 [[FROZEN]], -2147483648
+; CHECK-NEXT: icmp ugt i32 [[BIASED]], -2
+; CHECK: [[SECOND:%.*]] = getelementptr i8, ptr %first, i64 4
+; CHECK-NEXT: store i32 0, ptr [[SECOND]], align 4, !nosanitize
+; CHECK: [[WRAPPED:%.*]] = sext i32 %after.checked
+define void @signed_index(ptr %p, i32 %i) #0 {
+  %wide = sext i32 %i to i64
+  %first = getelementptr i32, ptr %p, i64 %wide
   store i32 0, ptr %first
   %after = add nsw i32 %i, 1
-  %second = getelementptr i32, ptr %p, i32 %after
+  %wide.after = sext i32 %after to i64
+  %second = getelementptr i32, ptr %p, i64 %wide.after
+  store i32 0, ptr %second
+  ret void
+}
+
+; The two extensions agree only from 0 to INT_MAX. The constant may lie deep.
+; CHECK-LABEL: @mixed_extensions(
+; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{.*}}, i64 12, i1 false)
+; CHECK: [[FROZEN:%.*]] = freeze i32
+; CHECK-NEXT: [[LOWEST:%.*]] = add i32 [[FROZEN]], -2
+; CHECK-NEXT: icmp ugt i32 [[LOWEST]], 2147483645
+define void @mixed_extensions(ptr %p, i32 %row, i32 %i) #0 {
+  %here = add i32 %row, %i
+  %wide = zext i32 %here to i64
+  %first = getelementptr i32, ptr %p, i64 %wide
+  store i32 0, ptr %first
+  %before = sub i32 %i, 2
+  %there = add i32 %before, %row
+  %wide.there = sext i32 %there to i64
+  %second = getelementptr i32, ptr %p, i64 %wide.there
+  store i32 0, ptr %second
+  ret void
+}
+
+; A sum of 16 bits wraps too soon to be worth a test.
+; CHECK-LABEL: @short_index(
+; CHECK-NOT: @asan.leaves_bounds
+define void @short_index(ptr %p, i16 %i) #0 {
+  %wide = sext i16 %i to i64
+  %first = getelementptr i32, ptr %p, i64 %wide
+  store i32 0, ptr %first
+  %after = add nsw i16 %i, 1
+  %wide.after = sext i16 %after to i64
+  %second = getelementptr i32, ptr %p, i64 %wide.after
   store i32 0, ptr %second
   ret void
 }

@@ -6,8 +6,8 @@
 
 #include "Forecast.h"
 #include "Accesses.h"
+#include "Clusters.h"
 #include "IndexWindows.h"
-#include "LinearAddress.h"
 #include "Versioning.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"

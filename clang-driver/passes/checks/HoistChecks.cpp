@@ -11,8 +11,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Accesses.h"
+#include "Clusters.h"
 #include "Forecast.h"
-#include "LinearAddress.h"
 #include "Passes.h"
 #include "Versioning.h"
 #include "llvm/IR/Dominators.h"
@@ -114,7 +114,8 @@ static void emitTest(LoopPlan &Plan, const DominatorTree &DT,
                                     !L.contains(Branch->getSuccessor(0)));
     if (!Plan.IsUnsafe)
       continue;
-    for (const Cluster &C : clusterAccesses(Plan.Accesses)) {
+    for (const Cluster &C :
+         clusterAccesses(Plan.Accesses, Distances::Certain)) {
       if (Value *Leaves = Future.mayLeaveBounds(C)) {
         Plan.IsUnsafe = IRBuilder<>(L.getLoopPreheader()->getTerminator())
                             .CreateOr(Plan.IsUnsafe, Leaves);

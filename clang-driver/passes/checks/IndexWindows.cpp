@@ -6,12 +6,12 @@
 
 #include "IndexWindows.h"
 #include "AMDGPU.h"
+#include "IndexSum.h"
 #include "LinearAddress.h"
 #include "Variables.h"
 #include "omptarget-asan/Launch.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -42,19 +42,11 @@ std::optional<IndexedBytes> IndexedBytes::match(Value *Pointer, uint64_t Size) {
   return Bytes;
 }
 
-/// A buggy index does overflow, so no flag is believed.
 static abi::IndexType typeOfIndex(const Value *Index, const DataLayout &DL) {
-  if (!Index)
-    return abi::IndexType::UInt32;
-  unsigned Width = Index->getType()->getIntegerBitWidth();
-  if (Width - ComputeNumSignBits(Index, DL, 0, nullptr, nullptr, nullptr,
-                                 /*UseInstrInfo=*/false) <
-      32)
+  if (Index && fitsInt32(Index, DL))
     return abi::IndexType::Int32;
-  KnownBits Known = computeKnownBits(Index, DL, 0, nullptr, nullptr, nullptr,
-                                     /*UseInstrInfo=*/false);
-  return Known.countMaxActiveBits() <= 32 ? abi::IndexType::UInt32
-                                          : abi::IndexType::Int64;
+  return !Index || fitsUInt32(Index, DL) ? abi::IndexType::UInt32
+                                         : abi::IndexType::Int64;
 }
 
 void IndexWindows::extend(Terms &All, const abi::WindowTerm &Term) {

@@ -18,6 +18,7 @@
 #include "AMDGPU.h"
 #include "Accesses.h"
 #include "BoundsAtHand.h"
+#include "Clusters.h"
 #include "HookCalls.h"
 #include "IndexWindows.h"
 #include "LinearAddress.h"
@@ -297,7 +298,8 @@ SmallVector<Plan, 0> FunctionChecker::planChecks() {
       dropInBounds(Each.Pointer->get());
     }
     if (Count) {
-      Cluster Fields = clusterAccesses(Rest.take_front(Count)).front();
+      Cluster Fields =
+          clusterAccesses(Rest.take_front(Count), Distances::Certain).front();
       P.Begin = Fields.Begin;
       P.Size = B.getInt64(Fields.End - Fields.Begin);
     } else {

@@ -9,7 +9,6 @@
 
 #include "llvm/ADT/APInt.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SmallVector.h"
 
 namespace llvm {
 class DataLayout;
@@ -17,8 +16,6 @@ class Value;
 } // namespace llvm
 
 namespace omptarget_asan {
-
-struct Access;
 
 /// Base + Offset + the sum of each index times its scale. That is exact in the
 /// wrapping arithmetic of the pointer's index type, whatever flags claim.
@@ -29,26 +26,6 @@ struct LinearAddress {
   llvm::MapVector<llvm::Value *, llvm::APInt> Indices;
   llvm::APInt Offset;
 };
-
-/// Accesses at fixed distances from each other, such as a struct's fields.
-struct Cluster {
-  /// In the order in which they were given.
-  llvm::SmallVector<const Access *> Members;
-  /// The bytes that they span, counted from the first member's pointer.
-  int64_t Begin;
-  int64_t End;
-};
-
-/// The largest span, and alignment, of the fields that countNodeLoads() counts.
-constexpr int64_t MaxNodeSize = 64;
-
-/// Leaves out calls and copies, since only a whole instruction can be excused
-/// from its check.
-llvm::SmallVector<Cluster> clusterAccesses(llvm::ArrayRef<Access> Accesses);
-
-/// How many of \p Accesses, from the first, load fields of one small struct
-/// through a pointer that is being followed; or 0 if fewer than two do.
-size_t countNodeLoads(llvm::ArrayRef<Access> Accesses);
 
 } // namespace omptarget_asan
 

@@ -13,8 +13,8 @@
 
 #include "AMDGPU.h"
 #include "Accesses.h"
+#include "Clusters.h"
 #include "IndexWindows.h"
-#include "LinearAddress.h"
 #include "Passes.h"
 #include "Variables.h"
 #include "Versioning.h"
@@ -80,10 +80,22 @@ static bool findDependencies(Value *V, Instruction &Place,
   return true;
 }
 
+/// Spares unchecked code the extension of each member's index.
+static void addressFromFirst(const Cluster &C) {
+  if (C.NarrowIndices.empty())
+    return;
+  Value *First = C.Members.front()->Pointer->get();
+  for (auto [A, Offset] : drop_begin(zip_equal(C.Members, C.Offsets))) {
+    IRBuilder<> B(&A->instruction());
+    A->Pointer->set(B.CreatePtrAdd(First, B.getInt64(Offset)));
+  }
+}
+
 /// Versions the first stretch of \p Accesses that gains by it. Returns the
 /// number of accesses up to its end, or 0 if there is none.
 static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
-  SmallVector<Cluster> Clusters = clusterAccesses(Accesses);
+  SmallVector<Cluster, 2> Clusters =
+      clusterAccesses(Accesses, Distances::UnlessTorn);
   const Cluster *Leader = find_if(Clusters, [&](const Cluster &C) {
     return C.Members.size() > 1 || findPartner(C, Clusters);
   });
@@ -92,7 +104,7 @@ static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
 
   Instruction &Start = firstOf(*Leader);
   const Access *Last = Leader->Members.back();
-  SmallVector<Cluster> Covered;
+  SmallVector<Cluster, 2> Covered;
   SetVector<Instruction *> Addressing;
   unsigned MaxCopied = 1;
   for (const Cluster &C : make_range<const Cluster *>(Leader, Clusters.end())) {
@@ -118,17 +130,19 @@ static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
   Value *IsUnsafe = B.getFalse();
   for (const Cluster &C : Covered)
     IsUnsafe = B.CreateOr(
-        RangeQuery::create(B,
-                           B.CreatePtrAdd(C.Members.front()->Pointer->get(),
-                                          B.getInt64(C.Begin)),
-                           B.getInt64(C.End - C.Begin), RangeQuery::GiveUp),
-        IsUnsafe);
+        {RangeQuery::create(B,
+                            B.CreatePtrAdd(C.Members.front()->Pointer->get(),
+                                           B.getInt64(C.Begin)),
+                            B.getInt64(C.End - C.Begin), RangeQuery::GiveUp),
+         C.createIsTorn(B), IsUnsafe});
 
   BasicBlock &Guard = *Start.getParent();
   BasicBlock *Stretch = Guard.splitBasicBlock(&Start);
   Stretch->splitBasicBlock(After);
   versionRegion(Guard, Stretch, IsUnsafe, Covered,
                 /*IsExact=*/all_of(Covered, hasCertainBounds));
+  for (const Cluster &C : Covered)
+    addressFromFirst(C);
   return Last - Accesses.begin() + 1;
 }
 

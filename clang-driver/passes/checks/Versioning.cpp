@@ -7,7 +7,7 @@
 #include "Versioning.h"
 #include "AMDGPU.h"
 #include "Accesses.h"
-#include "LinearAddress.h"
+#include "Clusters.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
