@@ -47,7 +47,7 @@ static bool hasCertainBounds(const Cluster &C) {
 /// The first cluster after \p C that shares its window, if one is near.
 static const Cluster *findPartner(const Cluster &C, ArrayRef<Cluster> All) {
   std::optional<IndexedBytes> Own = asIndexed(C);
-  if (!Own || !Own->Index)
+  if (!Own)
     return nullptr;
   Instruction *Limit = &C.Members.back()->instruction();
   for (unsigned Step = 0; Step < MaxCopiedPerBranch && Limit->getNextNode();
@@ -97,7 +97,7 @@ static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
   SmallVector<Cluster, 2> Clusters =
       clusterAccesses(Accesses, Distances::UnlessTorn);
   const Cluster *Leader = find_if(Clusters, [&](const Cluster &C) {
-    return C.Members.size() > 1 || findPartner(C, Clusters);
+    return C.Members.size() > (hasCertainBounds(C) ? 1 : 2) || findPartner(C, Clusters);
   });
   if (Leader == Clusters.end())
     return 0;
@@ -121,7 +121,13 @@ static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
     }
   }
   Instruction *After = Last->instruction().getNextNode();
-  if (std::distance(Start.getIterator(), After->getIterator()) > MaxCopied)
+  // An access that is not covered has its check in both copies.
+  size_t NumUncovered = Last - Leader->Members.front() + 1;
+  for (const Cluster &C : Covered)
+    NumUncovered -= C.Members.size();
+  if (std::distance(Start.getIterator(), After->getIterator()) +
+          NumUncovered * MaxCopiedPerCheck >
+      MaxCopied)
     return Leader->Members.front() - Accesses.begin() + 1;
 
   for (Instruction *I : Addressing)
