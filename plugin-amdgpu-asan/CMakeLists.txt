@@ -5,6 +5,7 @@ add_library(sanitizer STATIC
   Sanitizer.cpp
   launch/ArgumentBounds.cpp
   launch/CheckedDevice.cpp
+  launch/CopiedPointers.cpp
   launch/Windows.cpp
   memory/AdoptedMemory.cpp
   memory/AllocationMap.cpp

@@ -20,8 +20,8 @@ static constexpr auto PollInterval = 20ms;
 static constexpr auto PatienceWithKernels = 1s;
 
 Sanitizer::Sanitizer(const Options &Opts)
-    : Opts(Opts), Memory(Map), Adopted(Map, Memory), Symbols(Opts.Symbolize),
-      Reports(this->Opts) {
+    : Opts(Opts), Memory(Map), Adopted(Map, Memory), Copied(Map),
+      Symbols(Opts.Symbolize), Reports(this->Opts) {
   Lock Guard(M);
   if (Opts.Enable == Options::Switch::On)
     enable();
@@ -140,6 +140,7 @@ Expected<bool> Sanitizer::free(uint64_t Address) {
   Allocation *A = Map.find(Address);
   if (!A || A->IsFreed || !A->isFromAllocator())
     return false;
+  Copied.forget(A->Block);
   if (Error E = Memory.free(*A))
     return E;
   return true;
@@ -208,6 +209,10 @@ bool Sanitizer::checkTransfer(Device &D, const TransferEnd &From,
       return false;
     }
   }
+  if (To.IsOnDevice && From.IsOnDevice)
+    Copied.forget({To.Address, To.Address + To.Size});
+  else if (To.IsOnDevice)
+    Copied.noteCopy(From.Address, {To.Address, To.Address + To.Size});
   return true;
 }
 
@@ -260,6 +265,8 @@ Expected<LaunchPlan> Sanitizer::planLaunch(Device &D, const Image &I,
       Adopted.adopt(D, Argument.Value);
   for (auto [Info, Argument] : zip(Plan->Arguments, Request.Region.Arguments))
     Info = boundsOf(Argument, Map, Request.AllowUnknown);
+  Plan->Fields = Copied.guessBounds(I.fieldsOf(Request.Region.KernelName),
+                                    Request.Region.Arguments);
 
   BitVector Changes = Map.shadow().takeChanges();
   for (const std::unique_ptr<CheckedDevice> &Each : Devices)

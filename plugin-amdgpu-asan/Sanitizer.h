@@ -15,6 +15,7 @@
 
 #include "Mutex.h"
 #include "launch/CheckedDevice.h"
+#include "launch/CopiedPointers.h"
 #include "memory/AdoptedMemory.h"
 #include "memory/Allocator.h"
 #include "memory/LockedMemory.h"
@@ -120,6 +121,7 @@ private:
   AllocationMap Map GUARDED_BY(M);
   Allocator Memory GUARDED_BY(M);
   AdoptedMemory Adopted GUARDED_BY(M);
+  CopiedPointers Copied GUARDED_BY(M);
   Symbolizer Symbols GUARDED_BY(M);
   Reporter Reports GUARDED_BY(M);
   std::vector<std::unique_ptr<CheckedDevice>> Devices GUARDED_BY(M);

@@ -8,6 +8,7 @@ add_library(passes MODULE
   checks/BoundsAtHand.cpp
   checks/Clusters.cpp
   checks/ExposeIndices.cpp
+  checks/Fields.cpp
   checks/Forecast.cpp
   checks/HoistChecks.cpp
   checks/IndexSum.cpp

@@ -8,6 +8,12 @@
 
 using namespace omptarget_asan;
 
+Range omptarget_asan::safeBoundsOf(const Allocation &A) {
+  return A.IsFreed || A.Poison || A.Use == Allocation::Purpose::DeviceHeap
+             ? abi::NoMemory
+             : A.Object;
+}
+
 abi::ArgumentInfo omptarget_asan::boundsOf(const KernelArgument &Argument,
                                            const AllocationMap &Map,
                                            bool AllowUnknown) {
@@ -21,16 +27,12 @@ abi::ArgumentInfo omptarget_asan::boundsOf(const KernelArgument &Argument,
       Info.Safe = Gap;
     return Info;
   }
-  if (A->IsFreed || A->Use == Allocation::Purpose::DeviceHeap)
-    return Info;
-
-  if (!A->Poison)
-    Info.Safe = A->Object;
+  Info.Safe = safeBoundsOf(*A);
   // A pointer of the user's may be biased to lie outside its object, and even
   // in another. So it is held only to an object that it is the very start of.
   bool IsOwnObject = IsMapped || (Argument.Value == A->Object.Begin &&
                                   !Map.isSectionBase(Argument.Value));
-  if (IsOwnObject && A->hasExactBounds())
+  if (IsOwnObject && A->hasExactBounds() && !A->IsFreed)
     Info.Allowed = A->Object;
   return Info;
 }

@@ -54,6 +54,8 @@ Expected<LaunchPlan> CheckedDevice::plan(const Image &I,
   LaunchPlan Plan;
   Plan.Arguments.assign(Request.Region.Arguments.size(),
                         {abi::AllMemory, abi::AllMemory});
+  Plan.Fields.assign(I.fieldsOf(Request.Region.KernelName).size(),
+                     abi::AllMemory);
   abi::Launch &Header = Plan.Header;
   Header.Heap = Heap.Begin;
   Header.LDSLayout = Kernel.LDSLayout;

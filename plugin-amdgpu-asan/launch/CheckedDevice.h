@@ -33,6 +33,8 @@ struct LaunchRequest {
 struct LaunchPlan {
   abi::Launch Header = {};
   llvm::SmallVector<abi::ArgumentInfo> Arguments;
+  /// Safe bounds for each of the kernel's fields.
+  llvm::SmallVector<Range, 0> Fields;
 };
 
 class CheckedDevice {

@@ -7,6 +7,7 @@
 #ifndef OMPTARGET_ASAN_LAUNCH_WINDOWS_H
 #define OMPTARGET_ASAN_LAUNCH_WINDOWS_H
 
+#include "CheckedDevice.h"
 #include "omptarget-asan/Launch.h"
 #include "omptarget-asan/Window.h"
 #include "program/Image.h"
@@ -20,14 +21,13 @@ abi::Window<uint64_t> solveWindow(const Image::Window &W,
                                   llvm::ArrayRef<uint64_t> Values,
                                   llvm::ArrayRef<abi::ArgumentInfo> Bounds);
 
-/// Fills in what follows the ArgumentInfos, at \p Place, for the kernel of \p I
-/// that is called \p Kernel.
-void writeWindows(char *Place, const Image &I, llvm::StringRef Kernel,
-                  llvm::ArrayRef<uint64_t> Values,
-                  llvm::ArrayRef<abi::ArgumentInfo> Bounds);
+/// Fills in what follows the 256 bytes of \p Implicit arguments, for the kernel
+/// of \p I that is called \p Kernel.
+void writeBounds(char *Implicit, const Image &I, llvm::StringRef Kernel,
+                 llvm::ArrayRef<uint64_t> Values, const LaunchPlan &Plan);
 
-/// The most bytes that it writes.
-uint64_t roomForWindows(uint64_t NumArguments);
+/// Where that ends at the latest.
+uint64_t roomForBounds(uint64_t NumArguments);
 
 } // namespace omptarget_asan
 

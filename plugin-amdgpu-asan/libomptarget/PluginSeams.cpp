@@ -124,9 +124,7 @@ void seam::unlocked(void *HostPointer) {
 
 uint64_t seam::argumentSegmentSize(uint64_t StockSize, uint64_t ExplicitSize) {
   uint64_t Count = ExplicitSize / sizeof(uint64_t);
-  return std::max(StockSize, ExplicitSize +
-                                 abi::ArgumentInfo::endOffset(Count) +
-                                 roomForWindows(Count));
+  return std::max(StockSize, ExplicitSize + roomForBounds(Count));
 }
 
 /// A generic-mode kernel gives its last wave to the main thread.
@@ -193,10 +191,7 @@ Error seam::prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
 
   std::memcpy(Implicit + abi::Launch::Offset, &Plan->Header,
               sizeof(abi::Launch));
-  std::memcpy(Implicit + abi::ArgumentInfo::Offset, Plan->Arguments.data(),
-              Plan->Arguments.size_in_bytes());
-  writeWindows(Implicit + abi::ArgumentInfo::endOffset(Plan->Arguments.size()),
-               *I, D.Kernel.getName(), valuesOf(D), Plan->Arguments);
+  writeBounds(Implicit, *I, D.Kernel.getName(), valuesOf(D), *Plan);
   countLaunch(Stream);
   D.DynamicStackSize = Plan->Header.StackSize;
   if (Plan->Header.TeamMemory) {

@@ -90,14 +90,18 @@ static uint64_t baseOf(const Allocation &A) {
 
 void AllocationMap::addBase(const Allocation &A) {
   if (A.SectionOffset)
-    SectionBases.insert(baseOf(A));
+    SectionBases.emplace(baseOf(A), A.Block.Begin);
   if (regionOf(A).Kind == abi::RegionKind::Live && !A.Poison)
     Shadow.addHint(baseOf(A), A.Object);
 }
 
 void AllocationMap::forgetBase(const Allocation &A) {
-  if (A.SectionOffset)
-    SectionBases.extract(baseOf(A));
+  auto [First, Last] = SectionBases.equal_range(baseOf(A));
+  auto Own = std::find_if(First, Last, [&](const auto &Entry) {
+    return Entry.second == A.Block.Begin;
+  });
+  if (Own != Last)
+    SectionBases.erase(Own);
   Shadow.withdrawHint(baseOf(A), A.Object);
 }
 

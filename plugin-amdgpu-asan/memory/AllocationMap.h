@@ -10,7 +10,7 @@
 #include "memory/Allocation.h"
 #include "memory/ShadowTable.h"
 #include <map>
-#include <unordered_set>
+#include <unordered_map>
 
 namespace omptarget_asan {
 
@@ -43,6 +43,12 @@ public:
     return SectionBases.count(Address);
   }
 
+  /// The allocation that device code probably reaches through \p Pointer.
+  const Allocation *reachedBy(uint64_t Pointer) const {
+    auto It = SectionBases.find(Pointer);
+    return find(It == SectionBases.end() ? Pointer : It->second);
+  }
+
   /// In the order of their addresses.
   auto all() { return llvm::make_second_range(Blocks); }
   auto all() const { return llvm::make_second_range(Blocks); }
@@ -60,7 +66,8 @@ private:
   /// By the beginning of the block.
   std::map<uint64_t, Allocation> Blocks;
   std::vector<Range> ForeignRanges;
-  std::unordered_multiset<uint64_t> SectionBases;
+  /// Each with the beginning of its section's block.
+  std::unordered_multimap<uint64_t, uint64_t> SectionBases;
   ShadowTable Shadow;
 };
 

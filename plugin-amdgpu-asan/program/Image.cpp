@@ -108,14 +108,14 @@ Expected<std::unique_ptr<Image>> Image::create(StringRef Bytes,
 
   for (const auto &Symbol : Result->Symbols) {
     StringRef Name = Symbol.getKey();
-    if (!Name.consume_back(abi::WindowTable::Suffix))
-      continue;
-    std::optional<std::vector<Window>> Table =
-        Result->readWindows(Symbol.second);
-    if (!Table)
+    bool IsSound = true;
+    if (Name.consume_back(abi::WindowTable::Suffix))
+      IsSound = Result->readWindows(Symbol.second, Result->Windows[Name]);
+    else if (Name.consume_back(abi::FieldTable::Suffix))
+      IsSound = Result->readFields(Symbol.second, Result->Fields[Name]);
+    if (!IsSound)
       return createStringError("the device code's table '" + Symbol.getKey() +
                                "' is damaged");
-    Result->Windows[Name] = std::move(*Table);
   }
   return Result;
 }
@@ -155,38 +155,54 @@ std::optional<Image::Kernel> Image::findKernel(StringRef Name) const {
   return std::nullopt;
 }
 
-std::optional<std::vector<Image::Window>>
-Image::readWindows(uint64_t Address) const {
-  auto Read = [&](auto &Object) {
-    auto Found = objectAt<std::decay_t<decltype(Object)>>(Address);
-    Address += sizeof(Object);
-    Object = Found.value_or(Object);
-    return Found.has_value();
-  };
-  abi::WindowTable Header = {};
-  if (!Read(Header))
-    return std::nullopt;
-  std::vector<Window> Table;
+template <typename T> bool Image::readNext(uint64_t &Address, T &Object) const {
+  std::optional<T> Found = objectAt<T>(Address);
+  Address += sizeof(T);
+  Object = Found.value_or(T{});
+  return Found.has_value();
+}
+
+bool Image::readWindows(uint64_t Address, std::vector<Window> &Table) const {
+  abi::WindowTable Header;
+  if (!readNext(Address, Header))
+    return false;
   for (uint32_t Bytes = 0; Table.size() < Header.NumWindows;) {
-    abi::WindowInfo Next = {};
-    if (!Read(Next) || Next.Type > abi::IndexType::Last)
-      return std::nullopt;
+    abi::WindowInfo Next;
+    if (!readNext(Address, Next) || Next.Type > abi::IndexType::Last)
+      return false;
     Bytes += sizeOfWindow(Next.Type);
     if (Bytes > abi::WindowTable::MaxBytes)
-      return std::nullopt;
+      return false;
     Window &W = Table.emplace_back(Window{Next.Type, {}});
     while (W.Terms.size() < Next.NumTerms)
-      if (!Read(W.Terms.emplace_back()))
-        return std::nullopt;
+      if (!readNext(Address, W.Terms.emplace_back()))
+        return false;
   }
-  return Table;
+  return true;
+}
+
+bool Image::readFields(uint64_t Address, std::vector<abi::Field> &Table) const {
+  abi::FieldTable Header;
+  if (!readNext(Address, Header) ||
+      Header.NumFields > abi::FieldTable::MaxFields)
+    return false;
+  Table.resize(Header.NumFields);
+  return all_of(Table, [&](abi::Field &F) { return readNext(Address, F); });
+}
+
+template <typename T>
+static ArrayRef<T> entriesOf(const StringMap<std::vector<T>> &Tables,
+                             StringRef Kernel) {
+  auto It = Tables.find(Kernel);
+  return It == Tables.end() ? ArrayRef<T>() : ArrayRef(It->second);
 }
 
 ArrayRef<Image::Window> Image::windowsOf(StringRef Kernel) const {
-  auto It = Windows.find(Kernel);
-  if (It == Windows.end())
-    return {};
-  return It->second;
+  return entriesOf(Windows, Kernel);
+}
+
+ArrayRef<abi::Field> Image::fieldsOf(StringRef Kernel) const {
+  return entriesOf(Fields, Kernel);
 }
 
 std::optional<VariableInfo> Image::variableAt(uint64_t Address) const {

@@ -8,6 +8,7 @@
 #define OMPTARGET_ASAN_PROGRAM_IMAGE_H
 
 #include "Device.h"
+#include "omptarget-asan/Field.h"
 #include "omptarget-asan/Image.h"
 #include "omptarget-asan/Window.h"
 #include "program/Event.h"
@@ -67,6 +68,7 @@ public:
 
   std::optional<Kernel> findKernel(llvm::StringRef Name) const;
   llvm::ArrayRef<Window> windowsOf(llvm::StringRef Kernel) const;
+  llvm::ArrayRef<abi::Field> fieldsOf(llvm::StringRef Kernel) const;
   /// \p Address may be anything: it comes from a kernel that has a bug.
   std::optional<VariableInfo> variableAt(uint64_t Address) const;
   /// The padded globals, in the order of their addresses.
@@ -79,7 +81,10 @@ private:
   llvm::StringRef contentsAt(uint64_t Address) const;
   template <typename T> std::optional<T> objectAt(uint64_t Address) const;
   llvm::Error readSegments();
-  std::optional<std::vector<Window>> readWindows(uint64_t Address) const;
+  /// These return false if the file does not hold what they expect.
+  template <typename T> bool readNext(uint64_t &Address, T &Object) const;
+  bool readWindows(uint64_t Address, std::vector<Window> &Table) const;
+  bool readFields(uint64_t Address, std::vector<abi::Field> &Table) const;
 
   llvm::object::OwningBinary<llvm::object::ObjectFile> File;
   uint64_t LoadDelta = 0;
@@ -90,6 +95,7 @@ private:
   llvm::StringMap<uint64_t> Symbols;
   /// By the kernel's name.
   llvm::StringMap<std::vector<Window>> Windows;
+  llvm::StringMap<std::vector<abi::Field>> Fields;
   std::optional<abi::ImageInfo> Info;
   bool Prints = false;
 };

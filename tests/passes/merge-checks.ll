@@ -6,7 +6,7 @@ target triple = "amdgcn-amd-amdhsa"
 ; not known in time.
 ; CHECK-LABEL: @neighbours(
 ; CHECK: [[FIRST:%.*]] = getelementptr i8, ptr %middle, i64 -4
-; CHECK-NEXT: call i1 @asan.leaves_bounds.p0(ptr [[FIRST]], i64 12, i1 false)
+; CHECK-NEXT: call i1 @asan.leaves_bounds.p0(ptr [[FIRST]], i64 12)
 ; CHECK: load i32, ptr %middle, align 4, !nosanitize
 ; CHECK: load i32, ptr %left, align 4, !nosanitize
 ; CHECK: load i32, ptr %far, align 4{{$}}
@@ -43,7 +43,7 @@ define amdgpu_kernel void @one_index(ptr %p, ptr %q, i64 %i) #0 {
 ; A variable must stay in the entry block, or its stack would be dynamic.
 ; CHECK-LABEL: @late_variable(
 ; CHECK-NEXT: alloca
-define void @late_variable(ptr %p) #0 {
+define amdgpu_kernel void @late_variable(ptr %p) #0 {
   store i32 0, ptr %p
   store i32 1, ptr %p
   %variable = alloca i32, addrspace(5)
@@ -53,14 +53,14 @@ define void @late_variable(ptr %p) #0 {
 ; These are 4 bytes apart only if the narrow sum does not wrap, whatever it
 ; claims. Then the second address follows from the first.
 ; CHECK-LABEL: @signed_index(
-; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{.*}}, i64 8, i1 false)
+; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{.*}}, i64 8)
 ; CHECK: [[FROZEN:%.*]] = freeze i32
 ; CHECK-NEXT: [[BIASED:%.*]] = add i32 [[FROZEN]], -2147483648
 ; CHECK-NEXT: icmp ugt i32 [[BIASED]], -2
 ; CHECK: [[SECOND:%.*]] = getelementptr i8, ptr %first, i64 4
 ; CHECK-NEXT: store i32 0, ptr [[SECOND]], align 4, !nosanitize
 ; CHECK: [[WRAPPED:%.*]] = sext i32 %after.checked
-define void @signed_index(ptr %p, i32 %i) #0 {
+define amdgpu_kernel void @signed_index(ptr %p, i32 %i) #0 {
   %wide = sext i32 %i to i64
   %first = getelementptr i32, ptr %p, i64 %wide
   store i32 0, ptr %first
@@ -73,11 +73,11 @@ define void @signed_index(ptr %p, i32 %i) #0 {
 
 ; The two extensions agree only from 0 to INT_MAX. The constant may lie deep.
 ; CHECK-LABEL: @mixed_extensions(
-; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{.*}}, i64 12, i1 false)
+; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{.*}}, i64 12)
 ; CHECK: [[FROZEN:%.*]] = freeze i32
 ; CHECK-NEXT: [[LOWEST:%.*]] = add i32 [[FROZEN]], -2
 ; CHECK-NEXT: icmp ugt i32 [[LOWEST]], 2147483645
-define void @mixed_extensions(ptr %p, i32 %row, i32 %i) #0 {
+define amdgpu_kernel void @mixed_extensions(ptr %p, i32 %row, i32 %i) #0 {
   %here = add i32 %row, %i
   %wide = zext i32 %here to i64
   %first = getelementptr i32, ptr %p, i64 %wide
@@ -93,7 +93,7 @@ define void @mixed_extensions(ptr %p, i32 %row, i32 %i) #0 {
 ; A sum of 16 bits wraps too soon to be worth a test.
 ; CHECK-LABEL: @short_index(
 ; CHECK-NOT: @asan.leaves_bounds
-define void @short_index(ptr %p, i16 %i) #0 {
+define amdgpu_kernel void @short_index(ptr %p, i16 %i) #0 {
   %wide = sext i16 %i to i64
   %first = getelementptr i32, ptr %p, i64 %wide
   store i32 0, ptr %first
@@ -104,10 +104,32 @@ define void @short_index(ptr %p, i16 %i) #0 {
   ret void
 }
 
+; Two accesses with remembered bounds are cheaper to check one by one.
+; CHECK-LABEL: @update(
+; CHECK-NOT: @asan.leaves_bounds
+define void @update(ptr %p) #0 {
+  %x = load i32, ptr %p
+  %y = add i32 %x, 1
+  store i32 %y, ptr %p
+  ret void
+}
+
+; A copy would repeat as many checks as it saves.
+; CHECK-LABEL: @interleaved(
+; CHECK-NOT: @asan.leaves_bounds
+define amdgpu_kernel void @interleaved(ptr %struct) #0 {
+  %p = load ptr, ptr %struct
+  store i8 0, ptr %p
+  %field = getelementptr i8, ptr %struct, i64 8
+  %q = load ptr, ptr %field
+  store i8 0, ptr %q
+  ret void
+}
+
 ; CHECK-LABEL: @barrier(
 ; CHECK-NOT: @asan.leaves_bounds
 ; CHECK: ret void
-define void @barrier(ptr %p) #0 {
+define amdgpu_kernel void @barrier(ptr %p) #0 {
   store i32 0, ptr %p
   call void @llvm.amdgcn.s.barrier()
   store i32 1, ptr %p

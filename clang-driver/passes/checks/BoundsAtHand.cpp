@@ -93,14 +93,18 @@ bool BoundsAtHand::hasFixedBounds(const Value *Pointer) const {
   });
 }
 
-static Bounds loadBoundsOfArgument(IRBuilderBase &B, unsigned Number) {
-  auto Load = [&](uint64_t Field) {
-    return amdgpu::createImplicitArgumentLoad(
-        B, B.getInt64Ty(),
-        abi::ArgumentInfo::Offset + Number * sizeof(abi::ArgumentInfo) +
-            offsetof(abi::ArgumentInfo, Safe) + Field);
+/// Loads the abi::Range at \p Offset in the implicit arguments.
+static Bounds loadBounds(IRBuilderBase &B, uint64_t Offset) {
+  auto Load = [&](uint64_t Part) {
+    return amdgpu::createImplicitArgumentLoad(B, B.getInt64Ty(), Offset + Part);
   };
   return {Load(offsetof(abi::Range, Begin)), Load(offsetof(abi::Range, End))};
+}
+
+static Bounds loadBoundsOfArgument(IRBuilderBase &B, unsigned Number) {
+  return loadBounds(B, abi::ArgumentInfo::Offset +
+                           Number * sizeof(abi::ArgumentInfo) +
+                           offsetof(abi::ArgumentInfo, Safe));
 }
 
 Bounds BoundsAtHand::boundsOfRoot(Value &Root) {
@@ -193,7 +197,8 @@ void BoundsAtHand::tryHint(Value &Pointer, Instruction &Place,
   IRBuilder<> B(&Place);
   Value *IsEmpty =
       B.CreateICmpEQ(B.CreateLoad(B.getInt64Ty(), Cache.Values.Begin),
-                     B.getInt64(abi::NoMemory.Begin));
+                     B.getInt64(Cache.IsField ? abi::UnknownField.Begin
+                                              : abi::NoMemory.Begin));
   B.SetInsertPoint(SplitBlockAndInsertIfThen(amdgpu::createAnyLane(B, IsEmpty),
                                              &Place, /*Unreachable=*/false));
 
@@ -214,7 +219,26 @@ void BoundsAtHand::tryHint(Value &Pointer, Instruction &Place,
             B.CreateExtractElement(Hint, 1)});
 }
 
+BoundsSource BoundsAtHand::cacheForField(unsigned Number, uint64_t Bias) {
+  auto [It, IsNew] = FieldCaches.try_emplace(Number);
+  BoundsSource &Cache = It->second;
+  if (!IsNew)
+    return Cache;
+  Cache = createCache(Bias < abi::NullPageSize ? Bias : 0);
+  Cache.IsField = true;
+  Loaded.setBias(Number, Cache.Bias);
+  IRBuilder<> B(Body);
+  Bounds Given =
+      loadBounds(B, abi::FieldTable::offsetOfBounds(F.arg_size(), Number));
+  B.CreateStore(Given.Begin, Cache.Values.Begin);
+  B.CreateStore(Given.End, Cache.Values.End);
+  return Cache;
+}
+
 BoundsSource BoundsAtHand::cacheFor(Value &Origin, uint64_t Bias) {
+  if (std::optional<unsigned> Number =
+          optimizesChecksOf(F) ? Loaded.holding(Origin) : std::nullopt)
+    return Origins[&Origin] = cacheForField(*Number, Bias);
   // Loads from one place probably give one pointer.
   auto *Load = dyn_cast<LoadInst>(&Origin);
   auto [It, IsNew] = Caches.try_emplace(
@@ -261,6 +285,12 @@ void BoundsAtHand::fillCaches() {
     auto IsBackEdge = [&](BasicBlock *From) {
       return Dominators.dominates(Phi->getParent(), From);
     };
+    auto Precedes = [&, &Own = Cache](const auto &Other) {
+      return Other.second.Values.Begin == Own.Values.Begin &&
+             Other.first != I && Dominators.dominates(Other.first, I);
+    };
+    if (Cache.IsField && any_of(Origins, Precedes))
+      continue;
     if (!Phi || none_of(Phi->blocks(), IsBackEdge)) {
       Guesses.push_back(
           {Origin, I ? &**I->getInsertionPointAfterDef() : Body, Cache});
@@ -272,6 +302,7 @@ void BoundsAtHand::fillCaches() {
         Guesses.push_back({First, From->getTerminator(), Cache});
   }
 
+  Loaded.finish();
   Provenance Sources(F);
   for (const auto &[Pointer, Place, Cache] : Guesses) {
     IRBuilder<> B(Place);

@@ -19,6 +19,7 @@
 #ifndef OMPTARGET_ASAN_CHECKS_BOUNDSATHAND_H
 #define OMPTARGET_ASAN_CHECKS_BOUNDSATHAND_H
 
+#include "Fields.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/ValueHandle.h"
@@ -39,6 +40,8 @@ struct BoundsSource {
   /// Otherwise, the bounds themselves or the two slots of their cache.
   Bounds Values;
   bool IsCache = false;
+  /// Whether the launch gives the cache its first bounds.
+  bool IsField = false;
   /// A cache holds its End less this, the size that it is most asked about.
   uint64_t Bias = 0;
   /// As in abi::AccessInfo.
@@ -48,7 +51,8 @@ struct BoundsSource {
 class BoundsAtHand {
 public:
   explicit BoundsAtHand(llvm::Function &F)
-      : F(F), Body(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()) {}
+      : F(F), Body(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()),
+        Loaded(F) {}
 
   /// Checks obscure where pointers come from, so ask before placing any.
   BoundsSource sourceOf(llvm::Value *Pointer, llvm::Value *Size);
@@ -78,6 +82,7 @@ private:
   Bounds fixedBoundsOf(llvm::Value *Pointer);
   Bounds boundsOfRoot(llvm::Value &Root);
   llvm::Value *offsetFromRoot(llvm::Value *Pointer, llvm::Value *Root);
+  BoundsSource cacheForField(unsigned Number, uint64_t Bias);
   BoundsSource cacheFor(llvm::Value &Origin, uint64_t Bias);
   Bounds chooseAmong(llvm::IRBuilderBase &B, llvm::Value *Pointer,
                      llvm::ArrayRef<llvm::Value *> Roots);
@@ -87,12 +92,15 @@ private:
   llvm::Function &F;
   /// What the whole function needs is emitted before this.
   llvm::Instruction *Body;
+  Fields Loaded;
   llvm::Value *Shadow = nullptr;
   llvm::DenseMap<const llvm::Value *, llvm::Value *> Offsets;
   llvm::DenseMap<const llvm::Value *, Bounds> Fixed;
   /// By a pointer, or by the place that pointers are loaded from.
   llvm::DenseMap<llvm::PointerIntPair<llvm::Value *, 1, bool>, BoundsSource>
       Caches;
+  /// By the number of a field that pointers are loaded from.
+  llvm::DenseMap<unsigned, BoundsSource> FieldCaches;
   /// The cache of each pointer that others are derived from.
   llvm::MapVector<llvm::Value *, BoundsSource> Origins;
   llvm::SmallVector<llvm::AllocaInst *> Slots;

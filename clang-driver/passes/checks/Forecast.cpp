@@ -224,8 +224,7 @@ Value *Forecast::mayLeaveArgument(const Cluster &C) {
   auto Leaves = [&](Value *Index) {
     Value *Pointer = B.Insert(GetElementPtrInst::Create(
         ArrayType::get(B.getInt8Ty(), Bytes->Term.Stride), Base, Index));
-    return RangeQuery::create(B, Pointer, B.getInt64(C.End - C.Begin),
-                              RangeQuery::GiveUp);
+    return RangeQuery::create(B, Pointer, B.getInt64(C.End - C.Begin));
   };
   return B.CreateOr({Leaves(P->First), Leaves(lastValueOf(Bytes->Index)),
                      P->IsBroken,
@@ -248,7 +247,6 @@ Value *Forecast::mayLeaveBounds(const Cluster &C) {
                   B.getInt64(C.End - C.Begin));
   Value *Lowest =
       B.Insert(GetElementPtrInst::Create(B.getInt8Ty(), P->First, Begin));
-  return B.CreateOr({RangeQuery::create(B, Lowest, Size, RangeQuery::LookUp),
-                     P->IsBroken,
+  return B.CreateOr({RangeQuery::create(B, Lowest, Size), P->IsBroken,
                      exceedsBits(Step, StepBits, /*IsSigned=*/true)});
 }

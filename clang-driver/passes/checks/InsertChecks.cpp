@@ -212,23 +212,39 @@ void FunctionChecker::checkPointer(const Access &A, const Reference &Against) {
       Enter(MayBeOutside);
   if (!isSuspect(A.instruction()))
     Enter(createIsOutside(Against, Pointer, Size, IsRare));
-  Value *Allowed =
-      askHook(Against.Source, Address, Size, A.Type, A.ElementSize);
+
+  // A member's offset stays out of registers: it is added only in the access,
+  // and here, to a value that cannot be hoisted.
+  LinearAddress Place(A.Pointer->get(), F.getDataLayout());
+  bool IsUniform = amdgpu::isPlainlyUniform(A.Pointer->get());
+  bool IsMember = IsUniform && Against.Source.Argument && canRedirect(A) &&
+                  Place.Indices.empty() && !Place.Offset.isZero();
+  if (IsMember)
+    Address = B.CreateAdd(
+        amdgpu::createFirstLane(B, amdgpu::createFlatAddress(B, Place.Base)),
+        B.getInt64(Place.Offset.getSExtValue()));
+  // The test of a suspect's range has just refilled its cache.
+  BoundsSource Source = Against.Source;
+  Source.IsCache &= !isSuspect(A.instruction());
+  Value *Allowed = askHook(Source, Address, Size, A.Type, A.ElementSize);
 
   // A load of a mapped scalar can then stay a scalar instruction.
-  if (amdgpu::isPlainlyUniform(Pointer) && A.fixedSize() &&
-      !isInFallback(A.instruction()))
+  if (IsUniform && A.fixedSize() && !isInFallback(A.instruction()))
     Allowed = amdgpu::createFirstLane(B, Allowed);
   auto Join = [&](Value *Fast, Value *Slow) {
     for (; Depth; --Depth)
       Slow = leaveSlowPath(Fast, Slow);
     return Slow;
   };
-  if (canRedirect(A))
-    A.Pointer->set(
-        Join(Pointer, B.CreateIntToPtr(Allowed, Pointer->getType())));
-  else
-    performOnlyIf(A, Join(B.getTrue(), B.CreateICmpEQ(Allowed, Address)));
+  if (!canRedirect(A))
+    return performOnlyIf(A,
+                         Join(B.getTrue(), B.CreateICmpEQ(Allowed, Address)));
+  Value *Safe = B.CreateIntToPtr(Allowed, Pointer->getType());
+  if (!IsMember)
+    return A.Pointer->set(Join(Pointer, Safe));
+  Value *Base = Join(Place.Base, B.CreatePtrAdd(Safe, B.getInt(-Place.Offset)));
+  B.SetInsertPoint(&A.instruction());
+  A.Pointer->set(B.CreatePtrAdd(Base, B.getInt(Place.Offset)));
 }
 
 /// Tests the fields of a node at once, and moves their common pointer if any is
@@ -265,15 +281,18 @@ void FunctionChecker::checkNode(const Plan &P) {
 void FunctionChecker::answer(RangeQuery Query, const Reference &Against) {
   const BoundsSource &Source = Against.Source;
   B.SetInsertPoint(Query.Call);
-  if (Source.IsCache && Query.onMiss() == RangeQuery::LookUp) {
-    enterSlowPath(BoundsAtHand::createIsOutside(B, Source, Query.pointer(),
-                                                B.getInt64(1)));
+  auto Test = [&] {
+    return createIsOutside(Against, Query.pointer(), Query.size(),
+                           /*IsRare=*/false);
+  };
+  Value *IsOutside = Test();
+  if (Source.IsCache) {
+    enterSlowPath(IsOutside);
     askHook(Source, amdgpu::createFlatAddress(B, Query.pointer()),
             B.getInt64(0), abi::AccessInfo::Read, /*ElementSize=*/0);
-    B.SetInsertPoint(Query.Call);
+    IsOutside = leaveSlowPath(B.getFalse(), Test());
   }
-  Query.Call->replaceAllUsesWith(createIsOutside(
-      Against, Query.pointer(), Query.size(), /*IsRare=*/false));
+  Query.Call->replaceAllUsesWith(IsOutside);
   Query.Call->eraseFromParent();
 }
 

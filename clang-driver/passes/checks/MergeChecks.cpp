@@ -38,10 +38,11 @@ static std::optional<IndexedBytes> asIndexed(const Cluster &C) {
                              C.End - C.Begin);
 }
 
-/// Remembered bounds are only a guess.
-static bool hasCertainBounds(const Cluster &C) {
+/// With remembered bounds, choosing a version costs as much as a second check.
+static bool gainsAlone(const Cluster &C) {
   const Value *Root = findRoot(C.Members.front()->Pointer->get());
-  return asIndexed(C) || (Root && isJudgedBySize(*Root));
+  bool HasOwnBounds = asIndexed(C) || (Root && isJudgedBySize(*Root));
+  return C.Members.size() > (HasOwnBounds ? 1 : 2);
 }
 
 /// The first cluster after \p C that shares its window, if one is near.
@@ -97,7 +98,7 @@ static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
   SmallVector<Cluster, 2> Clusters =
       clusterAccesses(Accesses, Distances::UnlessTorn);
   const Cluster *Leader = find_if(Clusters, [&](const Cluster &C) {
-    return C.Members.size() > (hasCertainBounds(C) ? 1 : 2) || findPartner(C, Clusters);
+    return gainsAlone(C) || findPartner(C, Clusters);
   });
   if (Leader == Clusters.end())
     return 0;
@@ -139,14 +140,14 @@ static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
         {RangeQuery::create(B,
                             B.CreatePtrAdd(C.Members.front()->Pointer->get(),
                                            B.getInt64(C.Begin)),
-                            B.getInt64(C.End - C.Begin), RangeQuery::GiveUp),
+                            B.getInt64(C.End - C.Begin)),
          C.createIsTorn(B), IsUnsafe});
 
   BasicBlock &Guard = *Start.getParent();
   BasicBlock *Stretch = Guard.splitBasicBlock(&Start);
   Stretch->splitBasicBlock(After);
   versionRegion(Guard, Stretch, IsUnsafe, Covered,
-                /*IsExact=*/all_of(Covered, hasCertainBounds));
+                /*IsExact=*/true);
   for (const Cluster &C : Covered)
     addressFromFirst(C);
   return Last - Accesses.begin() + 1;

@@ -21,12 +21,11 @@ static constexpr StringLiteral QueryPrefix = "asan.leaves_bounds.p";
 static constexpr StringLiteral FallbackMark = "asan.fallback";
 static constexpr StringLiteral SuspectMark = "asan.suspect";
 
-Value *RangeQuery::create(IRBuilderBase &B, Value *Pointer, Value *Size,
-                          Effort OnMiss) {
+Value *RangeQuery::create(IRBuilderBase &B, Value *Pointer, Value *Size) {
   FunctionCallee Query = B.GetInsertBlock()->getModule()->getOrInsertFunction(
       (QueryPrefix + Twine(Pointer->getType()->getPointerAddressSpace())).str(),
-      B.getInt1Ty(), Pointer->getType(), B.getInt64Ty(), B.getInt1Ty());
-  return B.CreateCall(Query, {Pointer, Size, B.getInt1(OnMiss)});
+      B.getInt1Ty(), Pointer->getType(), B.getInt64Ty());
+  return B.CreateCall(Query, {Pointer, Size});
 }
 
 std::optional<RangeQuery> RangeQuery::match(Instruction &I) {
@@ -40,10 +39,6 @@ void RangeQuery::removeDeclarations(Module &M) {
   for (Function &F : make_early_inc_range(M))
     if (F.getName().starts_with(QueryPrefix))
       F.eraseFromParent();
-}
-
-RangeQuery::Effort RangeQuery::onMiss() const {
-  return Effort(cast<ConstantInt>(Call->getArgOperand(2))->isOne());
 }
 
 bool omptarget_asan::isInFallback(const Instruction &I) {

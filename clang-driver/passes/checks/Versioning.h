@@ -27,18 +27,15 @@ struct Cluster;
 
 /// Stands for a range's test until InsertChecksPass, which has the bounds.
 struct RangeQuery {
-  /// What to do if a remembered range does not hold the first byte.
-  enum Effort : bool { GiveUp, LookUp };
-
-  /// Emits whether \p Size bytes at \p Pointer may leave the bounds at hand.
+  /// Emits whether \p Size bytes at \p Pointer may leave the bounds at hand,
+  /// after a cache that does not hold them has been refilled.
   static llvm::Value *create(llvm::IRBuilderBase &B, llvm::Value *Pointer,
-                             llvm::Value *Size, Effort OnMiss);
+                             llvm::Value *Size);
   static std::optional<RangeQuery> match(llvm::Instruction &I);
   static void removeDeclarations(llvm::Module &M);
 
   llvm::Value *pointer() const { return Call->getArgOperand(0); }
   llvm::Value *size() const { return Call->getArgOperand(1); }
-  Effort onMiss() const;
 
   llvm::CallInst *Call;
 };

@@ -6,7 +6,7 @@
 //
 // A kernel's argument segment, as our plugin fills it:
 //
-//   | explicit | implicit (256 bytes) | ArgumentInfo ... | Window ... |
+//   | explicit | implicit (256 bytes) | ArgumentInfos | Windows | Fields |
 //              0    128      192     256
 //                    | Launch |
 //

@@ -1,0 +1,40 @@
+//===- CopiedPointers.h - Pointers that the host has sent -------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_LAUNCH_COPIEDPOINTERS_H
+#define OMPTARGET_ASAN_LAUNCH_COPIEDPOINTERS_H
+
+#include "memory/AllocationMap.h"
+#include "omptarget-asan/Field.h"
+#include "program/TargetRegion.h"
+
+namespace omptarget_asan {
+
+/// What device memory probably holds, as far as attachments and copies of small
+/// structs show. See Field.h.
+class CopiedPointers {
+public:
+  explicit CopiedPointers(const AllocationMap &Map) : Map(Map) {}
+
+  /// The bytes at \p From are on their way to the device's addresses \p To.
+  void noteCopy(uint64_t From, Range To);
+  void forget(Range Place);
+
+  /// Safe bounds, or UnknownField, for each of \p Fields of a kernel that is
+  /// about to run with \p Arguments.
+  llvm::SmallVector<Range, 0>
+  guessBounds(llvm::ArrayRef<abi::Field> Fields,
+              llvm::ArrayRef<KernelArgument> Arguments);
+
+private:
+  const AllocationMap &Map;
+  /// By the address of the place that holds each.
+  std::map<uint64_t, uint64_t> Pointers;
+};
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_LAUNCH_COPIEDPOINTERS_H

@@ -1,0 +1,53 @@
+; RUN: %opt -passes=asan-gpu-insert-checks -S %s | FileCheck %s
+
+target triple = "amdgcn-amd-amdhsa"
+
+; A table gives the number of fields. Each has its source, offset and bias, and
+; whether it is written.
+; CHECK-DAG: @nested.asan.fields = {{.*}} [i32 2, i32 0, i32 8, i32 8, i32 0, i32 2, i32 16, i32 4, i32 0]
+; CHECK-DAG: @swap.asan.fields = {{.*}} [i32 2, i32 0, i32 0, i32 0, i32 1, i32 0, i32 8, i32 0, i32 1]
+; CHECK-DAG: @reloaded.asan.fields = {{.*}} [i32 1, i32 0, i32 0, i32 1, i32 0]
+; CHECK-NOT: @rows.asan.fields
+
+; The bounds follow those of the two arguments, and the room for windows.
+; CHECK-LABEL: @nested(
+; CHECK: getelementptr inbounds i8, ptr addrspace(4) {{%.*}}, i64 1344
+; CHECK: getelementptr inbounds i8, ptr addrspace(4) {{%.*}}, i64 1360
+define amdgpu_kernel void @nested(ptr %outer, i64 %i) #0 {
+  %to.inner = getelementptr i8, ptr %outer, i64 8
+  %inner = load ptr, ptr %to.inner
+  %to.data = getelementptr i8, ptr %inner, i64 16
+  %data = load ptr, ptr %to.data
+  %element = getelementptr i32, ptr %data, i64 %i
+  store i32 0, ptr %element
+  ret void
+}
+
+define amdgpu_kernel void @swap(ptr %pair) #0 {
+  %old = load <2 x ptr>, ptr %pair
+  %new = shufflevector <2 x ptr> %old, <2 x ptr> poison, <2 x i32> <i32 1, i32 0>
+  store <2 x ptr> %new, ptr %pair
+  ret void
+}
+
+; Only the first load may need a hint.
+; CHECK-LABEL: @reloaded(
+; CHECK: icmp eq i64 {{%.*}}, -2
+; CHECK-NOT: icmp eq i64 {{%.*}}, -2
+; CHECK: ret void
+define amdgpu_kernel void @reloaded(ptr %struct) #0 {
+  %p = load ptr, ptr %struct
+  store i8 0, ptr %p
+  %q = load ptr, ptr %struct
+  store i8 1, ptr %q
+  ret void
+}
+
+define amdgpu_kernel void @rows(ptr %table, i64 %i) #0 {
+  %entry = getelementptr ptr, ptr %table, i64 %i
+  %row = load ptr, ptr %entry
+  store i8 0, ptr %row
+  ret void
+}
+
+attributes #0 = { sanitize_address }
