@@ -4,6 +4,7 @@ add_library(sanitizer STATIC
   Device.cpp
   Sanitizer.cpp
   launch/ArgumentBounds.cpp
+  launch/ArgumentSegment.cpp
   launch/CheckedDevice.cpp
   launch/CopiedPointers.cpp
   launch/Windows.cpp

@@ -7,7 +7,6 @@
 #ifndef OMPTARGET_ASAN_LAUNCH_WINDOWS_H
 #define OMPTARGET_ASAN_LAUNCH_WINDOWS_H
 
-#include "CheckedDevice.h"
 #include "omptarget-asan/Launch.h"
 #include "omptarget-asan/Window.h"
 #include "program/Image.h"
@@ -20,14 +19,6 @@ namespace omptarget_asan {
 abi::Window<uint64_t> solveWindow(const Image::Window &W,
                                   llvm::ArrayRef<uint64_t> Values,
                                   llvm::ArrayRef<abi::ArgumentInfo> Bounds);
-
-/// Fills in what follows the 256 bytes of \p Implicit arguments, for the kernel
-/// of \p I that is called \p Kernel.
-void writeBounds(char *Implicit, const Image &I, llvm::StringRef Kernel,
-                 llvm::ArrayRef<uint64_t> Values, const LaunchPlan &Plan);
-
-/// Where that ends at the latest.
-uint64_t roomForBounds(uint64_t NumArguments);
 
 } // namespace omptarget_asan
 

@@ -8,7 +8,7 @@
 #include "PluginDevice.h"
 #include "Sanitizer.h"
 #include "Seams.h"
-#include "launch/Windows.h"
+#include "launch/ArgumentSegment.h"
 #include "print/Console.h"
 
 using namespace llvm;

@@ -1,4 +1,5 @@
-; RUN: %opt -passes=asan-gpu-insert-checks -S %s | FileCheck %s
+; RUN: %opt -passes='function(asan-gpu-merge-checks),asan-gpu-insert-checks' -S %s \
+; RUN:   | FileCheck %s
 
 target triple = "amdgcn-amd-amdhsa"
 
@@ -7,6 +8,7 @@ target triple = "amdgcn-amd-amdhsa"
 ; CHECK-DAG: @nested.asan.fields = {{.*}} [i32 2, i32 0, i32 8, i32 8, i32 0, i32 2, i32 16, i32 4, i32 0]
 ; CHECK-DAG: @swap.asan.fields = {{.*}} [i32 2, i32 0, i32 0, i32 0, i32 1, i32 0, i32 8, i32 0, i32 1]
 ; CHECK-DAG: @reloaded.asan.fields = {{.*}} [i32 1, i32 0, i32 0, i32 1, i32 0]
+; CHECK-DAG: @versioned.asan.fields = {{.*}} [i32 2, i32 0, i32 0, i32 4, i32 0, i32 0, i32 8, i32 4, i32 0]
 ; CHECK-NOT: @rows.asan.fields
 
 ; The bounds follow those of the two arguments, and the room for windows.
@@ -40,6 +42,23 @@ define amdgpu_kernel void @reloaded(ptr %struct) #0 {
   store i8 0, ptr %p
   %q = load ptr, ptr %struct
   store i8 1, ptr %q
+  ret void
+}
+
+; The phi that joins two versions of a load is still a field. Nor is it a node of
+; a list, where one bad load would make its neighbours read as zero.
+; CHECK-LABEL: @versioned(
+; CHECK-NOT: select i1 {{%.*}}, i64 {{%.*}}, i64 {{%.*}}
+; CHECK: ret void
+define amdgpu_kernel void @versioned(ptr %struct) #0 {
+  %p = load ptr, ptr %struct
+  %field = getelementptr i8, ptr %struct, i64 8
+  %q = load ptr, ptr %field
+  %x = load i32, ptr %p
+  %next = getelementptr i8, ptr %p, i64 4
+  %y = load i32, ptr %next
+  %sum = add i32 %x, %y
+  store i32 %sum, ptr %q
   ret void
 }
 

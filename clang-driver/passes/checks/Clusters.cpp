@@ -9,6 +9,7 @@
 #include "Accesses.h"
 #include "IndexSum.h"
 #include "LinearAddress.h"
+#include "Versioning.h"
 #include <map>
 #include <set>
 
@@ -153,7 +154,7 @@ size_t omptarget_asan::countNodeLoads(ArrayRef<Access> Accesses) {
   Instruction &First = Accesses.front().instruction();
   const DataLayout &DL = First.getDataLayout();
   Value *Node = LinearAddress(Accesses.front().Pointer->get(), DL).Base;
-  if (!isa<PHINode>(Node) || findRoot(Node) ||
+  if (!isa<PHINode>(Node) || joinsVersions(*Node) || findRoot(Node) ||
       !is_contained({amdgpu::Flat, amdgpu::Global},
                     Node->getType()->getPointerAddressSpace()))
     return 0;

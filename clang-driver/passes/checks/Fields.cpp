@@ -8,6 +8,7 @@
 #include "AMDGPU.h"
 #include "LinearAddress.h"
 #include "Variables.h"
+#include "Versioning.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -46,9 +47,7 @@ std::optional<unsigned> Fields::holding(Value &Pointer, unsigned Depth) {
     return std::nullopt;
   if (auto *Load = dyn_cast<LoadInst>(&Pointer))
     return at(Load->getPointerOperand(), 0, Depth);
-  // Where two versions of a load meet.
-  auto *Phi = dyn_cast<PHINode>(&Pointer);
-  if (!isa<FreezeInst>(Pointer) && !(Phi && Phi->getNumIncomingValues() == 2))
+  if (!isa<FreezeInst>(Pointer) && !joinsVersions(Pointer))
     return std::nullopt;
   SmallVector<std::optional<unsigned>, 2> Numbers;
   for (Value *Version : cast<User>(Pointer).operand_values())

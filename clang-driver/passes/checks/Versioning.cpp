@@ -45,6 +45,14 @@ bool omptarget_asan::isInFallback(const Instruction &I) {
   return I.hasMetadata(FallbackMark);
 }
 
+bool omptarget_asan::joinsVersions(const Value &V) {
+  const auto *Phi = dyn_cast<PHINode>(&V);
+  auto IsCopy = [](const BasicBlock *Block) {
+    return isInFallback(*Block->getTerminator());
+  };
+  return Phi && any_of(Phi->blocks(), IsCopy) && !IsCopy(Phi->getParent());
+}
+
 bool omptarget_asan::isSuspect(const Instruction &I) {
   return I.hasMetadata(SuspectMark);
 }
@@ -116,7 +124,7 @@ void omptarget_asan::versionRegion(BasicBlock &Guard,
 
   for (BasicBlock *Block : Checked) {
     for (Instruction &I : make_early_inc_range(*Block)) {
-      if (I.mayReadOrWriteMemory())
+      if (I.mayReadOrWriteMemory() || I.isTerminator())
         I.setMetadata(FallbackMark, MDNode::get(B.getContext(), {}));
       // InstCombine would make one load of the two, after the copies join.
       if (isa<LoadInst>(I)) {

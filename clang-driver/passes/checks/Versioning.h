@@ -47,6 +47,9 @@ bool isInFallback(const llvm::Instruction &I);
 /// need the hook.
 bool isSuspect(const llvm::Instruction &I);
 
+/// Whether \p V is the phi where a value meets its copy.
+bool joinsVersions(const llvm::Value &V);
+
 /// Whether a wave may run \p I from one of two copies.
 bool canVersion(const llvm::Instruction &I);
 

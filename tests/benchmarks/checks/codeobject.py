@@ -1,6 +1,7 @@
 """Reads the facts of the AMDGPU code object that a program embeds."""
 
 import re
+import struct
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ class CodeObject:
     """Where there are several kernels, these describe the most demanding."""
 
     code_bytes: int
+    file_bytes: int
     vgprs: int
     # The waves that a SIMD has registers for.
     occupancy: int
@@ -37,6 +39,9 @@ def occupancy(arch: str, vgprs: int, sgprs: int) -> int:
 def read(program: Path, arch: str) -> CodeObject:
     images = (MAGIC + rest for rest in program.read_bytes().split(MAGIC)[1:])
     image = next(each for each in images if f"amdhsa--{arch}".encode() in each)
+    # The file ends with its section headers.
+    table, entry_size, count = struct.unpack_from("<40xQ10xHH", image)
+    image = image[: table + entry_size * count]
     extracted = program.with_name(f"{program.name}.{arch}.co")
     extracted.write_bytes(image)
     options = ["--notes", "--sections", "--dyn-syms", "--wide"]
@@ -59,6 +64,7 @@ def read(program: Path, arch: str) -> CodeObject:
     vgprs = largest("vgpr_count")
     return CodeObject(
         code_bytes=sum(s[3] for s in sections.values() if s[0] == ".text"),
+        file_bytes=len(image),
         vgprs=vgprs,
         occupancy=occupancy(arch, vgprs, largest("sgpr_count")),
         scratch_bytes=largest("private_segment_fixed_size"),

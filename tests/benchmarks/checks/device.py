@@ -36,6 +36,7 @@ METRICS: dict[str, Metric] = {
     "instructions": lambda m: m.instructions,
     "memory_ops": lambda m: m.memory_ops,
     "code_size": lambda m: m.code.code_bytes,
+    "file_size": lambda m: m.code.file_bytes,
     "build_time": lambda m: m.build_seconds,
 }
 

@@ -14,8 +14,8 @@ from toolchain import HERE
 CEILINGS = HERE / "ceilings.json"
 SLACK = 1.01
 MAX_INSTRUCTIONS = 2.0
-# For the mean, and for a program with all the kernels. A kernel that is smaller
-# than the hooks can exceed it by itself; only its ceiling holds it.
+# For each code object; and for the code in it, as a mean and in a program with all
+# the kernels. The code of a kernel that is smaller than the hooks can exceed it.
 MAX_CODE_SIZE = 2.5
 MEAN_TARGETS = {"instructions": 1.3, "memory_ops": 1.1, "code_size": MAX_CODE_SIZE}
 
@@ -40,6 +40,8 @@ def missed_by_kernel(variants: Variants) -> Iterator[str]:
     plain, ours = variants["plain"], variants["ours"]
     if (cost := ratio(variants, "instructions")) > MAX_INSTRUCTIONS:
         yield f"instructions are {cost:.3f}x, over the target of {MAX_INSTRUCTIONS}x"
+    if (cost := ratio(variants, "file_size")) > MAX_CODE_SIZE:
+        yield f"its code object is {cost:.3f}x, over the target of {MAX_CODE_SIZE}x"
     if plain.code.is_spmd and not ours.code.is_spmd:
         yield "is no longer SPMD"
     if ours.code.scratch_bytes and not plain.code.scratch_bytes:

@@ -9,6 +9,7 @@ TITLES = {
     "instructions": "Instructions",
     "memory_ops": "Vector memory operations",
     "code_size": "Code size",
+    "file_size": "Code object",
     "build_time": "Build time",
 }
 

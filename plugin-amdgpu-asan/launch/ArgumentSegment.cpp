@@ -1,0 +1,43 @@
+//===- ArgumentSegment.cpp - The bounds that a launch passes --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ArgumentSegment.h"
+#include "Windows.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+void omptarget_asan::writeBounds(char *Implicit, const Image &I,
+                                 StringRef Kernel, ArrayRef<uint64_t> Values,
+                                 const LaunchPlan &Plan) {
+  char *Place = Implicit + abi::ArgumentInfo::Offset;
+  auto Write = [&](auto Object) {
+    std::memcpy(Place, &Object, sizeof(Object));
+    Place += sizeof(Object);
+  };
+  for_each(Plan.Arguments, Write);
+  if (I.version() == abi::Extent::Version)
+    for (auto [Value, Info] : zip(Values, Plan.Arguments))
+      Write(abi::Extent::of(Value, Info.Safe));
+  for (const Image::Window &W : I.windowsOf(Kernel)) {
+    abi::Window<uint64_t> Safe = solveWindow(W, Values, Plan.Arguments);
+    if (W.Type == abi::IndexType::Int64)
+      Write(Safe);
+    else
+      Write(abi::Window<uint32_t>{uint32_t(Safe.First), uint32_t(Safe.Count)});
+  }
+
+  Place = Implicit + abi::FieldTable::offsetOfBounds(Values.size());
+  for (auto [F, Safe] : zip_equal(I.fieldsOf(Kernel), Plan.Fields))
+    Write(Range{Safe.Begin, Safe.End - F.Bias});
+}
+
+uint64_t omptarget_asan::roomForBounds(uint64_t NumArguments) {
+  return std::max<uint64_t>(
+      abi::FieldTable::offsetOfBounds(NumArguments, abi::FieldTable::MaxFields),
+      abi::ArgumentInfo::endOffset(NumArguments) +
+          NumArguments * sizeof(abi::Extent));
+}
