@@ -96,13 +96,15 @@ void AllocationMap::addBase(const Allocation &A) {
 }
 
 void AllocationMap::forgetBase(const Allocation &A) {
+  Shadow.withdrawHint(baseOf(A), A.Object);
+  if (!A.SectionOffset)
+    return;
   auto [First, Last] = SectionBases.equal_range(baseOf(A));
   auto Own = std::find_if(First, Last, [&](const auto &Entry) {
     return Entry.second == A.Block.Begin;
   });
   if (Own != Last)
     SectionBases.erase(Own);
-  Shadow.withdrawHint(baseOf(A), A.Object);
 }
 
 void AllocationMap::edit(Allocation &A,
