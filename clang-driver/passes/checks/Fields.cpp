@@ -16,7 +16,7 @@
 using namespace llvm;
 using namespace omptarget_asan;
 
-static constexpr unsigned MaxDepth = 8;
+static constexpr unsigned MaxFieldDepth = 8;
 
 std::optional<unsigned> Fields::at(Value *Address, int32_t Further,
                                    unsigned Depth) {
@@ -43,7 +43,7 @@ std::optional<unsigned> Fields::at(Value *Address, int32_t Further,
 }
 
 std::optional<unsigned> Fields::holding(Value &Pointer, unsigned Depth) {
-  if (Depth >= MaxDepth)
+  if (Depth >= MaxFieldDepth)
     return std::nullopt;
   if (auto *Load = dyn_cast<LoadInst>(&Pointer))
     return at(Load->getPointerOperand(), 0, Depth);

@@ -13,7 +13,7 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace omptarget_asan;
 
-static constexpr unsigned MaxDepth = 6;
+static constexpr unsigned MaxSumDepth = 6;
 
 void IndexSum::add(Value *V, const APInt &Factor, unsigned Depth) {
   unsigned Width = Constant.getBitWidth();
@@ -27,7 +27,7 @@ void IndexSum::add(Value *V, const APInt &Factor, unsigned Depth) {
     Constant += C->sextOrTrunc(Width) * Factor;
     return;
   }
-  if (OwnWidth < Width || Depth++ == MaxDepth)
+  if (OwnWidth < Width || Depth++ == MaxSumDepth)
     return AddWhole();
 
   if (match(V, m_AddLike(m_Value(X), m_Value(Y)))) {

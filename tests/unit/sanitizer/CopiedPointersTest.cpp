@@ -16,7 +16,7 @@ namespace omptarget_asan {
 namespace {
 struct CopiedPointersTest : testing::Test {
   void SetUp() override {
-    Memory.enable(/*Redzone=*/256, /*QuarantineSize=*/1 << 20);
+    Memory.enable(/*MinRedzone=*/256, /*QuarantineSize=*/1 << 20);
     Struct = allocate().Object.Begin;
   }
 
