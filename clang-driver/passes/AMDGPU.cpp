@@ -265,6 +265,10 @@ void amdgpu::dropOccupancyTarget(Function &Kernel) {
   Kernel.removeFnAttr("amdgpu-waves-per-eu");
 }
 
+void amdgpu::pinSpillRegisters(Function &F) {
+  F.addFnAttr("amdgpu-prealloc-sgpr-spill-vgprs");
+}
+
 void amdgpu::copyProcessor(Function &F, const Function &Model) {
   for (StringRef Key : {"target-cpu", "target-features"}) {
     F.removeFnAttr(Key);

@@ -62,6 +62,8 @@ void boundThreadNumbers(llvm::Function &F);
 bool buysSpeedWithSize(llvm::StringRef Pass);
 
 void dropOccupancyTarget(llvm::Function &Kernel);
+/// Reserves the vector registers that hold spilled scalar ones.
+void pinSpillRegisters(llvm::Function &F);
 
 /// Fixes the address of an LDS variable, and a kernel's share of LDS. The code
 /// generator then lays out nothing, and adds nothing.

@@ -16,6 +16,7 @@ add_library(passes MODULE
   checks/InsertChecks.cpp
   checks/LinearAddress.cpp
   checks/LinkHooks.cpp
+  checks/LocateAccesses.cpp
   checks/MergeChecks.cpp
   checks/NarrowReach.cpp
   checks/ProveAccesses.cpp
@@ -35,6 +36,7 @@ add_library(passes MODULE
   prepare/ReplaceAllocators.cpp
   repairs/AdmitRecursion.cpp
   repairs/AnchorFunctions.cpp
+  repairs/PinSpillRegisters.cpp
   repairs/RepairSchedules.cpp
   repairs/SupplyLibC.cpp
   repairs/WidenArgumentMemory.cpp

@@ -98,13 +98,19 @@ struct LowerPrintfPass : RequiredPass<LowerPrintfPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
+/// Settles the line of each access, so that copying code cannot change it.
+struct LocateAccessesPass : llvm::PassInfoMixin<LocateAccessesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
+
 /// Excuses accesses whose indices cannot leave their variable.
 struct ProveAccessesPass : llvm::PassInfoMixin<ProveAccessesPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &AM);
 };
 
-/// Writes extended 32-bit indices as casts again, for the next three passes.
+/// Writes extended 32-bit indices as casts again, for the passes that follow.
 struct ExposeIndicesPass : llvm::PassInfoMixin<ExposeIndicesPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &);
@@ -176,6 +182,11 @@ struct RelaxOccupancyPass : RequiredPass<RelaxOccupancyPass> {
 
 /// Takes norecurse from functions that do recurse, checked or plain.
 struct AdmitRecursionPass : RequiredPass<AdmitRecursionPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+/// Avoids a miscompilation of code that is short of registers.
+struct PinSpillRegistersPass : RequiredPass<PinSpillRegistersPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 

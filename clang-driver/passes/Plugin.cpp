@@ -72,6 +72,7 @@ static std::string checkingPipeline(OptimizationLevel Level) {
          "asan-gpu-unpin-variables,asan-gpu-replace-allocators,"
          "asan-gpu-lower-printf," +
          IfOptimizing("function(infer-address-spaces,"
+                      "asan-gpu-locate-accesses,"
                       "loop-simplify,asan-gpu-prove-accesses,"
                       "asan-gpu-expose-indices,"
                       "asan-gpu-hoist-checks,asan-gpu-merge-checks),") +
@@ -121,6 +122,8 @@ static void registerCallbacks(PassBuilder &PB) {
   registerPass<ReplaceAllocatorsPass>(PB, "asan-gpu-replace-allocators");
   registerPass<LowerPrintfPass>(PB, "asan-gpu-lower-printf");
   registerPass<InlineCheckedCallsPass>(PB, "asan-gpu-inline-checked-calls");
+  registerPass<LocateAccessesPass, FunctionPassManager>(
+      PB, "asan-gpu-locate-accesses");
   registerPass<ProveAccessesPass, FunctionPassManager>(
       PB, "asan-gpu-prove-accesses");
   registerPass<ExposeIndicesPass, FunctionPassManager>(
@@ -138,6 +141,7 @@ static void registerCallbacks(PassBuilder &PB) {
   registerPass<ShrinkHooksPass>(PB, "asan-gpu-shrink-hooks");
   registerPass<RelaxOccupancyPass>(PB, "asan-gpu-relax-occupancy");
   registerPass<AdmitRecursionPass>(PB, "asan-gpu-admit-recursion");
+  registerPass<PinSpillRegistersPass>(PB, "asan-gpu-pin-spill-registers");
   registerPass<AnchorFunctionsPass>(PB, "asan-gpu-anchor-functions");
   registerPass<ResolveStableHooksPass>(PB, "asan-gpu-resolve-stable-hooks");
 
@@ -188,6 +192,9 @@ static void registerCallbacks(PassBuilder &PB) {
         Passes.addPass(
             ConditionalPipeline(PB, isPlainDeviceCode, "asan-gpu-lay-out-lds"));
         Passes.addPass(createInferImplicitInputs(PB));
+        if (Level != OptimizationLevel::O0)
+          Passes.addPass(ConditionalPipeline(PB, amdgpu::isTargetOf,
+                                             "asan-gpu-pin-spill-registers"));
         Passes.addPass(ConditionalPipeline(
             PB, amdgpu::isTargetOf,
             "asan-gpu-admit-recursion,asan-gpu-anchor-functions"));

@@ -112,7 +112,7 @@ def against_oracle(trial: Trial, outcome: Outcome) -> Iterator[str]:
 def against_each_other(trial: Trial, on: Outcome, off: Outcome) -> Iterator[str]:
     def verdict(outcome: Outcome) -> list[tuple[str, int]]:
         # The kind of a wild access depends on what the process has mapped there.
-        is_wild = any(finding.went_far for finding in trial.findings)
+        is_wild = any(finding.is_wild for finding in trial.findings)
         same = {"unmapped-access": "heap-buffer-overflow"} if is_wild else {}
         return sorted({(same.get(kind, kind), line) for kind, line in outcome.reports})
 

@@ -298,7 +298,8 @@ class StatementWriter:
         with self.block(f"while ({low} < {high})"):
             self.emit(
                 f"int Middle = ({low} + {high}) / 2;",
-                f"if (AT({keys.pointer}[Middle]) < ({self.affine()} & 255))",
+                f"int Probe = AT({keys.pointer}[Middle]); S += Probe;",
+                f"if (Probe < ({self.affine()} & 255))",
                 f"{low} = Middle + 1;",
                 "else",
                 f"{high} = Middle;",

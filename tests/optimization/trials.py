@@ -54,11 +54,16 @@ class Finding:
     def is_bad(self) -> bool:
         return bool(self.reach or self.went_far or self.used_after_free)
 
+    @property
+    def is_wild(self) -> bool:
+        """Whether it may be too far off for a report to name the object."""
+        return self.went_far or self.reach > 1 << 20
+
     def kinds(self, of: Object) -> set[str]:
         kinds = set()
         if self.reach or self.went_far:
             kinds.add(OVERFLOWS.get(of.route, "heap-buffer-overflow"))
-        if self.went_far:
+        if self.is_wild:
             kinds.add("unmapped-access")
         if self.used_after_free:
             kinds.add("heap-use-after-free")
