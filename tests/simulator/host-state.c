@@ -4,7 +4,13 @@
 //
 // RUN: %stock_openmp --offload-arch=gfx1100 -Xarch_host -fsanitize=address \
 // RUN:   %s -o %t -lm
-// RUN: %amdgpu-sim %t 2>&1 | FileCheck %s --implicit-check-not=Sanitizer
+//
+// Stock libomptarget leaks its plugin, unless a stale pointer happens to hide
+// that. So leaks are told apart by their stacks, which name each module.
+//
+// RUN: env ASAN_OPTIONS=fast_unwind_on_malloc=0:symbolize=0:exitcode=0 \
+// RUN:   %amdgpu-sim %t 2>&1 | FileCheck %s --implicit-check-not=libhsa \
+// RUN:   --implicit-check-not='ERROR: AddressSanitizer'
 //
 // CHECK: 0x1p+0
 
