@@ -13,6 +13,7 @@ import lit.Test
 import lit.TestRunner
 
 import expectations
+from linking import QUICK_LINK
 
 FOLDERS = ["api", "env", "mapping", "offloading", "ompt"]
 ARCHITECTURES = "gfx90a"
@@ -27,7 +28,7 @@ def substitutions(config, arch, sanitize):
         return shlex.quote(str(Path(config.project_bin_dir, name)))
 
     flags = f"-pthread -I{shlex.quote(config.offload_test_dir)} {sanitize}"
-    offload = f"{flags} -fopenmp --offload-arch={arch}"
+    offload = f"{flags} -fopenmp --offload-arch={arch} {QUICK_LINK}"
     # A simulated kernel that hangs must not stall the whole suite.
     run = "timeout 300 %t"
 
