@@ -230,6 +230,7 @@ BoundsSource BoundsAtHand::cacheForField(unsigned Number, uint64_t Bias) {
   IRBuilder<> B(Body);
   Bounds Given =
       loadBounds(B, abi::FieldTable::offsetOfBounds(F.arg_size(), Number));
+  // Not by remember(), because the host has subtracted the bias already.
   B.CreateStore(Given.Begin, Cache.Values.Begin);
   B.CreateStore(Given.End, Cache.Values.End);
   return Cache;
