@@ -26,15 +26,17 @@ add_library(sanitizer STATIC
   queue/FaultQueue.cpp
   queue/RingReader.cpp
   queue/Watchdog.cpp
+  report/Causes.cpp
   report/DeviceFaults.cpp
+  report/Explanation.cpp
   report/HostFaults.cpp
   report/HostMemory.cpp
   report/JSONFormat.cpp
   report/Log.cpp
-  report/Narrator.cpp
+  report/Objects.cpp
+  report/PointerOrigin.cpp
   report/Report.cpp
   report/Reporter.cpp
-  report/StrayPointers.cpp
   report/Symbolizer.cpp
   report/TextFormat.cpp)
 target_include_directories(sanitizer PUBLIC . include)

@@ -80,7 +80,7 @@ Error Sanitizer::detach(Device &D) {
 void Sanitizer::reportLeaks(Device &D) {
   for (const Allocation &A : Map.all()) {
     if (std::optional<Report> R =
-            A.Owner == &D ? judgeLeftover(A) : std::nullopt) {
+            A.Owner == &D ? diagnoseLeftover(A) : std::nullopt) {
       R->Device = D.number();
       report(std::move(*R), {[&] { return A.Created; }, "", false});
     }
@@ -186,11 +186,9 @@ bool Sanitizer::setPoison(Range Bytes, bool Poison) {
 
 void Sanitizer::report(Report R, const Operation &Current) {
   Event Where = Current.Where();
-  R.Actor = formatv("thread T{0}", Where.thread());
-  if (!Current.Item.empty()) {
+  R.Who = HostThread{Where.thread(), Current.Item};
+  if (!Current.Item.empty())
     R.Variable = Current.Item;
-    R.Actor += formatv(", which is copying '{0}'", Current.Item);
-  }
   R.Stack = Symbols.hostStack(Where);
   Reports.report(R);
 }
@@ -202,8 +200,8 @@ bool Sanitizer::checkTransfer(Device &D, const TransferEnd &From,
   for (const TransferEnd *End : {&From, &To}) {
     if (End->IsOnDevice)
       Adopted.adopt(D, End->Address);
-    if (std::optional<Report> R = judgeTransfer(
-            *End, Current.AllowUnknown || Opts.AllowUnmapped, evidence())) {
+    if (std::optional<Report> R = diagnoseTransfer(
+            *End, Current.AllowUnknown || Opts.AllowUnmapped, programState())) {
       R->Device = D.number();
       report(std::move(*R), Current);
       return false;
@@ -219,7 +217,7 @@ bool Sanitizer::checkTransfer(Device &D, const TransferEnd &From,
 void Sanitizer::reportOversizedItem(Device &D, Range Bytes, uint64_t Anchor,
                                     bool IsWrite, const Operation &Current) {
   Lock Guard(M);
-  Report R = describeOversizedItem(Bytes, Anchor, IsWrite, evidence());
+  Report R = diagnoseOversizedItem(Bytes, Anchor, IsWrite, programState());
   R.Device = D.number();
   report(std::move(R), Current);
 }
@@ -228,7 +226,7 @@ bool Sanitizer::checkTargetFree(Device &D, uint64_t Address,
                                 const Operation &Current) {
   Lock Guard(M);
   Locked.publish(Map);
-  std::optional<Report> R = judgeTargetFree(Address, D, evidence());
+  std::optional<Report> R = diagnoseTargetFree(Address, D, programState());
   if (!R)
     return true;
   R->Device = D.number();
@@ -240,7 +238,7 @@ bool Sanitizer::checkHostFree(uint64_t Address) {
   if (Address < Lowest || Address >= Highest)
     return true;
   Lock Guard(M);
-  std::optional<Report> R = judgeHostFree(Address, evidence());
+  std::optional<Report> R = diagnoseHostFree(Address, programState());
   if (!R)
     return true;
   report(std::move(*R), {[] { return Event::capture(); }, "", false});
@@ -315,7 +313,7 @@ void Sanitizer::drain(FaultQueue::Clock::duration Patience, bool CanReadDevices,
     for (const abi::Record &Fault : Faults) {
       Report R =
           diagnose(Fault, State->device(), State->findRegion(Fault.Launch),
-                   evidence(CanReadDevices));
+                   programState(CanReadDevices));
       if (CanReadDevices)
         R.Count = Queue->countFaults(Fault.Site);
       Tallies.push_back(

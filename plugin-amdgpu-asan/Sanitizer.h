@@ -102,7 +102,7 @@ private:
   void enable() REQUIRES(M);
   CheckedDevice &stateOf(Device &D) REQUIRES(M);
   llvm::Error allowPoisonEverywhere() REQUIRES(M);
-  Evidence evidence(bool CanReadDevices = true) REQUIRES(M) {
+  ProgramState programState(bool CanReadDevices = true) REQUIRES(M) {
     return {Map, Memory, Symbols, CanReadDevices};
   }
   void report(Report R, const Operation &Current) REQUIRES(M);

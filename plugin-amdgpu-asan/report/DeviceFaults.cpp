@@ -7,11 +7,11 @@
 #include "DeviceFaults.h"
 #include "memory/Allocator.h"
 #include "program/Image.h"
+#include "report/Causes.h"
 #include "report/HostMemory.h"
-#include "report/Narrator.h"
-#include "report/StrayPointers.h"
+#include "report/Objects.h"
+#include "report/PointerOrigin.h"
 #include "report/Symbolizer.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -23,16 +23,16 @@ namespace {
 class Diagnosis {
 public:
   Diagnosis(const abi::Record &Record, Device &D, const TargetRegion *Region,
-            const Evidence &Known);
+            const ProgramState &State);
 
   Report run();
 
 private:
-  void explainAllocation(const Allocation *A);
-  void explainUnknown();
-  void explainVariable();
-  void explainHeap();
-  void explainBadFree();
+  void diagnoseAllocation(const Allocation *A);
+  void diagnoseUnknown();
+  void diagnoseVariable();
+  void diagnoseHeap();
+  void diagnoseBadFree();
   std::optional<VariableInfo> variable() const;
   const Allocation *findNearbyAllocation() const;
   bool usesFreedChunk() const {
@@ -40,44 +40,57 @@ private:
   }
 
   const abi::Finding &F;
-  Range Bytes;
   Device &D;
   const TargetRegion *Region;
-  const Evidence &Known;
+  const ProgramState &State;
   Report R;
-  Narrator Tell;
 };
 
 } // namespace
 
-static std::string actionOf(const abi::Finding &F) {
+static Access accessOf(const abi::Finding &F) {
   switch (F.Kind) {
   case Fault::DoubleFree:
   case Fault::BadFree:
-    return "FREE of " + hex(F.Address);
+    return {Access::Free, F.Address};
   case Fault::OutOfMemory:
-    return formatv("ALLOCATION of size {0}", F.Size);
+    return {Access::Allocation, std::nullopt, F.Size};
   case Fault::StackOverflow:
-    return "CALL with the stack pointer at " + hex(F.Address);
+    return {Access::StackGrowth, F.Address};
   default:
     if (F.Access.type() == abi::AccessInfo::Call)
-      return "CALL to " + hex(F.Address);
-    return formatv("{0} of size {1} at {2}",
-                   F.Access.type() == abi::AccessInfo::Write ? "WRITE" : "READ",
-                   F.Size, hex(F.Address));
+      return {Access::Call, F.Address};
+    return {F.Access.type() == abi::AccessInfo::Write ? Access::Write
+                                                      : Access::Read,
+            F.Address, F.Size};
   }
 }
 
+/// Counts an overflow of a mapped section in elements, if it can be.
+static Cause countElements(Range Bytes, uint64_t ElementSize,
+                           const Allocation &A) {
+  if (A.Use != Purpose::Mapping || !A.Name.ends_with("]") || !ElementSize)
+    return {};
+  auto Size = int64_t(ElementSize);
+  uint64_t Bad = A.Object.contains(Bytes.Begin) ? A.Object.End : Bytes.Begin;
+  int64_t Offset = int64_t(Bad - A.Object.Begin) + A.SectionOffset;
+  if (Offset % Size || A.SectionOffset % Size || A.Object.size() % ElementSize)
+    return {};
+  int64_t First = A.SectionOffset / Size;
+  return cause::OutsideSection{
+      Offset / Size, First, First + int64_t(A.Object.size() / ElementSize) - 1,
+      ElementSize};
+}
+
 Diagnosis::Diagnosis(const abi::Record &Record, Device &D,
-                     const TargetRegion *Region, const Evidence &Known)
-    : F(Record.What), Bytes{F.Address, F.Address + F.Size}, D(D),
-      Region(Region), Known(Known), Tell(R, Known.Symbols) {
+                     const TargetRegion *Region, const ProgramState &State)
+    : F(Record.What), D(D), Region(Region), State(State) {
   R.Device = D.number();
-  R.Action = actionOf(F);
-  R.Actor = formatv(
-      "team {0} thread {1}", Record.Team,
-      Region && Record.Thread == Region->MainThread ? 0 : Record.Thread);
-  R.Stack = Known.Symbols.deviceStack(Record.Frames, Region);
+  R.What = accessOf(F);
+  R.Who = DeviceThread{
+      Record.Team,
+      Region && Record.Thread == Region->MainThread ? 0 : Record.Thread};
+  R.Stack = State.Symbols.deviceStack(Record.Frames, Region);
 }
 
 static BugKind overflowOf(Purpose Use) {
@@ -94,7 +107,7 @@ static BugKind overflowOf(Purpose Use) {
   }
 }
 
-void Diagnosis::explainAllocation(const Allocation *A) {
+void Diagnosis::diagnoseAllocation(const Allocation *A) {
   // The device's word stands, since the memory may have been freed since.
   bool WasFreed =
       F.Kind == Fault::UseAfterFree || (F.Kind == Fault::Unknown && A->IsFreed);
@@ -106,12 +119,12 @@ void Diagnosis::explainAllocation(const Allocation *A) {
     R.Kind = overflowOf(A ? A->Use : Purpose::Runtime);
 
   if (!A) {
-    Tell.describe(Bytes, F.Object, "region, which has since been released");
+    R.setObject({MemoryObject::Forgotten, F.Object});
     return;
   }
-  Tell.describe(Bytes, *A);
+  R.setObject(describe(*A, State.Symbols));
   if (R.Kind == BugKind::HeapBufferOverflow)
-    Tell.hintAtElement(Bytes, F.Access.elementSize(), *A);
+    R.Why = countElements(R.What.bytes(), F.Access.elementSize(), *A);
 }
 
 /// The buffer that an access to unused device addresses has most likely left:
@@ -121,7 +134,7 @@ const Allocation *Diagnosis::findNearbyAllocation() const {
   if (Region)
     for (const KernelArgument &Argument : Region->Arguments)
       Candidates.push_back(Argument.Anchor ? Argument.Anchor : Argument.Value);
-  Range Gap = Known.Map.gapAround(F.Address);
+  Range Gap = State.Map.gapAround(F.Address);
   SmallVector<uint64_t> Neighbours = {Gap.Begin - 1, Gap.End};
 
   for (ArrayRef<uint64_t> Addresses :
@@ -129,7 +142,7 @@ const Allocation *Diagnosis::findNearbyAllocation() const {
     const Allocation *Nearest = nullptr;
     uint64_t Least = UINT64_MAX;
     for (uint64_t Address : Addresses) {
-      const Allocation *A = Known.Map.find(Address);
+      const Allocation *A = State.Map.find(Address);
       if (!A || A->IsFreed || !A->hasExactBounds() ||
           A->Use == Purpose::Runtime)
         continue;
@@ -146,7 +159,7 @@ const Allocation *Diagnosis::findNearbyAllocation() const {
   return nullptr;
 }
 
-void Diagnosis::explainUnknown() {
+void Diagnosis::diagnoseUnknown() {
   bool IsCall = F.Access.type() == abi::AccessInfo::Call;
   const KernelArgument *Source = nullptr;
   if (uint32_t Index = F.Access.argument();
@@ -154,51 +167,34 @@ void Diagnosis::explainUnknown() {
     Source = &Region->Arguments[Index - 1];
 
   bool IsHostMemory = isHostReadable(F.Address);
-  bool IsForeign = Known.CanReadDevices && D.findReachableMemory(F.Address);
+  bool IsForeign = State.CanReadDevices && D.findReachableMemory(F.Address);
   if (!IsCall && !IsHostMemory && !isNearNull(F.Address) &&
       !(Source && Source->Kind == KernelArgument::Unmapped)) {
-    const Allocation *A = Known.Memory.findReleased(F.Address);
+    const Allocation *A = State.Memory.findReleased(F.Address);
     if (!A && !IsForeign)
       A = findNearbyAllocation();
     if (A)
-      return explainAllocation(A);
+      return diagnoseAllocation(A);
   }
 
   bool IsNull = isNearNull(F.Address) || (Source && !Source->Value);
   R.Kind = IsNull ? BugKind::NullDereference : BugKind::UnmappedAccess;
-  if (IsCall && !IsNull) {
-    R.note(hex(F.Address) + " is not the address of a device function");
-    if (IsHostMemory)
-      R.Hint = "it is a host address. Take the function's address on the "
-               "device, or declare the "
-               "function with 'declare target indirect'.";
+  if (IsCall) {
+    R.Why = cause::NotAFunction{IsHostMemory};
     return;
   }
-  if (IsNull)
-    R.note(hex(F.Address) + " is a null pointer, or an offset from one");
-  else
-    R.note(hex(F.Address) +
-           (IsHostMemory
-                ? " is a host address, which the device was never given"
-                : " is not an address that the device was given"));
-  if (!IsCall)
-    traceStrayPointer(R, F.Address, Source, Region, Known);
+  findPointerOrigin(R, Source, Region, IsForeign, State);
   if (std::optional<HostObject> Object = findHostObject(F.Address))
-    Tell.describe(Bytes, *Object);
-  if (IsForeign)
-    R.Hint = "this memory was not allocated through OpenMP. If another library "
-             "owns it, announce it "
-             "with ompx_asan_register_memory, or set "
-             "LIBOMPTARGET_ASAN=allow_unmapped=1.";
+    R.setObject(describe(*Object, State.Symbols));
 }
 
 std::optional<VariableInfo> Diagnosis::variable() const {
   uint64_t Address = F.Variable ? F.Variable : F.Origin;
-  const Image *I = Known.Symbols.imageAt(Address);
+  const Image *I = State.Symbols.imageAt(Address);
   return I ? I->variableAt(Address) : std::nullopt;
 }
 
-void Diagnosis::explainVariable() {
+void Diagnosis::diagnoseVariable() {
   VariableInfo Variable =
       variable().value_or(VariableInfo{abi::Storage::Stack, "", {}});
   if (usesFreedChunk())
@@ -209,81 +205,79 @@ void Diagnosis::explainVariable() {
     R.Kind = BugKind::SharedBufferOverflow;
   else
     R.Kind = BugKind::StackBufferOverflow;
-  Tell.describe(Bytes, F.Object, Variable);
+  R.setObject(describe(Variable, F.Object));
 }
 
-void Diagnosis::explainHeap() {
+void Diagnosis::diagnoseHeap() {
   if (!F.Origin) {
-    R.note(hex(F.Address) + " is in an unused part of the device heap");
+    R.Why = cause::UnusedHeap{};
     return;
   }
-  Tell.describe(Bytes, F.Object, "region from the device's malloc");
+  auto CallAt = [&](uint64_t PC) {
+    return PastEvent{{}, std::nullopt, State.Symbols.deviceStack(PC, nullptr)};
+  };
+  R.setObject({MemoryObject::DeviceMalloc, F.Object});
+  R.Object->Created = CallAt(F.Origin);
   if (F.FreedAt)
-    R.note("freed on the device here:",
-           Known.Symbols.deviceStack(F.FreedAt, nullptr));
-  R.note("allocated on the device here:",
-         Known.Symbols.deviceStack(F.Origin, nullptr));
+    R.Object->Released = CallAt(F.FreedAt);
 }
 
-void Diagnosis::explainBadFree() {
-  const Allocation *A = Known.Map.find(F.Address);
+void Diagnosis::diagnoseBadFree() {
+  const Allocation *A = State.Map.find(F.Address);
   if (std::optional<VariableInfo> Variable = variable())
-    Tell.describe(Bytes, F.Object, *Variable);
+    R.setObject(describe(*Variable, F.Object));
   else if (F.Origin)
-    explainHeap();
+    diagnoseHeap();
   else if (A)
-    Tell.describe(Bytes, *A);
+    R.setObject(describe(*A, State.Symbols));
   else
-    R.note(hex(F.Address) + " did not come from the device's malloc");
+    R.Why = cause::NotAllocated{"the device's malloc"};
 }
 
 Report Diagnosis::run() {
   switch (F.Kind) {
   case Fault::Unknown:
-    explainUnknown();
+    diagnoseUnknown();
     break;
   case Fault::Overflow:
   case Fault::UseAfterFree:
   case Fault::Poisoned: {
-    const Allocation *A = Known.Map.find(F.Object.Begin);
+    const Allocation *A = State.Map.find(F.Object.Begin);
     if (!A)
-      A = Known.Memory.findReleased(F.Object.Begin);
-    explainAllocation(A && A->Object.Begin == F.Object.Begin ? A : nullptr);
+      A = State.Memory.findReleased(F.Object.Begin);
+    diagnoseAllocation(A && A->Object.Begin == F.Object.Begin ? A : nullptr);
     break;
   }
   case Fault::VariableOverflow:
-    explainVariable();
+    diagnoseVariable();
     break;
   case Fault::DynamicLDSOverflow:
     R.Kind = BugKind::SharedBufferOverflow;
-    Tell.describe(Bytes, F.Object, "dynamic team-shared memory");
-    R.Hint = "its size is the larger of the ompx_dyn_cgroup_mem clause and "
-             "LIBOMPTARGET_SHARED_MEMORY_SIZE.";
+    R.setObject({MemoryObject::DynamicLDS, F.Object});
+    R.Why = cause::LimitExceeded{cause::LimitExceeded::DynamicLDS};
     break;
   case Fault::HeapOverflow:
   case Fault::HeapUseAfterFree:
     R.Kind = usesFreedChunk() ? BugKind::HeapUseAfterFree
                               : BugKind::HeapBufferOverflow;
     if (variable())
-      explainVariable();
+      diagnoseVariable();
     else
-      explainHeap();
+      diagnoseHeap();
     break;
   case Fault::DoubleFree:
   case Fault::BadFree:
     R.Kind =
         F.Kind == Fault::DoubleFree ? BugKind::DoubleFree : BugKind::BadFree;
-    explainBadFree();
+    diagnoseBadFree();
     break;
   case Fault::OutOfMemory:
     R.Kind = BugKind::OutOfMemory;
-    R.Hint = "the device heap is full. LIBOMPTARGET_HEAP_SIZE sets its size in "
-             "bytes.";
+    R.Why = cause::LimitExceeded{cause::LimitExceeded::Heap};
     break;
   case Fault::StackOverflow:
     R.Kind = BugKind::StackOverflow;
-    R.Hint = "the thread's stack is full. LIBOMPTARGET_STACK_SIZE sets its "
-             "size in bytes.";
+    R.Why = cause::LimitExceeded{cause::LimitExceeded::Stack};
     break;
   }
   return std::move(R);
@@ -291,6 +285,6 @@ Report Diagnosis::run() {
 
 Report omptarget_asan::diagnose(const abi::Record &Fault, Device &D,
                                 const TargetRegion *Region,
-                                const Evidence &Known) {
-  return Diagnosis(Fault, D, Region, Known).run();
+                                const ProgramState &State) {
+  return Diagnosis(Fault, D, Region, State).run();
 }

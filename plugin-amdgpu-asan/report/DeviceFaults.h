@@ -8,7 +8,7 @@
 #define OMPTARGET_ASAN_REPORT_DEVICEFAULTS_H
 
 #include "omptarget-asan/Queue.h"
-#include "report/Evidence.h"
+#include "report/ProgramState.h"
 #include "report/Report.h"
 
 namespace omptarget_asan {
@@ -18,7 +18,7 @@ struct TargetRegion;
 
 /// \p Region is the launch that made \p Fault, or null if it is forgotten.
 Report diagnose(const abi::Record &Fault, Device &D, const TargetRegion *Region,
-                const Evidence &Known);
+                const ProgramState &State);
 
 } // namespace omptarget_asan
 

@@ -6,10 +6,10 @@
 
 #include "HostFaults.h"
 #include "memory/Allocator.h"
+#include "report/Causes.h"
 #include "report/HostMemory.h"
-#include "report/Narrator.h"
-#include "report/StrayPointers.h"
-#include "llvm/Support/FormatVariadic.h"
+#include "report/Objects.h"
+#include "report/PointerOrigin.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -18,9 +18,8 @@ using Purpose = Allocation::Purpose;
 static Report transferReport(BugKind Kind, const TransferEnd &End) {
   Report R;
   R.Kind = Kind;
-  R.Action = formatv("{0} of size {1} at {2} on the {3}",
-                     End.IsWrite ? "WRITE" : "READ", End.Size, hex(End.Address),
-                     End.IsOnDevice ? "device" : "host");
+  R.What = {End.IsWrite ? Access::Write : Access::Read, End.Address, End.Size,
+            End.IsOnDevice ? Access::DeviceSide : Access::HostSide};
   return R;
 }
 
@@ -28,8 +27,8 @@ static Range bytesOf(const TransferEnd &End) {
   return {End.Address, SaturatingAdd(End.Address, End.Size)};
 }
 
-static std::optional<Report> judgeHostEnd(const TransferEnd &End,
-                                          const Evidence &Known) {
+static std::optional<Report> diagnoseHostEnd(const TransferEnd &End,
+                                             const ProgramState &State) {
   std::optional<uint64_t> Bad = findHostPoison(bytesOf(End));
   if (!Bad)
     return std::nullopt;
@@ -39,35 +38,32 @@ static std::optional<Report> judgeHostEnd(const TransferEnd &End,
   if (Object && Object->Freed)
     Kind = BugKind::HeapUseAfterFree;
   else if (Object && Object->Addresses.contains(End.Address, End.Size))
-    Kind = Object->Kind == "stack" ? BugKind::StackUseAfterScope
-                                   : BugKind::UseAfterPoison;
+    Kind = Object->Kind == MemoryObject::HostStack ? BugKind::StackUseAfterScope
+                                                   : BugKind::UseAfterPoison;
   Report R = transferReport(Kind, End);
   if (Object)
-    Narrator(R, Known.Symbols).describe(bytesOf(End), *Object);
+    R.setObject(describe(*Object, State.Symbols));
   else
-    R.note(hex(*Bad) + " is the first byte that the host may not use");
+    R.Why = cause::HostPoison{*Bad};
   return R;
 }
 
-std::optional<Report> omptarget_asan::judgeTransfer(const TransferEnd &End,
-                                                    bool AllowUnknown,
-                                                    const Evidence &Known) {
+std::optional<Report>
+omptarget_asan::diagnoseTransfer(const TransferEnd &End, bool AllowUnknown,
+                                 const ProgramState &State) {
   if (isNearNull(End.Address))
     return transferReport(BugKind::NullDereference, End);
 
-  const Allocation *A = Known.Map.find(End.Address);
+  const Allocation *A = State.Map.find(End.Address);
   if (!End.IsOnDevice && (!A || A->Use == Purpose::Foreign))
-    return judgeHostEnd(End, Known);
+    return diagnoseHostEnd(End, State);
   if (!A)
-    A = Known.Memory.findReleased(End.Address);
+    A = State.Memory.findReleased(End.Address);
   if (!A) {
     if (AllowUnknown)
       return std::nullopt;
     Report R = transferReport(BugKind::UnmappedAccess, End);
-    R.note(hex(End.Address) +
-           (isHostReadable(End.Address)
-                ? " is a host address, but is given as the device's"
-                : " is not an address that the device was given"));
+    R.Why = cause::WrongSide{isHostReadable(End.Address)};
     return R;
   }
 
@@ -82,81 +78,76 @@ std::optional<Report> omptarget_asan::judgeTransfer(const TransferEnd &End,
     return std::nullopt;
   Report R = transferReport(Kind, End);
   if (Kind == BugKind::UnmappedAccess)
-    R.note(hex(End.Address) +
-           " is a device address, but is given as the host's");
-  Narrator(R, Known.Symbols).describe(bytesOf(End), *A);
+    R.Why = cause::WrongSide{true};
+  R.setObject(describe(*A, State.Symbols));
   return R;
 }
 
-Report omptarget_asan::describeOversizedItem(Range Bytes, uint64_t Anchor,
+Report omptarget_asan::diagnoseOversizedItem(Range Bytes, uint64_t Anchor,
                                              bool IsWrite,
-                                             const Evidence &Known) {
+                                             const ProgramState &State) {
   Report R = transferReport(BugKind::TransferOverflow,
                             {Bytes.Begin, Bytes.size(), IsWrite, true});
-  if (const Allocation *A = Known.Map.find(Anchor))
-    Narrator(R, Known.Symbols).describe(Bytes, *A);
-  R.Hint = "the item is only partly mapped, so libomptarget copies none of it.";
+  if (const Allocation *A = State.Map.find(Anchor))
+    R.setObject(describe(*A, State.Symbols));
+  R.Why = cause::PartlyMapped{};
   return R;
 }
 
 static Report freeReport(BugKind Kind, uint64_t Address, const Allocation *A,
-                         const Evidence &Known) {
+                         const ProgramState &State) {
   Report R;
   R.Kind = Kind;
-  R.Action = "FREE of " + hex(Address);
-  Narrator Tell(R, Known.Symbols);
+  R.What = {Access::Free, Address};
   if (A)
-    Tell.describe({Address, Address}, *A);
+    R.setObject(describe(*A, State.Symbols));
   else if (std::optional<HostObject> Object = findHostObject(Address))
-    Tell.describe({Address, Address}, *Object);
+    R.setObject(describe(*Object, State.Symbols));
   else
-    R.note(hex(Address) + " did not come from omp_target_alloc");
+    R.Why = cause::NotAllocated{"omp_target_alloc"};
   return R;
 }
 
-std::optional<Report> omptarget_asan::judgeTargetFree(uint64_t Address,
-                                                      const Device &D,
-                                                      const Evidence &Known) {
-  const Allocation *A = Known.Map.find(Address);
+std::optional<Report>
+omptarget_asan::diagnoseTargetFree(uint64_t Address, const Device &D,
+                                   const ProgramState &State) {
+  const Allocation *A = State.Map.find(Address);
   if (!A)
-    A = Known.Memory.findReleased(Address);
+    A = State.Memory.findReleased(Address);
   if (!A || A->Use != Purpose::Explicit || A->Object.Begin != Address)
-    return freeReport(BugKind::BadFree, Address, A, Known);
+    return freeReport(BugKind::BadFree, Address, A, State);
   if (A->IsFreed)
-    return freeReport(BugKind::DoubleFree, Address, A, Known);
+    return freeReport(BugKind::DoubleFree, Address, A, State);
   if (A->Kind != MemoryKind::Device || A->Owner == &D)
     return std::nullopt;
-  Report R = freeReport(BugKind::BadFree, Address, A, Known);
-  R.Hint = formatv("it was allocated on device {0}.", A->Owner->number());
+  Report R = freeReport(BugKind::BadFree, Address, A, State);
+  R.Why = cause::AllocatedOnOtherDevice{A->Owner->number()};
   return R;
 }
 
-std::optional<Report> omptarget_asan::judgeLeftover(const Allocation &A) {
+std::optional<Report> omptarget_asan::diagnoseLeftover(const Allocation &A) {
   if (A.IsFreed ||
       !is_contained(
           {Purpose::Mapping, Purpose::LinkedGlobal, Purpose::Explicit}, A.Use))
     return std::nullopt;
   Report R;
   R.Kind = BugKind::DeviceLeak;
-  R.Action =
-      formatv("LEAK of size {0} at {1}", A.Object.size(), hex(A.Object.Begin));
-  bool IsMapped = A.Use != Purpose::Explicit;
-  R.Variable = IsMapped ? A.Name : "";
-  R.note("the " + Narrator::nounFor(A) +
-         (IsMapped ? " was never unmapped" : " was never freed"));
+  R.What = {Access::Leak, A.Object.Begin, A.Object.size()};
+  R.Variable = A.Use == Purpose::Explicit ? "" : A.Name;
+  R.Why = cause::NeverReleased{{A.Use == Purpose::Explicit
+                                    ? MemoryObject::Explicit
+                                    : MemoryObject::DeviceCopy,
+                                A.Object, A.Name}};
   return R;
 }
 
-std::optional<Report> omptarget_asan::judgeHostFree(uint64_t Address,
-                                                    const Evidence &Known) {
-  const Allocation *A = Known.Map.find(Address);
+std::optional<Report>
+omptarget_asan::diagnoseHostFree(uint64_t Address, const ProgramState &State) {
+  const Allocation *A = State.Map.find(Address);
   if (!A || A->Use == Purpose::Foreign)
     return std::nullopt;
-  Report R = freeReport(BugKind::BadFree, Address, A, Known);
+  Report R = freeReport(BugKind::BadFree, Address, A, State);
   R.Device = A->Owner->number();
-  R.Hint = A->Use == Purpose::Explicit
-               ? "this is not the host's heap; free it through OpenMP, as with "
-                 "omp_target_free."
-               : "this is a device address, which the host cannot free.";
+  R.Why = cause::FreedByHost{};
   return R;
 }

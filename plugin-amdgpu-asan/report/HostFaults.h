@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Each function judges one operation, and returns a report if it is bad. That
+// Each function checks one operation, and returns a report if it is bad. That
 // report lacks its device, its actor and its stack.
 //
 //===----------------------------------------------------------------------===//
@@ -13,7 +13,7 @@
 #define OMPTARGET_ASAN_REPORT_HOSTFAULTS_H
 
 #include "Device.h"
-#include "report/Evidence.h"
+#include "report/ProgramState.h"
 #include "report/Report.h"
 
 namespace omptarget_asan {
@@ -29,23 +29,25 @@ struct TransferEnd {
 };
 
 /// \p AllowUnknown accepts device addresses that the map does not hold.
-std::optional<Report> judgeTransfer(const TransferEnd &End, bool AllowUnknown,
-                                    const Evidence &Known);
+std::optional<Report> diagnoseTransfer(const TransferEnd &End,
+                                       bool AllowUnknown,
+                                       const ProgramState &State);
 
 /// For an update or an unmapping that names more than is mapped, and that
 /// libomptarget therefore ignores. \p Bytes is where it would lie on the
 /// device.
-Report describeOversizedItem(Range Bytes, uint64_t Anchor, bool IsWrite,
-                             const Evidence &Known);
+Report diagnoseOversizedItem(Range Bytes, uint64_t Anchor, bool IsWrite,
+                             const ProgramState &State);
 
 /// For omp_target_free and its like.
-std::optional<Report> judgeTargetFree(uint64_t Address, const Device &D,
-                                      const Evidence &Known);
+std::optional<Report> diagnoseTargetFree(uint64_t Address, const Device &D,
+                                         const ProgramState &State);
 /// For the host's free and delete.
-std::optional<Report> judgeHostFree(uint64_t Address, const Evidence &Known);
+std::optional<Report> diagnoseHostFree(uint64_t Address,
+                                       const ProgramState &State);
 
 /// For memory that is left when the program ends.
-std::optional<Report> judgeLeftover(const Allocation &A);
+std::optional<Report> diagnoseLeftover(const Allocation &A);
 
 } // namespace omptarget_asan
 

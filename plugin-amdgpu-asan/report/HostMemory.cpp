@@ -47,7 +47,13 @@ std::optional<HostObject> omptarget_asan::findHostObject(uint64_t Address) {
     return std::nullopt;
 
   auto First = reinterpret_cast<uint64_t>(Begin);
-  HostObject Object = {Kind, Name, {First, First + Size}, {}, {}};
+  HostObject Object = {Kind == "heap"    ? MemoryObject::HostHeap
+                       : Kind == "stack" ? MemoryObject::HostStack
+                                         : MemoryObject::HostGlobal,
+                       intern(Name),
+                       {First, First + Size},
+                       {},
+                       {}};
   if (Kind == "heap") {
     Object.Allocated = eventFrom(__asan_get_alloc_stack, Pointer);
     Object.Freed = eventFrom(__asan_get_free_stack, Pointer);

@@ -13,13 +13,14 @@
 
 #include "Device.h"
 #include "program/Event.h"
+#include "report/Report.h"
 
 namespace omptarget_asan {
 
 struct HostObject {
-  /// "heap", "stack" or "global".
-  llvm::StringRef Kind;
-  std::string Name;
+  /// HostHeap, HostStack or HostGlobal.
+  MemoryObject::Type Kind;
+  llvm::StringRef Name;
   Range Addresses;
   /// For the heap.
   Event Allocated;

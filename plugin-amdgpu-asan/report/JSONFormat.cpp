@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "JSONFormat.h"
+#include "report/Explanation.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
@@ -50,8 +51,22 @@ static void printStack(json::OStream &J, const StackTrace &Stack) {
   });
 }
 
+static void printNumbers(json::OStream &J, const Report &R) {
+  if (R.What.Address)
+    J.attribute("address", *R.What.Address);
+  if (R.What.Size)
+    J.attribute("size", *R.What.Size);
+  if (const auto *Device = std::get_if<DeviceThread>(&R.Who)) {
+    J.attribute("team", Device->Team);
+    J.attribute("thread", Device->Thread);
+  } else if (const auto *Host = std::get_if<HostThread>(&R.Who)) {
+    J.attribute("thread", Host->Thread);
+  }
+}
+
 void omptarget_asan::printJSON(raw_ostream &OS, const Report &R) {
-  StackFrame Place = R.culprit() ? *R.culprit() : StackFrame();
+  StackFrame Place = R.userFrame() ? *R.userFrame() : StackFrame();
+  Explanation Words(R);
   json::OStream J(OS);
   J.object([&] {
     J.attribute("version", FormatVersion);
@@ -60,14 +75,15 @@ void omptarget_asan::printJSON(raw_ostream &OS, const Report &R) {
     J.attribute("fingerprint", fingerprintOf(R.Kind, Place));
     J.attribute("pid", sys::Process::getProcessId());
     J.attribute("device", R.Device);
-    J.attribute("action", text(R.Action));
-    J.attribute("actor", text(R.Actor));
+    J.attribute("action", text(Words.action()));
+    J.attribute("actor", text(Words.actor()));
+    printNumbers(J, R);
     J.attribute("count", R.Count);
     J.attribute("variable", text(R.Variable));
-    J.attribute("hint", text(R.Hint));
+    J.attribute("hint", text(Words.hint()));
     printStack(J, R.Stack);
     J.attributeArray("notes", [&] {
-      for (const Report::Note &Note : R.Notes)
+      for (const Explanation::Note &Note : Words.notes())
         J.object([&] {
           J.attribute("text", text(Note.Text));
           printStack(J, Note.Stack);

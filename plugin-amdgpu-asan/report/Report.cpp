@@ -7,53 +7,32 @@
 #include "Report.h"
 #include "program/Event.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
 
-StringRef omptarget_asan::nameOf(BugKind Kind) {
-  switch (Kind) {
-  case BugKind::HeapBufferOverflow:
-    return "heap-buffer-overflow";
-  case BugKind::HeapUseAfterFree:
-    return "heap-use-after-free";
-  case BugKind::UnmappedAccess:
-    return "unmapped-access";
-  case BugKind::NullDereference:
-    return "null-dereference";
-  case BugKind::GlobalBufferOverflow:
-    return "global-buffer-overflow";
-  case BugKind::SharedBufferOverflow:
-    return "shared-buffer-overflow";
-  case BugKind::StackBufferOverflow:
-    return "stack-buffer-overflow";
-  case BugKind::StackUseAfterScope:
-    return "stack-use-after-scope";
-  case BugKind::StackOverflow:
-    return "stack-overflow";
-  case BugKind::UseAfterPoison:
-    return "use-after-poison";
-  case BugKind::DoubleFree:
-    return "double-free";
-  case BugKind::BadFree:
-    return "bad-free";
-  case BugKind::OutOfMemory:
-    return "out-of-memory";
-  case BugKind::TransferOverflow:
-    return "transfer-overflow";
-  case BugKind::DeviceLeak:
-    return "device-leak";
-  }
-  llvm_unreachable("unknown kind");
-}
+static constexpr StringLiteral KindNames[] = {
+#define BUG_KIND(Id, Name) Name,
+#include "report/BugKinds.def"
+};
+
+StringRef omptarget_asan::nameOf(BugKind Kind) { return KindNames[int(Kind)]; }
 
 SmallVector<StringRef> omptarget_asan::allKindNames() {
-  SmallVector<StringRef> Names;
-  for (int Kind = 0; Kind <= int(BugKind::Last); ++Kind)
-    Names.push_back(nameOf(BugKind(Kind)));
-  return Names;
+  return to_vector_of<StringRef>(KindNames);
+}
+
+abi::Range Access::bytes() const {
+  return {Address.value_or(0),
+          SaturatingAdd(Address.value_or(0), Size.value_or(0))};
+}
+
+void Report::setObject(MemoryObject O) {
+  if (O.Kind != MemoryObject::Explicit && O.Kind < MemoryObject::HostHeap)
+    Variable = O.Name;
+  Object = std::move(O);
 }
 
 std::string omptarget_asan::placeOf(const StackFrame &Frame) {
@@ -70,7 +49,7 @@ static bool isUserCode(const StackFrame &Frame) {
          !File.contains("/include/c++/") && !File.contains("/lib/clang/");
 }
 
-const StackFrame *Report::culprit() const {
+const StackFrame *Report::userFrame() const {
   auto It = find_if(Stack, isUserCode);
   if (It == Stack.end())
     It = Stack.begin();

@@ -3,87 +3,147 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// A report holds facts, and refers to nothing that may change or go away.
+// Explanation puts them into words when it is printed.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef OMPTARGET_ASAN_REPORT_REPORT_H
 #define OMPTARGET_ASAN_REPORT_REPORT_H
 
+#include "omptarget-asan/Memory.h"
+#include "program/Event.h"
+#include "report/StackTrace.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
+#include <functional>
 #include <optional>
-#include <string>
-#include <vector>
+#include <variant>
 
 namespace omptarget_asan {
 
+class Explanation;
+
 enum class BugKind {
-  HeapBufferOverflow,
-  HeapUseAfterFree,
-  UnmappedAccess,
-  NullDereference,
-  GlobalBufferOverflow,
-  SharedBufferOverflow,
-  StackBufferOverflow,
-  StackUseAfterScope,
-  StackOverflow,
-  UseAfterPoison,
-  DoubleFree,
-  BadFree,
-  OutOfMemory,
-  TransferOverflow,
-  DeviceLeak,
-  Last = DeviceLeak,
+#define BUG_KIND(Id, Name) Id,
+#include "report/BugKinds.def"
 };
 
 llvm::StringRef nameOf(BugKind Kind);
 llvm::SmallVector<llvm::StringRef> allKindNames();
 
-struct StackFrame {
-  uint64_t PC = 0;
-  std::string Function;
-  /// Line is 0 if there is no debug information.
-  std::string File;
-  unsigned Line = 0;
-  unsigned Column = 0;
-  /// The file that holds the code, and the place in it.
-  std::string Module;
-  uint64_t Offset = 0;
-};
-
 /// "file:line:column", or failing that "(module+offset)".
 std::string placeOf(const StackFrame &Frame);
 
-/// Innermost first.
-using StackTrace = std::vector<StackFrame>;
+/// What the program did.
+struct Access {
+  enum Type { Read, Write, Call, Free, Allocation, StackGrowth, Leak };
+  enum Side { NoCopy, HostSide, DeviceSide };
 
-struct Report {
-  /// A line of explanation, and the stack that it speaks of, if any.
-  struct Note {
-    std::string Text;
-    StackTrace Stack;
+  Type Kind = Read;
+  std::optional<uint64_t> Address = std::nullopt;
+  std::optional<uint64_t> Size = std::nullopt;
+  /// For one end of a copy, whose memory it is given as.
+  Side CopyEnd = NoCopy;
+
+  abi::Range bytes() const;
+};
+
+struct DeviceThread {
+  uint32_t Team = 0;
+  uint32_t Thread = 0;
+};
+
+struct HostThread {
+  /// As Event::thread().
+  unsigned Thread = 0;
+  /// The item of a clause that it is working on, if any.
+  llvm::StringRef Item = "";
+};
+
+/// An earlier directive or call, with its stack symbolized.
+struct PastEvent {
+  SourceLocation Directive;
+  /// None for what a kernel did.
+  std::optional<unsigned> Thread;
+  StackTrace Stack;
+};
+
+/// The memory that an access hit, or has left.
+struct MemoryObject {
+  enum Type {
+    DeviceCopy,
+    Firstprivate,
+    /// From omp_target_alloc or its like, which Name names.
+    Explicit,
+    Global,
+    TeamShared,
+    Private,
+    DynamicLDS,
+    DeviceMalloc,
+    DeviceHeap,
+    RuntimeBuffer,
+    ImageData,
+    ImageCode,
+    Foreign,
+    /// Released so long ago that only its addresses are known.
+    Forgotten,
+    HostHeap,
+    HostStack,
+    HostGlobal,
   };
 
-  BugKind Kind = BugKind::UnmappedAccess;
-  int Device = 0;
-  /// What was done, such as "READ of size 8 at 0x1000".
-  std::string Action;
-  /// By whom, such as "team 3 thread 232".
-  std::string Actor;
-  /// How often this site has done it.
-  uint64_t Count = 1;
-  StackTrace Stack;
+  Type Kind = Forgotten;
+  abi::Range Addresses = {};
+  llvm::StringRef Name = "";
+  SourceLocation Declaration = {};
+  /// Such as "tofrom", if a map clause made it.
+  llvm::StringRef MapType = "";
+  std::optional<PastEvent> Created = std::nullopt;
+  std::optional<PastEvent> Released = std::nullopt;
+};
 
-  /// The variable as the source has it, if known.
-  std::string Variable;
-  std::vector<Note> Notes;
-  /// Only what is sure to be true.
-  std::string Hint;
+/// Why an access is bad. This variant is open: it holds any struct of facts
+/// that has `void explain(Explanation &) const`, so each family of checks keeps
+/// its causes in its own folder. An empty one means that the cause is unknown.
+class Cause {
+public:
+  Cause() = default;
+  template <typename FactsT, typename = decltype(&FactsT::explain)>
+  Cause(FactsT Facts)
+      : Explain([Facts = std::move(Facts)](Explanation &Out) {
+          Facts.explain(Out);
+        }) {}
 
-  void note(std::string Text, StackTrace Where = {}) {
-    Notes.push_back({std::move(Text), std::move(Where)});
+  void explain(Explanation &Out) const {
+    if (Explain)
+      Explain(Out);
   }
 
+private:
+  std::function<void(Explanation &)> Explain;
+};
+
+struct Report {
+  BugKind Kind = BugKind::UnmappedAccess;
+  int Device = 0;
+  Access What;
+  std::variant<DeviceThread, HostThread> Who;
+  StackTrace Stack;
+  /// How often this site has done it.
+  uint64_t Count = 1;
+
+  /// The variable that suppressions match, as the source has it, if known.
+  std::string Variable;
+  std::optional<MemoryObject> Object;
+  Cause Why;
+
+  /// Also sets Variable, if \p O is one of the device's.
+  void setObject(MemoryObject O);
+
   /// The innermost frame of the user's own code; failing that, the innermost.
-  const StackFrame *culprit() const;
+  const StackFrame *userFrame() const;
 };
 
 } // namespace omptarget_asan

@@ -72,7 +72,7 @@ void Reporter::print(const Report &R) {
 
 /// Inlining and unrolling make many instructions of one place in the source.
 static std::string siteOf(const Report &R) {
-  const StackFrame *Frame = R.culprit();
+  const StackFrame *Frame = R.userFrame();
   return nameOf(R.Kind).str() + (Frame ? " at " + placeOf(*Frame) : "");
 }
 

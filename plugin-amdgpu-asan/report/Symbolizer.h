@@ -8,7 +8,7 @@
 #define OMPTARGET_ASAN_REPORT_SYMBOLIZER_H
 
 #include "program/TargetRegion.h"
-#include "report/Report.h"
+#include "report/StackTrace.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <memory>
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "TextFormat.h"
+#include "report/Explanation.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
 
@@ -28,6 +29,7 @@ static void printStack(raw_ostream &OS, const StackTrace &Stack) {
 }
 
 void omptarget_asan::printText(raw_ostream &OS, const Report &R) {
+  Explanation Words(R);
   OS << std::string(65, '=') << '\n';
   printLine(OS, raw_ostream::RED,
             formatv("=={0}==ERROR: AddressSanitizer: {1} on amdgpu device {2} "
@@ -38,30 +40,31 @@ void omptarget_asan::printText(raw_ostream &OS, const Report &R) {
   if (R.Count > 1)
     Repeats = formatv(" (and {0} more {1})", R.Count - 1,
                       R.Count == 2 ? "time" : "times");
-  printLine(OS, raw_ostream::BLUE, R.Action + " by " + R.Actor + Repeats);
+  printLine(OS, raw_ostream::BLUE,
+            Words.action() + " by " + Words.actor() + Repeats);
   printStack(OS, R.Stack);
 
-  for (const Report::Note &Note : R.Notes) {
+  for (const Explanation::Note &Note : Words.notes()) {
     printLine(OS,
               Note.Stack.empty() ? raw_ostream::GREEN : raw_ostream::MAGENTA,
               Note.Text);
     if (!Note.Stack.empty())
       printStack(OS, Note.Stack);
   }
-  if (!R.Notes.empty() && R.Notes.back().Stack.empty())
+  if (!Words.notes().empty() && Words.notes().back().Stack.empty())
     OS << '\n';
-  if (!R.Hint.empty())
-    OS << "HINT: " << R.Hint << '\n';
+  if (!Words.hint().empty())
+    OS << "HINT: " << Words.hint() << '\n';
 
-  const StackFrame *Culprit = R.culprit();
-  if (Culprit && !Culprit->Line)
+  const StackFrame *Place = R.userFrame();
+  if (Place && !Place->Line)
     OS << "HINT: for source lines, compile with -g, do not strip the device "
           "code, and leave symbolize=1.\n";
   OS << "SUMMARY: AddressSanitizer: " << nameOf(R.Kind);
-  if (Culprit) {
-    OS << ' ' << placeOf(*Culprit);
-    if (!Culprit->Function.empty())
-      OS << " in " << Culprit->Function;
+  if (Place) {
+    OS << ' ' << placeOf(*Place);
+    if (!Place->Function.empty())
+      OS << " in " << Place->Function;
   }
   OS << '\n';
 }

@@ -1,11 +1,11 @@
-//===- Evidence.h - What may explain a bug ----------------------*- C++ -*-===//
+//===- ProgramState.h - What a diagnosis may consult ------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef OMPTARGET_ASAN_REPORT_EVIDENCE_H
-#define OMPTARGET_ASAN_REPORT_EVIDENCE_H
+#ifndef OMPTARGET_ASAN_REPORT_PROGRAMSTATE_H
+#define OMPTARGET_ASAN_REPORT_PROGRAMSTATE_H
 
 namespace omptarget_asan {
 
@@ -14,7 +14,7 @@ class Allocator;
 class Symbolizer;
 
 /// What the host knows that may explain a bug.
-struct Evidence {
+struct ProgramState {
   const AllocationMap &Map;
   const Allocator &Memory;
   Symbolizer &Symbols;
@@ -24,4 +24,4 @@ struct Evidence {
 
 } // namespace omptarget_asan
 
-#endif // OMPTARGET_ASAN_REPORT_EVIDENCE_H
+#endif // OMPTARGET_ASAN_REPORT_PROGRAMSTATE_H

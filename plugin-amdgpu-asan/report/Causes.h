@@ -1,0 +1,75 @@
+//===- Causes.h - Why an access is out of bounds ----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_REPORT_CAUSES_H
+#define OMPTARGET_ASAN_REPORT_CAUSES_H
+
+#include "report/Report.h"
+
+namespace omptarget_asan::cause {
+
+/// The access lies beside a mapped section. All but Size count elements.
+struct OutsideSection {
+  int64_t Index, First, Last;
+  uint64_t ElementSize;
+  void explain(Explanation &Out) const;
+};
+
+/// A setting allows less memory than the kernel uses.
+struct LimitExceeded {
+  enum { DynamicLDS, Heap, Stack } Which;
+  void explain(Explanation &Out) const;
+};
+
+struct UnusedHeap {
+  void explain(Explanation &Out) const;
+};
+
+struct NotAFunction {
+  bool IsHostAddress;
+  void explain(Explanation &Out) const;
+};
+
+/// The routine that is to free the address did not allocate it.
+struct NotAllocated {
+  llvm::StringRef Allocator;
+  void explain(Explanation &Out) const;
+};
+
+struct AllocatedOnOtherDevice {
+  int Owner;
+  void explain(Explanation &Out) const;
+};
+
+/// The host's free or delete is given OpenMP's memory.
+struct FreedByHost {
+  void explain(Explanation &Out) const;
+};
+
+/// One end of a copy is not the memory that it is given as.
+struct WrongSide {
+  bool IsOtherSides;
+  void explain(Explanation &Out) const;
+};
+
+/// Host ASan forbids a byte, and knows of no object there.
+struct HostPoison {
+  uint64_t Address;
+  void explain(Explanation &Out) const;
+};
+
+struct PartlyMapped {
+  void explain(Explanation &Out) const;
+};
+
+struct NeverReleased {
+  MemoryObject Object;
+  void explain(Explanation &Out) const;
+};
+
+} // namespace omptarget_asan::cause
+
+#endif // OMPTARGET_ASAN_REPORT_CAUSES_H

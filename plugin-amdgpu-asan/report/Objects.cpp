@@ -1,0 +1,74 @@
+//===- Objects.cpp - Describes memory for a report ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Objects.h"
+#include "memory/Allocation.h"
+#include "program/Image.h"
+#include "report/HostMemory.h"
+#include "report/Symbolizer.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+using Purpose = Allocation::Purpose;
+
+std::optional<PastEvent> omptarget_asan::describe(const Event &E,
+                                                  Symbolizer &Symbols) {
+  if (!E)
+    return std::nullopt;
+  return PastEvent{E.directive(), E.thread(), Symbols.hostStack(E)};
+}
+
+static MemoryObject::Type kindOf(Purpose Use) {
+  switch (Use) {
+  case Purpose::Mapping:
+  case Purpose::LinkedGlobal:
+    return MemoryObject::DeviceCopy;
+  case Purpose::Firstprivate:
+    return MemoryObject::Firstprivate;
+  case Purpose::Explicit:
+    return MemoryObject::Explicit;
+  case Purpose::Global:
+    return MemoryObject::Global;
+  case Purpose::Runtime:
+    return MemoryObject::RuntimeBuffer;
+  case Purpose::ImageData:
+    return MemoryObject::ImageData;
+  case Purpose::ImageCode:
+    return MemoryObject::ImageCode;
+  case Purpose::DeviceHeap:
+    return MemoryObject::DeviceHeap;
+  case Purpose::Foreign:
+    return MemoryObject::Foreign;
+  }
+  llvm_unreachable("unknown purpose");
+}
+
+MemoryObject omptarget_asan::describe(const Allocation &A,
+                                      Symbolizer &Symbols) {
+  return {kindOf(A.Use),
+          A.Object,
+          A.Name,
+          A.Declaration,
+          A.MapType,
+          describe(A.Created, Symbols),
+          A.IsFreed ? describe(A.Released, Symbols) : std::nullopt};
+}
+
+MemoryObject omptarget_asan::describe(const HostObject &Object,
+                                      Symbolizer &Symbols) {
+  MemoryObject Result{Object.Kind, Object.Addresses, Object.Name};
+  Result.Created = describe(Object.Allocated, Symbols);
+  Result.Released = describe(Object.Freed, Symbols);
+  return Result;
+}
+
+MemoryObject omptarget_asan::describe(const VariableInfo &Variable,
+                                      Range Addresses) {
+  return {Variable.Kind == abi::Storage::Global   ? MemoryObject::Global
+          : Variable.Kind == abi::Storage::Shared ? MemoryObject::TeamShared
+                                                  : MemoryObject::Private,
+          Addresses, Variable.Name, Variable.Declaration};
+}

@@ -1,0 +1,28 @@
+//===- Objects.h - Describes memory for a report ----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_REPORT_OBJECTS_H
+#define OMPTARGET_ASAN_REPORT_OBJECTS_H
+
+#include "report/Report.h"
+
+namespace omptarget_asan {
+
+class Symbolizer;
+struct Allocation;
+struct HostObject;
+struct VariableInfo;
+
+/// None if \p E was not recorded.
+std::optional<PastEvent> describe(const Event &E, Symbolizer &Symbols);
+
+MemoryObject describe(const Allocation &A, Symbolizer &Symbols);
+MemoryObject describe(const HostObject &Object, Symbolizer &Symbols);
+MemoryObject describe(const VariableInfo &Variable, abi::Range Addresses);
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_REPORT_OBJECTS_H
