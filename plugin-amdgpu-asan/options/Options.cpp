@@ -41,13 +41,13 @@ static Error parseValue(StringRef Text, LogFormat &Value) {
   return createStringError("text or json");
 }
 
-static Error parseValue(StringRef Text, ColorMode &Value) {
+static Error parseValue(StringRef Text, ColorUse &Value) {
   bool IsOn = Text.equals_insensitive("always");
   if (Text.equals_insensitive("auto"))
-    Value = ColorMode::Auto;
+    Value = ColorUse::Auto;
   else if (IsOn || Text.equals_insensitive("never") ||
            !errorToBool(parseValue(Text, IsOn)))
-    Value = IsOn ? ColorMode::Always : ColorMode::Never;
+    Value = IsOn ? ColorUse::Always : ColorUse::Never;
   else
     return createStringError("auto, always or never");
   return Error::success();

@@ -18,7 +18,7 @@ template <uint32_t Max> struct Number {
 };
 
 enum class LogFormat { Text, JSON };
-enum class ColorMode { Auto, Always, Never };
+enum class ColorUse { Auto, Always, Never };
 
 struct Options {
   /// Automatic is on from the moment that the program has a checked image.

@@ -59,9 +59,9 @@ void Reporter::print(const Report &R) {
     bool SuitsColor = Output.isTerminal() &&
                       StringRef(std::getenv("NO_COLOR")).empty() &&
                       StringRef(std::getenv("TERM")) != "dumb";
-    OS.enable_colors(Opts.Color == ColorMode::Auto
+    OS.enable_colors(Opts.Color == ColorUse::Auto
                          ? SuitsColor
-                         : Opts.Color == ColorMode::Always);
+                         : Opts.Color == ColorUse::Always);
     printText(OS, R);
   }
   if (Error E = Output.write(Text)) {

@@ -29,7 +29,7 @@ TEST(Options, AcceptsWhatPeopleType) {
   EXPECT_EQ(cantFail(Options::parse("0")).Enable, Options::Switch::Off);
   EXPECT_EQ(cantFail(Options::parse("yes:color=1")).Enable,
             Options::Switch::On);
-  EXPECT_EQ(cantFail(Options::parse("color=no")).Color, ColorMode::Never);
+  EXPECT_EQ(cantFail(Options::parse("color=no")).Color, ColorUse::Never);
 }
 
 TEST(Options, NamesWhatIsWrong) {
