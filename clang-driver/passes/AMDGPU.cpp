@@ -13,6 +13,7 @@
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -275,4 +276,14 @@ void amdgpu::copyProcessor(Function &F, const Function &Model) {
     if (Model.hasFnAttribute(Key))
       F.addFnAttr(Model.getFnAttribute(Key));
   }
+}
+
+PreservedAnalyses amdgpu::AttributorPass::run(Module &M,
+                                              ModuleAnalysisManager &AM) {
+  if (!isTargetOf(M))
+    return PreservedAnalyses::all();
+  ModulePassManager Passes;
+  if (Error E = PB.parsePassPipeline(Passes, "amdgpu-attributor"))
+    report_fatal_error(std::move(E));
+  return Passes.run(M, AM);
 }

@@ -8,7 +8,12 @@
 #define OMPTARGET_ASAN_PASSES_AMDGPU_H
 
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/PassManager.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
+
+namespace llvm {
+class PassBuilder;
+} // namespace llvm
 
 namespace omptarget_asan::amdgpu {
 
@@ -83,6 +88,18 @@ bool mayLoadHostcallPointer(const llvm::Function &F);
 const llvm::Function *findProcessorModel(const llvm::Module &M);
 /// Compiles \p F for the processor of \p Model.
 void copyProcessor(llvm::Function &F, const llvm::Function &Model);
+
+/// The target's inference of implicit inputs. LLVM installs no header for it,
+/// so it is asked for by name, once a module shows that the target is there.
+class AttributorPass : public llvm::PassInfoMixin<AttributorPass> {
+public:
+  explicit AttributorPass(llvm::PassBuilder &PB) : PB(PB) {}
+  static bool isRequired() { return true; }
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+
+private:
+  llvm::PassBuilder &PB;
+};
 
 } // namespace omptarget_asan::amdgpu
 

@@ -1,4 +1,4 @@
-//===- Accesses.cpp - Finds what must be checked --------------------------===//
+//===- Accesses.cpp - The collector of memory accesses --------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -6,32 +6,21 @@
 
 #include "Accesses.h"
 #include "AMDGPU.h"
-#include "Variables.h"
+#include "DeviceRuntime.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
-
-static cl::opt<bool> OptimizeChecks(
-    "omptarget-asan-optimize", cl::init(true),
-    cl::desc("Remove, merge and hoist checks where no verdict changes"));
-
-bool omptarget_asan::hasChecks(const Function &F) {
-  return !F.isDeclaration() && F.hasFnAttribute(Attribute::SanitizeAddress) &&
-         !F.hasFnAttribute(Attribute::DisableSanitizerInstrumentation);
-}
-
-bool omptarget_asan::optimizesChecksOf(const Function &F) {
-  return OptimizeChecks && hasChecks(F) && !F.hasOptNone();
-}
 
 Value *omptarget_asan::findRoot(Value *Pointer) {
   SmallVector<const Value *, 2> Roots;
@@ -79,106 +68,113 @@ DebugLoc Access::location() const {
   return Start.getDebugLoc();
 }
 
-static bool isPlainlyInBounds(const Access &A, const DataLayout &DL) {
-  Value *Pointer = A.Pointer->get();
-  APInt Offset(DL.getIndexTypeSizeInBits(Pointer->getType()), 0);
-  Value *Base = Pointer->stripAndAccumulateConstantOffsets(
-      DL, Offset, /*AllowNonInbounds=*/true);
-  std::optional<uint64_t> ObjectSize = sizeOfVariable(*Base),
-                          Size = A.fixedSize();
-  return Size && (!*Size ||
-                  (isJudgedBySize(*Base) && abi::Range{0, *ObjectSize}.contains(
-                                                Offset.getSExtValue(), *Size)));
+abi::AccessInfo::Type Access::type() const {
+  if (Kind == Call)
+    return abi::AccessInfo::Call;
+  return writes() ? abi::AccessInfo::Write : abi::AccessInfo::Read;
 }
 
-/// Whether \p Root is the OpenMP runtime's record of a team or a thread. These
-/// point only to each other, and nearly every runtime call reads them.
-static bool isRuntimeState(const Value *Root, unsigned Depth = 3) {
-  const auto *Load = dyn_cast<LoadInst>(Root);
-  if (!Load || !Depth)
-    return isa<GlobalVariable>(Root) &&
-           Root->getName().starts_with("_ZN4ompx5state");
-  SmallVector<const Value *, 2> Holders;
-  getUnderlyingObjects(Load->getPointerOperand(), Holders, nullptr,
-                       /*MaxLookup=*/0);
-  return all_of(Holders, [&](const Value *Holder) {
-    return isRuntimeState(Holder, Depth - 1);
-  });
+bool Access::isExempt() const {
+  if (instruction().hasMetadata(LLVMContext::MD_nosanitize))
+    return true;
+  SmallVector<const Value *, 2> Roots;
+  getUnderlyingObjects(Pointer->get(), Roots, nullptr, /*MaxLookup=*/0);
+  return Kind != Call && all_of(Roots, [](const Value *Root) {
+           const auto *Global = dyn_cast<GlobalVariable>(Root);
+           return amdgpu::isDispatchPointer(Root) || isRuntimeState(Root) ||
+                  (Global && Global->hasSanitizerMetadata() &&
+                   Global->getSanitizerMetadata().NoAddress);
+         });
 }
 
-static bool isExempt(const Value *Root) {
-  const auto *Global = dyn_cast<GlobalVariable>(Root);
-  return amdgpu::isDispatchPointer(Root) || isRuntimeState(Root) ||
-         (Global && Global->hasSanitizerMetadata() &&
-          Global->getSanitizerMetadata().NoAddress);
+std::optional<LoopRange> Access::rangeIn(const Loop &L, ScalarEvolution &SE,
+                                         const DominatorTree &DT) const {
+  BasicBlock *Block = instruction().getParent();
+  assert(L.contains(Block) && "the access is not in the loop");
+  const SCEV *Count = SE.getBackedgeTakenCount(&L);
+  if (isa<SCEVCouldNotCompute>(Count) || !L.isLoopInvariant(Size))
+    return std::nullopt;
+
+  const SCEV *Address = SE.getSCEV(Pointer->get());
+  Type *IndexType = SE.getEffectiveSCEVType(Address->getType());
+  LoopRange Range = {Address, SE.getZero(IndexType), Count};
+  if (const auto *Recurrence = dyn_cast<SCEVAddRecExpr>(Address);
+      Recurrence && Recurrence->getLoop() == &L && Recurrence->isAffine())
+    Range = {Recurrence->getStart(), Recurrence->getStepRecurrence(SE), Count};
+  else if (!SE.isLoopInvariant(Address, &L))
+    return std::nullopt;
+
+  const auto *Stride = dyn_cast<SCEVConstant>(Range.Stride);
+  Range.IsDense =
+      Stride && Stride->getAPInt().abs().ule(fixedSize().value_or(0));
+  SmallVector<BasicBlock *> Ends;
+  L.getLoopLatches(Ends);
+  L.getExitingBlocks(Ends);
+  Range.IsUnconditional =
+      all_of(Ends, [&](BasicBlock *End) { return DT.dominates(Block, End); });
+  return Range;
 }
 
-SmallVector<Access> omptarget_asan::findAccesses(Function &F) {
-  const DataLayout &DL = F.getDataLayout();
-  IntegerType *SizeType = Type::getInt64Ty(F.getContext());
-  SmallVector<Access> Found;
+SmallVector<Access, 2> omptarget_asan::accessesOf(Instruction &I) {
+  const DataLayout &DL = I.getDataLayout();
+  IntegerType *SizeType = Type::getInt64Ty(I.getContext());
+  SmallVector<Access, 2> Found;
 
-  auto Add = [&](Use &Pointer, abi::AccessInfo::Type Type, Value *Size,
-                 uint32_t ElementSize, Align Alignment) {
-    if (!is_contained({amdgpu::Flat, amdgpu::Global, amdgpu::Constant,
-                       amdgpu::LDS, amdgpu::Private},
-                      Pointer->getType()->getPointerAddressSpace()))
-      return;
-    SmallVector<const Value *, 2> Roots;
-    getUnderlyingObjects(Pointer, Roots, nullptr, /*MaxLookup=*/0);
-    Access A = {&Pointer, Type, Size, ElementSize, Alignment};
-    if (Type == abi::AccessInfo::Call ||
-        (!all_of(Roots, isExempt) && !isPlainlyInBounds(A, DL)))
-      Found.push_back(A);
+  auto Add = [&](Use &Pointer, Access::Direction Kind, Value *Size,
+                 Align Alignment, uint32_t ElementSize = 0,
+                 AtomicOrdering Ordering = AtomicOrdering::NotAtomic) {
+    if (is_contained({amdgpu::Flat, amdgpu::Global, amdgpu::Constant,
+                      amdgpu::LDS, amdgpu::Private},
+                     Pointer->getType()->getPointerAddressSpace()))
+      Found.push_back({&Pointer, Kind, Ordering, Size, ElementSize, Alignment});
   };
-  auto AddTyped = [&](Use &Pointer, abi::AccessInfo::Type Type, llvm::Type *Ty,
-                      Align Alignment) {
-    Add(Pointer, Type, ConstantInt::get(SizeType, DL.getTypeStoreSize(Ty)),
+  auto AddTyped = [&](unsigned Operand, Access::Direction Kind, Type *Ty,
+                      Align Alignment, AtomicOrdering Ordering) {
+    Add(I.getOperandUse(Operand), Kind,
+        ConstantInt::get(SizeType, DL.getTypeStoreSize(Ty)), Alignment,
         Ty->isAggregateType()
             ? 0
             : DL.getTypeStoreSize(Ty->getScalarType()).getFixedValue(),
-        Alignment);
+        Ordering);
   };
 
-  constexpr auto Read = abi::AccessInfo::Read, Write = abi::AccessInfo::Write;
-  // Unreachable code may hold pointers that are derived from themselves.
-  SmallPtrSet<BasicBlock *, 32> Reachable(df_begin(&F), df_end(&F));
-  for (Instruction &I : instructions(F)) {
-    if (I.hasMetadata(LLVMContext::MD_nosanitize) ||
-        !Reachable.contains(I.getParent()))
-      continue;
-    if (auto *Load = dyn_cast<LoadInst>(&I)) {
-      AddTyped(I.getOperandUse(0), Read, I.getType(), Load->getAlign());
-    } else if (auto *Store = dyn_cast<StoreInst>(&I)) {
-      AddTyped(I.getOperandUse(1), Write, Store->getValueOperand()->getType(),
-               Store->getAlign());
-    } else if (auto *Update = dyn_cast<AtomicRMWInst>(&I)) {
-      AddTyped(I.getOperandUse(0), Write, I.getType(), Update->getAlign());
-    } else if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I)) {
-      AddTyped(I.getOperandUse(0), Write,
-               Exchange->getCompareOperand()->getType(), Exchange->getAlign());
-    } else if (auto *Bulk = dyn_cast<MemIntrinsic>(&I)) {
-      if (auto *Copy = dyn_cast<MemTransferInst>(Bulk))
-        Add(Copy->getRawSourceUse(), Read, Copy->getLength(), 0,
-            Copy->getSourceAlign().valueOrOne());
-      Add(Bulk->getRawDestUse(), Write, Bulk->getLength(), 0,
-          Bulk->getDestAlign().valueOrOne());
-    } else if (auto *Call = dyn_cast<CallInst>(&I)) {
-      if (amdgpu::isAtomicIntrinsic(*Call))
-        AddTyped(I.getOperandUse(0), Write, I.getType(),
-                 DL.getABITypeAlign(I.getType()));
-      else if (Call->isIndirectCall())
-        Add(Call->getCalledOperandUse(), abi::AccessInfo::Call,
-            ConstantInt::get(SizeType, 4), 0, Align(4));
-    }
+  if (auto *Load = dyn_cast<LoadInst>(&I)) {
+    AddTyped(0, Access::Read, I.getType(), Load->getAlign(),
+             Load->getOrdering());
+  } else if (auto *Store = dyn_cast<StoreInst>(&I)) {
+    AddTyped(1, Access::Write, Store->getValueOperand()->getType(),
+             Store->getAlign(), Store->getOrdering());
+  } else if (auto *Update = dyn_cast<AtomicRMWInst>(&I)) {
+    AddTyped(0, Access::ReadWrite, I.getType(), Update->getAlign(),
+             Update->getOrdering());
+  } else if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I)) {
+    AddTyped(0, Access::ReadWrite, Exchange->getCompareOperand()->getType(),
+             Exchange->getAlign(), Exchange->getMergedOrdering());
+  } else if (auto *Bulk = dyn_cast<MemIntrinsic>(&I)) {
+    if (auto *Copy = dyn_cast<MemTransferInst>(Bulk))
+      Add(Copy->getRawSourceUse(), Access::Read, Copy->getLength(),
+          Copy->getSourceAlign().valueOrOne());
+    Add(Bulk->getRawDestUse(), Access::Write, Bulk->getLength(),
+        Bulk->getDestAlign().valueOrOne());
+  } else if (auto *Call = dyn_cast<CallInst>(&I)) {
+    if (amdgpu::isAtomicIntrinsic(*Call))
+      AddTyped(0, Access::ReadWrite, I.getType(),
+               DL.getABITypeAlign(I.getType()), AtomicOrdering::Monotonic);
+    else if (Call->isIndirectCall())
+      Add(Call->getCalledOperandUse(), Access::Call,
+          ConstantInt::get(SizeType, 4), Align(4));
   }
   return Found;
 }
 
-bool omptarget_asan::hasIndirectCall(const Module &M) {
-  return any_of(M, [](const Function &F) {
-    return any_of(instructions(F), [](const Instruction &I) {
-      return isa<CallBase>(I) && cast<CallBase>(I).isIndirectCall();
-    });
-  });
+SmallVector<Access> omptarget_asan::collectAccesses(Function &F) {
+  SmallVector<Access> Found;
+  if (F.isDeclaration())
+    return Found;
+  // Unreachable code may hold pointers that are derived from themselves.
+  SmallPtrSet<BasicBlock *, 32> Reachable(df_begin(&F), df_end(&F));
+  for (Instruction &I : instructions(F))
+    if (Reachable.contains(I.getParent()))
+      append_range(Found, accessesOf(I));
+  return Found;
 }

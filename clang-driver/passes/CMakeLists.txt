@@ -1,42 +1,55 @@
 add_library(passes MODULE
   AMDGPU.cpp
   Accesses.cpp
+  Calls.cpp
+  DeviceRuntime.cpp
   HookCalls.cpp
+  Labels.cpp
+  LinearAddress.cpp
   Marks.cpp
+  Pipeline.cpp
   Plugin.cpp
+  PrintAccesses.cpp
+  Tables.cpp
   Variables.cpp
-  checks/BoundsAtHand.cpp
-  checks/Clusters.cpp
-  checks/ExposeIndices.cpp
-  checks/Fields.cpp
-  checks/Forecast.cpp
-  checks/HoistChecks.cpp
-  checks/IndexSum.cpp
-  checks/IndexWindows.cpp
-  checks/InsertChecks.cpp
-  checks/LinearAddress.cpp
-  checks/LinkHooks.cpp
-  checks/LocateAccesses.cpp
-  checks/MergeChecks.cpp
-  checks/NarrowReach.cpp
-  checks/ProveAccesses.cpp
-  checks/Provenance.cpp
-  checks/RelaxOccupancy.cpp
-  checks/ShrinkHooks.cpp
-  checks/Versioning.cpp
+  bounds/AffineRanges.cpp
+  bounds/BoundsCaches.cpp
+  bounds/BoundsSource.cpp
+  bounds/Clusters.cpp
+  bounds/ExposeIndices.cpp
+  bounds/Fields.cpp
+  bounds/FixedBounds.cpp
+  bounds/HoistChecks.cpp
+  bounds/IndexSum.cpp
+  bounds/IndexWindows.cpp
+  bounds/InsertChecks.cpp
+  bounds/MergeChecks.cpp
+  bounds/NarrowReach.cpp
+  bounds/ProveAccesses.cpp
+  bounds/Provenance.cpp
+  bounds/UnprovenAccesses.cpp
+  bounds/Versioning.cpp
+  hooks/LinkHooks.cpp
+  hooks/RelaxOccupancy.cpp
+  hooks/ShrinkHooks.cpp
   layout/ChainFrames.cpp
+  layout/DescribeImage.cpp
+  layout/LDSLayout.cpp
   layout/LayOutLDS.cpp
   layout/LowerLDSToGlobal.cpp
   layout/PadGlobals.cpp
   prepare/InlineCheckedCalls.cpp
+  prepare/LocateAccesses.cpp
   prepare/PrepareDeviceCode.cpp
   prepare/PrepareHostCode.cpp
   prepare/PrepareLink.cpp
   prepare/Printf.cpp
   prepare/ReplaceAllocators.cpp
+  prepare/UnpinVariables.cpp
   repairs/AdmitRecursion.cpp
   repairs/AnchorFunctions.cpp
   repairs/PinSpillRegisters.cpp
+  repairs/PlacePlainLDS.cpp
   repairs/RepairSchedules.cpp
   repairs/SupplyLibC.cpp
   repairs/WidenArgumentMemory.cpp

@@ -90,16 +90,6 @@ Value *omptarget_asan::createPrintCall(IRBuilderBase &B, Value *Format,
                         {Format, Arguments, Size});
 }
 
-SmallVector<CallInst *> omptarget_asan::directCallsOf(Function *Callee) {
-  SmallVector<CallInst *> Calls;
-  if (Callee)
-    for (Use &U : Callee->uses())
-      if (auto *Call = dyn_cast<CallInst>(U.getUser());
-          Call && Call->isCallee(&U) && Call->getCalledFunction())
-        Calls.push_back(Call);
-  return Calls;
-}
-
 void omptarget_asan::makeOpaque(Function &F) {
   F.deleteBody();
   F.setAttributes({});

@@ -44,9 +44,6 @@ void createFreeCall(llvm::IRBuilderBase &B, llvm::Value *Pointer);
 llvm::Value *createPrintCall(llvm::IRBuilderBase &B, llvm::Value *Format,
                              llvm::Value *Arguments, llvm::Value *Size);
 
-/// None if \p Callee is null.
-llvm::SmallVector<llvm::CallInst *> directCallsOf(llvm::Function *Callee);
-
 /// Drops the body of a runtime function whose calls will go to a hook, but
 /// still lets openmp-opt know that it has nothing to do with OpenMP.
 void makeOpaque(llvm::Function &F);

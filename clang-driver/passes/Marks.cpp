@@ -14,6 +14,7 @@ using namespace omptarget_asan;
 
 static constexpr uint32_t FormatVersion = 1;
 static constexpr StringLiteral FormatFlag = "omptarget-asan";
+static constexpr StringLiteral InstrumentedAttribute = "omptarget-asan";
 static constexpr StringLiteral LDSFlag = "omptarget-asan-lds";
 
 static cl::opt<LDSMode> LDSOption(
@@ -36,6 +37,15 @@ void omptarget_asan::markChecked(Module &M) {
 
 bool omptarget_asan::isChecked(const Module &M) {
   return flagOf(M, FormatFlag);
+}
+
+bool omptarget_asan::isInstrumented(const Function &F) {
+  return !F.isDeclaration() && F.hasFnAttribute(InstrumentedAttribute) &&
+         !F.hasFnAttribute(Attribute::DisableSanitizerInstrumentation);
+}
+
+void omptarget_asan::markInstrumented(Function &F) {
+  F.addFnAttr(InstrumentedAttribute);
 }
 
 void omptarget_asan::verifyMarks(Module &M) {

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // Users keep object files, so every later release must go on reading these
-// marks, and those of Variables.h, as they are written today.
+// marks, and those of Labels.h, as they are written today.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,13 +15,11 @@
 #include "llvm/ADT/StringRef.h"
 
 namespace llvm {
+class Function;
 class Module;
 } // namespace llvm
 
 namespace omptarget_asan {
-
-/// Stands for sanitize_address between a file's compilation and the link.
-constexpr llvm::StringLiteral CheckedAttribute = "omptarget-asan";
 
 /// A flag of a linked module in which the program itself never calls malloc.
 constexpr llvm::StringLiteral NoMallocFlag = "omptarget-asan-no-malloc";
@@ -32,6 +30,11 @@ enum class LDSMode { Auto, InPlace, Global };
 /// Marks \p M as checked, with the options of the command line.
 void markChecked(llvm::Module &M);
 bool isChecked(const llvm::Module &M);
+
+/// Whether \p F gets our checks. Only this mark tells: LLVM's sanitize_address
+/// is put on and taken off as LLVM's own passes need it.
+bool isInstrumented(const llvm::Function &F);
+void markInstrumented(llvm::Function &F);
 
 /// Emits an error if a later release marked \p M in a way that we do not know.
 void verifyMarks(llvm::Module &M);

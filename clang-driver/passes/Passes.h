@@ -1,12 +1,6 @@
-//===- Passes.h - The passes, in the order that they run --------*- C++ -*-===//
+//===- Passes.h - The passes that Pipeline.cpp puts in order ----*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-//
-//===----------------------------------------------------------------------===//
-//
-// Checks are placed at the end of the device link. By then openmp-opt has done
-// its work undisturbed, and inlining shows which kernel argument or variable a
-// pointer comes from. The earlier passes only keep what that step needs.
 //
 //===----------------------------------------------------------------------===//
 
@@ -104,7 +98,7 @@ struct LocateAccessesPass : llvm::PassInfoMixin<LocateAccessesPass> {
                               llvm::FunctionAnalysisManager &);
 };
 
-/// Excuses accesses whose indices cannot leave their variable.
+/// Elides the checks of accesses whose indices cannot leave their variable.
 struct ProveAccessesPass : llvm::PassInfoMixin<ProveAccessesPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &AM);
@@ -151,13 +145,12 @@ constexpr llvm::StringLiteral StackReserveAttribute =
     "omptarget-asan-stack-reserve";
 
 /// Places LDS variables, with redzones, and emits each kernel's KernelInfo.
-/// Also places those of a plain module that LLVM 19 would get wrong.
 struct LayOutLDSPass : RequiredPass<LayOutLDSPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
 /// Puts redzones around global variables, and emits the ImageInfo.
-struct PadGlobalsPass : RequiredPass<PadGlobalsPass> {
+struct DescribeImagePass : RequiredPass<DescribeImagePass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
@@ -180,6 +173,11 @@ struct RelaxOccupancyPass : RequiredPass<RelaxOccupancyPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
+/// Places those LDS variables of a plain module that LLVM 19 would get wrong.
+struct PlacePlainLDSPass : RequiredPass<PlacePlainLDSPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
 /// Takes norecurse from functions that do recurse, checked or plain.
 struct AdmitRecursionPass : RequiredPass<AdmitRecursionPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
@@ -193,6 +191,14 @@ struct PinSpillRegistersPass : RequiredPass<PinSpillRegistersPass> {
 /// Keeps every internal function called, in checked and plain modules alike.
 struct AnchorFunctionsPass : RequiredPass<AnchorFunctionsPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+// Only on request.
+
+/// Prints what collectAccesses() finds.
+struct PrintAccessesPass : RequiredPass<PrintAccessesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &AM);
 };
 
 } // namespace omptarget_asan

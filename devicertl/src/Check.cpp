@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Judge.h"
+#include "AccessCheck.h"
 #include "Report.h"
 
 using namespace omptarget_asan;
@@ -29,10 +29,11 @@ __omptarget_asan_check(uint64_t Address, uint32_t AccessBits, uint32_t Reach,
                        uint64_t Caller) {
   abi::AccessInfo Access = {AccessBits};
   CallStack Stack = {hookReturnAddress(), Frame, Caller};
-  Judge J(Address, uint64_t(SizeHigh) << 32 | SizeLow, Access, Stack, Reach);
-  abi::Range Safe = J.safeBounds();
-  if (!J.allows()) {
-    report(J.finding(), Stack);
+  AccessCheck Check(Address, uint64_t(SizeHigh) << 32 | SizeLow, Access, Stack,
+                    Reach);
+  abi::Range Safe = Check.safeBounds();
+  if (!Check.allows()) {
+    report(Check.finding(), Stack);
     Address =
         reinterpret_cast<uint64_t>(Sinks[AccessBits & abi::AccessInfo::Write]);
   }

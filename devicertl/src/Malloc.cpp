@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Judge.h"
+#include "AccessCheck.h"
 #include "Report.h"
 
 using namespace omptarget_asan;

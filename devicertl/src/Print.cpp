@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "omptarget-asan/Print.h"
-#include "Judge.h"
+#include "AccessCheck.h"
 #include "Report.h"
 
 using namespace omptarget_asan;
@@ -17,13 +17,13 @@ static bool checkString(const abi::PrintedStrings &Strings,
   for (uint32_t I = 0; I < Strings.limit(); ++I) {
     uint64_t Address = reinterpret_cast<uint64_t>(Strings.text()) + I;
     if (!Safe.contains(Address)) {
-      Judge J(Address, 1, abi::AccessInfo::get(abi::AccessInfo::Read, 1),
-              Stack);
-      if (!J.allows()) {
-        report(J.finding(), Stack);
+      AccessCheck Check(Address, 1,
+                        abi::AccessInfo::get(abi::AccessInfo::Read, 1), Stack);
+      if (!Check.allows()) {
+        report(Check.finding(), Stack);
         return false;
       }
-      Safe = J.safeBounds();
+      Safe = Check.safeBounds();
     }
     if (!Strings.text()[I])
       break;

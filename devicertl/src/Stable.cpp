@@ -11,7 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Judge.h"
+#include "AccessCheck.h"
 #include "Report.h"
 
 using namespace omptarget_asan;
@@ -26,19 +26,20 @@ checkAt(uint64_t PC, uint64_t Address, uint64_t Size, Direction Access,
         bool CallerObjects) {
   // The callers keep no chain of frames.
   CallStack Stack = {PC, abi::Frame::None, 0};
-  Judge J(Address, Size,
-          abi::AccessInfo::get(Access == Write ? abi::AccessInfo::Write
-                                               : abi::AccessInfo::Read),
-          Stack);
-  bool IsAllowed = J.allows();
+  AccessCheck Check(Address, Size,
+                    abi::AccessInfo::get(Access == Write
+                                             ? abi::AccessInfo::Write
+                                             : abi::AccessInfo::Read),
+                    Stack);
+  bool IsAllowed = Check.allows();
   if (IsAllowed && !CallerObjects)
     return true;
 
-  abi::Finding F = J.finding();
+  abi::Finding F = Check.finding();
   // A shadow of the caller's own has it poisoned.
   if (IsAllowed) {
     F.Kind = abi::Fault::Poisoned;
-    // That is what Judge says where it knows of no object.
+    // That is what AccessCheck says where it knows of no object.
     if (F.Object.End == abi::AllMemory.End)
       F.Object = {0, 0};
   }
@@ -52,7 +53,7 @@ checkAt(uint64_t PC, uint64_t Address, uint64_t Size, Direction Access,
 }
 
 [[gnu::always_inline]] static inline void
-condemn(uint64_t Address, uint64_t Size, Direction Access) {
+alwaysReport(uint64_t Address, uint64_t Size, Direction Access) {
   checkAt(hookReturnAddress(), Address, Size, Access, /*CallerObjects=*/true);
 }
 
@@ -70,7 +71,7 @@ allows(const void *Pointer, uint64_t Size, Direction Access) {
     check(Address, Size, Access);                                              \
   }                                                                            \
   HOOK void __asan_report_##Verb##Size##Suffix(uint64_t Address) {             \
-    condemn(Address, Size, Access);                                            \
+    alwaysReport(Address, Size, Access);                                       \
   }
 
 #define ACCESS_HOOKS(Verb, Suffix, Access)                                     \
@@ -84,7 +85,7 @@ allows(const void *Pointer, uint64_t Size, Direction Access) {
   }                                                                            \
   HOOK void __asan_report_##Verb##_n##Suffix(uint64_t Address,                 \
                                              uint64_t Size) {                  \
-    condemn(Address, Size, Access);                                            \
+    alwaysReport(Address, Size, Access);                                       \
   }
 
 ACCESS_HOOKS(load, , Read)

@@ -42,4 +42,4 @@ define ptr @fraction(ptr %p, i64 %i) #0 {
   ret ptr %element
 }
 
-attributes #0 = { sanitize_address }
+attributes #0 = { "omptarget-asan" }

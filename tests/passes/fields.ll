@@ -69,4 +69,4 @@ define amdgpu_kernel void @rows(ptr %table, i64 %i) #0 {
   ret void
 }
 
-attributes #0 = { sanitize_address }
+attributes #0 = { "omptarget-asan" }

@@ -8,7 +8,7 @@ target triple = "amdgcn-amd-amdhsa"
 ; CHECK: icmp uge i64 {{%.*}}, 4294967296
 ; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{%.*}}, i64 {{%.*}})
 ; CHECK: br i1 {{%.*}}, label %loop.checked, label %loop,
-; CHECK: load i32, ptr %element, align 4, !nosanitize
+; CHECK: load i32, ptr %element, align 4, !asan.in_bounds
 ; CHECK: store i32 0, ptr %other, align 4{{$}}
 ; CHECK: exit:
 ; CHECK-NEXT: phi i32 {{.*}}%latch.checked
@@ -39,7 +39,7 @@ exit:
 ; An argument's index is tested at both ends, which the host can solve.
 ; CHECK-LABEL: @argument(
 ; CHECK-COUNT-2: call i1 @asan.leaves_bounds.p0(ptr {{%.*}}, i64 4)
-; CHECK: store i32 0, ptr %element, align 4, !nosanitize
+; CHECK: store i32 0, ptr %element, align 4, !asan.in_bounds
 define amdgpu_kernel void @argument(ptr %p, i64 %n) #0 {
 entry:
   br label %loop
@@ -101,4 +101,4 @@ exit:
   ret void
 }
 
-attributes #0 = { sanitize_address }
+attributes #0 = { "omptarget-asan" }

@@ -58,4 +58,4 @@ define amdgpu_kernel void @two_indices(ptr %p, i64 %i, i64 %j) #0 {
   ret void
 }
 
-attributes #0 = { sanitize_address "target-features"="+wavefrontsize32" }
+attributes #0 = { "omptarget-asan" "target-features"="+wavefrontsize32" }

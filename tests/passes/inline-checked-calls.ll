@@ -7,14 +7,14 @@ target triple = "amdgcn-amd-amdhsa"
 ; CHECK-NEXT: call void @opted_out(
 ; CHECK-NEXT: call void @no_frame_in_reports(
 ; CHECK: [[INLINED]] = !DILocation(line: 2, {{.*}}inlinedAt:
-define amdgpu_kernel void @kernel(ptr %p) sanitize_address !dbg !3 {
+define amdgpu_kernel void @kernel(ptr %p) "omptarget-asan" !dbg !3 {
   call void @small(ptr %p), !dbg !6
   call void @opted_out(ptr %p), !dbg !6
   call void @no_frame_in_reports(ptr %p), !dbg !6
   ret void
 }
 
-define internal void @small(ptr %p) noinline sanitize_address !dbg !4 {
+define internal void @small(ptr %p) noinline "omptarget-asan" !dbg !4 {
   store i32 1, ptr %p, !dbg !7
   ret void
 }
@@ -24,7 +24,7 @@ define internal void @opted_out(ptr %p) noinline !dbg !5 {
   ret void
 }
 
-define internal void @no_frame_in_reports(ptr %p) noinline sanitize_address {
+define internal void @no_frame_in_reports(ptr %p) noinline "omptarget-asan" {
   store i32 3, ptr %p
   ret void
 }

@@ -75,11 +75,11 @@ define amdgpu_kernel void @handed_over(ptr %p) #0 {
 }
 
 ; Its range has just failed an exact test, so another is not worth its bytes.
-; CHECK-LABEL: @suspect(
+; CHECK-LABEL: @likely_bad(
 ; CHECK-NOT: ballot
 ; CHECK: call <3 x i64> @__omptarget_asan_check(
-define amdgpu_kernel void @suspect(ptr %p) #0 {
-  store i32 1, ptr %p, !asan.fallback !{}, !asan.suspect !{}
+define amdgpu_kernel void @likely_bad(ptr %p) #0 {
+  store i32 1, ptr %p, !asan.fallback !{}, !asan.likely_bad !{}
   ret void
 }
 
@@ -127,4 +127,4 @@ define void @opted_out(ptr %p) {
   ret void
 }
 
-attributes #0 = { sanitize_address "target-features"="+wavefrontsize32" }
+attributes #0 = { "omptarget-asan" "target-features"="+wavefrontsize32" }

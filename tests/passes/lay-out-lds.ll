@@ -3,7 +3,7 @@
 ; RUN: %opt -passes=asan-gpu-lay-out-lds -omptarget-asan-lds=global -S %t/checked.ll -o %t/global.ll
 ; RUN: FileCheck %s --input-file=%t/global.ll --check-prefix=GLOBAL --implicit-check-not='addrspace(3) global' --implicit-check-not='store i32 1, ptr addrspace(3)'
 ; RUN: llc -mcpu=gfx90a %t/global.ll -o - | FileCheck %s --check-prefix=ISA --implicit-check-not=ds_
-; RUN: %opt -passes=asan-gpu-lay-out-lds -omptarget-asan-lds=global -S %t/plain.ll | FileCheck %s --check-prefix=PLAIN
+; RUN: %opt -passes=asan-gpu-place-plain-lds -omptarget-asan-lds=global -S %t/plain.ll | FileCheck %s --check-prefix=PLAIN
 
 ; What both kernels reach comes first. The others share their place.
 ; INPLACE: @first = {{.*}} !absolute_symbol [[SECOND_PLACE:![0-9]+]]
@@ -39,7 +39,7 @@ define void @unchecked() {
 }
 
 ; Constant expressions use the variable.
-define amdgpu_kernel void @a(ptr %out) sanitize_address {
+define amdgpu_kernel void @a(ptr %out) "omptarget-asan" {
   store i32 1, ptr addrspace(3) getelementptr (i32, ptr addrspace(3) @first, i32 2)
   store i64 ptrtoint (ptr addrspacecast (ptr addrspace(3) @first to ptr) to i64), ptr %out
   call void @llvm.amdgcn.s.barrier()
@@ -48,7 +48,7 @@ define amdgpu_kernel void @a(ptr %out) sanitize_address {
 }
 
 ; A phi names one predecessor twice.
-define amdgpu_kernel void @b(i32 %n) sanitize_address {
+define amdgpu_kernel void @b(i32 %n) "omptarget-asan" {
 entry:
   call void @unchecked()
   switch i32 %n, label %other [ i32 0, label %join

@@ -7,10 +7,10 @@ target triple = "amdgcn-amd-amdhsa"
 ; CHECK-LABEL: @neighbours(
 ; CHECK: [[FIRST:%.*]] = getelementptr i8, ptr %middle, i64 -4
 ; CHECK-NEXT: call i1 @asan.leaves_bounds.p0(ptr [[FIRST]], i64 12)
-; CHECK: load i32, ptr %middle, align 4, !nosanitize
-; CHECK: load i32, ptr %left, align 4, !nosanitize
+; CHECK: load i32, ptr %middle, align 4, !asan.in_bounds
+; CHECK: load i32, ptr %left, align 4, !asan.in_bounds
 ; CHECK: load i32, ptr %far, align 4{{$}}
-; CHECK: store i32 %z, ptr %right, align 4, !nosanitize
+; CHECK: store i32 %z, ptr %right, align 4, !asan.in_bounds
 ; CHECK: phi i32
 ; CHECK-COUNT-4: !asan.fallback
 define i32 @neighbours(ptr %p, i64 %i) #0 {
@@ -29,9 +29,9 @@ define i32 @neighbours(ptr %p, i64 %i) #0 {
 ; Two arguments with one index are versioned together.
 ; CHECK-LABEL: @one_index(
 ; CHECK-COUNT-2: call i1 @asan.leaves_bounds.p0(
-; CHECK: load i32, ptr %from, align 4, !nosanitize
-; CHECK: store i32 %x, ptr %to, align 4, !nosanitize
-; CHECK-COUNT-2: !asan.suspect
+; CHECK: load i32, ptr %from, align 4, !asan.in_bounds
+; CHECK: store i32 %x, ptr %to, align 4, !asan.in_bounds
+; CHECK-COUNT-2: !asan.likely_bad
 define amdgpu_kernel void @one_index(ptr %p, ptr %q, i64 %i) #0 {
   %from = getelementptr i32, ptr %p, i64 %i
   %x = load i32, ptr %from
@@ -58,7 +58,7 @@ define amdgpu_kernel void @late_variable(ptr %p) #0 {
 ; CHECK-NEXT: [[BIASED:%.*]] = add i32 [[FROZEN]], -2147483648
 ; CHECK-NEXT: icmp ugt i32 [[BIASED]], -2
 ; CHECK: [[SECOND:%.*]] = getelementptr i8, ptr %first, i64 4
-; CHECK-NEXT: store i32 0, ptr [[SECOND]], align 4, !nosanitize
+; CHECK-NEXT: store i32 0, ptr [[SECOND]], align 4, !asan.in_bounds
 ; CHECK: [[WRAPPED:%.*]] = sext i32 %after.checked
 define amdgpu_kernel void @signed_index(ptr %p, i32 %i) #0 {
   %wide = sext i32 %i to i64
@@ -136,4 +136,4 @@ define amdgpu_kernel void @barrier(ptr %p) #0 {
   ret void
 }
 
-attributes #0 = { sanitize_address }
+attributes #0 = { "omptarget-asan" }

@@ -19,12 +19,12 @@
 ; HEAP: @__omptarget_asan_check(i64 {{%.*}}, i32 1025, i32 4,
 
 ;--- heap.ll
-define amdgpu_kernel void @allocates() sanitize_address {
+define amdgpu_kernel void @allocates() "omptarget-asan" {
   %p = call ptr @__omptarget_asan_allocate(i64 4, i64 0, i32 -1, i64 0)
   store i32 1, ptr %p
   ret void
 }
-define amdgpu_kernel void @frees() sanitize_address {
+define amdgpu_kernel void @frees() "omptarget-asan" {
   %p = call ptr @__omptarget_asan_allocate(i64 4, i64 0, i32 -1, i64 0)
   store i32 1, ptr %p
   call void @release()
@@ -39,7 +39,7 @@ declare void @__omptarget_asan_free(i64, i32, i64)
 
 ;--- kept.ll
 @cell = addrspace(3) global ptr poison
-define void @f(ptr %p) sanitize_address {
+define void @f(ptr %p) "omptarget-asan" {
   %variable = alloca ptr, addrspace(5)
   store ptr %p, ptr addrspace(5) %variable
   store ptr %p, ptr addrspace(3) @cell
@@ -49,7 +49,7 @@ define void @f(ptr %p) sanitize_address {
 
 ;--- stored.ll
 @cell = addrspace(1) global ptr null
-define void @f(ptr %p) sanitize_address {
+define void @f(ptr %p) "omptarget-asan" {
   %variable = alloca i32, addrspace(5)
   %flat = addrspacecast ptr addrspace(5) %variable to ptr
   store ptr %flat, ptr addrspace(1) @cell
@@ -63,13 +63,13 @@ define void @kernel() {
   call void @f(ptr addrspacecast (ptr addrspace(3) @shared to ptr))
   ret void
 }
-define void @f(ptr %p) sanitize_address {
+define void @f(ptr %p) "omptarget-asan" {
   store i32 1, ptr %p
   ret void
 }
 
 ;--- variadic.ll
-define void @f(i32 %count, ...) sanitize_address {
+define void @f(i32 %count, ...) "omptarget-asan" {
   %list = alloca ptr, addrspace(5)
   call void @llvm.va_start.p5(ptr addrspace(5) %list)
   %p = load ptr, ptr addrspace(5) %list
@@ -78,7 +78,7 @@ define void @f(i32 %count, ...) sanitize_address {
 }
 
 ;--- call.ll
-define void @f(ptr %callee) sanitize_address {
+define void @f(ptr %callee) "omptarget-asan" {
   call void %callee()
   ret void
 }

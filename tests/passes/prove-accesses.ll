@@ -5,7 +5,7 @@ target triple = "amdgcn-amd-amdhsa"
 @tile = addrspace(3) global [16 x [16 x i32]] poison
 
 ; CHECK-LABEL: @mask(
-; CHECK: load i32, ptr addrspace(3) %fits, align 4, !nosanitize
+; CHECK: load i32, ptr addrspace(3) %fits, align 4, !asan.in_bounds
 ; CHECK: load i64, ptr addrspace(3) %fits, align 8{{$}}
 define void @mask(i32 %i) #0 {
   %low = and i32 %i, 255
@@ -16,7 +16,7 @@ define void @mask(i32 %i) #0 {
 }
 
 ; CHECK-LABEL: @condition(
-; CHECK: store i32 1, {{.*}} !nosanitize
+; CHECK: store i32 1, {{.*}} !asan.in_bounds
 ; CHECK: store i32 2, ptr addrspace(3) %element, align 4{{$}}
 define void @condition(i32 %i) #0 {
   %element = getelementptr i32, ptr addrspace(3) @tile, i32 %i
@@ -31,7 +31,7 @@ else:
 }
 
 ; CHECK-LABEL: @team_that_fits(
-; CHECK: store {{.*}} !nosanitize
+; CHECK: store {{.*}} !asan.in_bounds
 define amdgpu_kernel void @team_that_fits() #0 "amdgpu-flat-work-group-size"="1,256" {
   %thread = call i32 @llvm.amdgcn.workitem.id.x()
   %element = getelementptr i32, ptr addrspace(3) @tile, i32 %thread
@@ -40,7 +40,7 @@ define amdgpu_kernel void @team_that_fits() #0 "amdgpu-flat-work-group-size"="1,
 }
 
 ; CHECK-LABEL: @team_too_large(
-; CHECK-NOT: !nosanitize
+; CHECK-NOT: !asan.in_bounds
 define amdgpu_kernel void @team_too_large() #0 "amdgpu-flat-work-group-size"="1,257" {
   %thread = call i32 @llvm.amdgcn.workitem.id.x()
   %element = getelementptr i32, ptr addrspace(3) @tile, i32 %thread
@@ -49,7 +49,7 @@ define amdgpu_kernel void @team_too_large() #0 "amdgpu-flat-work-group-size"="1,
 }
 
 ; CHECK-LABEL: @half_the_team(
-; CHECK: store {{.*}} !nosanitize
+; CHECK: store {{.*}} !asan.in_bounds
 define amdgpu_kernel void @half_the_team() #0 "amdgpu-flat-work-group-size"="1,256" {
   %implicit = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
   %field = getelementptr i8, ptr addrspace(4) %implicit, i64 12
@@ -64,7 +64,7 @@ define amdgpu_kernel void @half_the_team() #0 "amdgpu-flat-work-group-size"="1,2
 ; The square is negative if it overflows, and so is its remainder.
 ; CHECK-LABEL: @overflow(
 ; CHECK: mul nsw
-; CHECK-NOT: !nosanitize
+; CHECK-NOT: !asan.in_bounds
 ; CHECK: ret void
 define void @overflow(i32 %i) #0 {
   %positive = lshr i32 %i, 1
@@ -75,4 +75,4 @@ define void @overflow(i32 %i) #0 {
   ret void
 }
 
-attributes #0 = { sanitize_address }
+attributes #0 = { "omptarget-asan" }

@@ -13,15 +13,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "AMDGPU.h"
-#include "Accesses.h"
+#include "Calls.h"
 #include "HookCalls.h"
+#include "Marks.h"
 #include "Passes.h"
+#include "Redzones.h"
+#include "Tables.h"
 #include "Variables.h"
 #include "omptarget-asan/Hooks.h"
 #include "omptarget-asan/Launch.h"
-#include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
@@ -177,11 +178,7 @@ static void checkStackDepth(Function &F) {
 
 /// Otherwise the code generator knows every kernel's need, and it is met.
 static bool hasUnboundedStack(Module &M) {
-  CallGraph Graph(M);
-  for (auto Component = scc_begin(&Graph); !Component.isAtEnd(); ++Component)
-    if (Component.hasCycle() && Component->front()->getFunction())
-      return true;
-  return hasIndirectCall(M);
+  return !findRecursiveFunctions(M).empty() || hasIndirectCall(M);
 }
 
 /// Generous, since spills are not known until code is generated.
@@ -238,8 +235,7 @@ PreservedAnalyses ChainFramesPass::run(Module &M, ModuleAnalysisManager &) {
       continue;
     bool IsKernel = amdgpu::isKernel(F);
     SmallVector<AllocaInst *> Variables = escapingVariablesOf(F);
-    if (ChecksDepth && !IsKernel && !F.doesNotReturn() &&
-        F.hasFnAttribute(Attribute::SanitizeAddress))
+    if (ChecksDepth && !IsKernel && !F.doesNotReturn() && isInstrumented(F))
       checkStackDepth(F);
 
     Calls C;

@@ -4,12 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "PadGlobals.h"
 #include "AMDGPU.h"
-#include "Marks.h"
-#include "Passes.h"
+#include "Labels.h"
+#include "Redzones.h"
+#include "Tables.h"
 #include "Variables.h"
-#include "omptarget-asan/Hooks.h"
-#include "omptarget-asan/Version.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -66,34 +67,10 @@ static Constant *pad(GlobalVariable &Global) {
        B.getInt64(Redzone), Variable});
 }
 
-static uint32_t featuresOf(const Module &M) {
-  auto Calls = [&](StringRef Name) {
-    const Function *F = M.getFunction(Name);
-    return F && !F->use_empty();
-  };
-  uint32_t Features = 0;
-  if (Calls(abi::hook::Allocate) || Calls(abi::hook::Free))
-    Features |= abi::ImageInfo::UsesHeap;
-  if (Features & abi::ImageInfo::UsesHeap && M.getModuleFlag(NoMallocFlag))
-    Features |= abi::ImageInfo::OnlyRuntimeAllocates;
-  if (Calls("__asan_poison_memory_region") ||
-      Calls("__asan_poison_intra_object_redzone") ||
-      Calls("__asan_register_globals"))
-    Features |= abi::ImageInfo::UsesPoison;
-  return Features;
-}
-
-PreservedAnalyses PadGlobalsPass::run(Module &M, ModuleAnalysisManager &) {
+SmallVector<Constant *> omptarget_asan::padGlobals(Module &M) {
   SmallVector<GlobalVariable *> Globals;
   copy_if(make_pointer_range(M.globals()), std::back_inserter(Globals),
           [](const GlobalVariable *Global) { return canPad(*Global); });
-
-  IRBuilder<> B(M.getContext());
-  SmallVector<Constant *> Fields = {B.getInt32(abi::Version),
-                                    B.getInt32(featuresOf(M)),
-                                    B.getInt64(Globals.size())};
-  for (GlobalVariable *Global : Globals)
-    Fields.push_back(pad(*Global));
-  exportTable(M, ConstantStruct::getAnon(Fields), abi::ImageInfoName);
-  return PreservedAnalyses::none();
+  return map_to_vector(Globals,
+                       [](GlobalVariable *Global) { return pad(*Global); });
 }

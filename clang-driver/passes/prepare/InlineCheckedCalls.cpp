@@ -11,9 +11,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Accesses.h"
+#include "Marks.h"
 #include "Passes.h"
 #include "Variables.h"
+#include "bounds/UnprovenAccesses.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/InlineCost.h"
@@ -37,10 +38,10 @@ static bool hasSmallFrame(const Function &F) {
 }
 
 static bool isWorthInlining(Function &F) {
-  return hasChecks(F) && !F.hasOptNone() && !F.isInterposable() &&
+  return isInstrumented(F) && !F.hasOptNone() && !F.isInterposable() &&
          F.getSubprogram() && F.getInstructionCount() <= MaxSize &&
          hasSmallFrame(F) && isInlineViable(F).isSuccess() &&
-         !findAccesses(F).empty();
+         !findUnprovenAccesses(F).empty();
 }
 
 PreservedAnalyses InlineCheckedCallsPass::run(Module &M,
@@ -57,8 +58,8 @@ PreservedAnalyses InlineCheckedCallsPass::run(Module &M,
     for (Use &U : F->uses())
       if (auto *Call = dyn_cast<CallBase>(U.getUser());
           Call && Call->isCallee(&U) && Call->getCalledFunction() &&
-          hasChecks(*Call->getCaller()) && !Call->getCaller()->hasOptNone() &&
-          Call->getDebugLoc())
+          isInstrumented(*Call->getCaller()) &&
+          !Call->getCaller()->hasOptNone() && Call->getDebugLoc())
         Calls.push_back(Call);
     if (Calls.empty() || !isWorthInlining(*F) ||
         F->getInstructionCount() * (Calls.size() - 1) > MaxGrowth)

@@ -5,9 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "AMDGPU.h"
+#include "DeviceRuntime.h"
+#include "Labels.h"
 #include "Marks.h"
 #include "Passes.h"
-#include "Variables.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/InstIterator.h"
@@ -202,6 +203,7 @@ PreservedAnalyses PrepareDeviceCodePass::run(Module &M,
     forbidSpeculation(F);
     if (!F.hasFnAttribute(Attribute::SanitizeAddress))
       continue;
+    markInstrumented(F);
     if (isAllocationOperator(F) && !F.isDeclaration()) {
       F.removeFnAttr(Attribute::OptimizeNone);
       F.removeFnAttr(Attribute::NoInline);
@@ -220,11 +222,7 @@ PreservedAnalyses PrepareDeviceCodePass::run(Module &M,
 }
 
 PreservedAnalyses HideFromStockPass::run(Module &M, ModuleAnalysisManager &) {
-  for (Function &F : M) {
-    if (F.hasFnAttribute(Attribute::SanitizeAddress)) {
-      F.removeFnAttr(Attribute::SanitizeAddress);
-      F.addFnAttr(CheckedAttribute);
-    }
-  }
+  for (Function &F : M)
+    F.removeFnAttr(Attribute::SanitizeAddress);
   return PreservedAnalyses::none();
 }

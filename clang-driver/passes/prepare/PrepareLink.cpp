@@ -4,31 +4,27 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "DeviceRuntime.h"
 #include "HookCalls.h"
 #include "Marks.h"
 #include "Passes.h"
-#include "Variables.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
 
-/// Whether \p F lacks sanitize_address only because it is no code of the
-/// user's.
-static bool isLibraryEntry(const Function &F) {
-  return any_of(
-      std::array{"__kmpc_", "omp_", "ompx_", "_ZN4ompx", "_omp_", "__llvm_omp_",
-                 "llvm_omp_", "__ocml_", "__ockl_", "__assert_fail", "memcmp",
-                 "memset"},
-      [&](StringRef Prefix) { return F.getName().starts_with(Prefix); });
+/// With sanitize_address LLVM speculates no load, and it inlines only between
+/// functions that agree on that attribute.
+static void instrument(Function &F) {
+  markInstrumented(F);
+  F.addFnAttr(Attribute::SanitizeAddress);
 }
 
-/// LLVM inlines only between functions that agree on sanitize_address.
 static void checkLibraryCode(Function &F) {
   if (F.isDeclaration() || F.hasFnAttribute(Attribute::SanitizeAddress))
     return;
-  F.addFnAttr(Attribute::SanitizeAddress);
+  instrument(F);
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallBase>(&I))
       if (Function *Callee = Call->getCalledFunction())
@@ -40,14 +36,14 @@ static bool programCallsMalloc(const Module &M) {
   return Malloc && any_of(Malloc->users(), [](const User *U) {
            const auto *I = dyn_cast<Instruction>(U);
            return !I || !isLibraryEntry(*I->getFunction()) ||
-                  I->getFunction()->hasFnAttribute(Attribute::SanitizeAddress);
+                  isInstrumented(*I->getFunction());
          });
 }
 
 /// Drops the runtime's definition, so that its calls last until
 /// ReplaceAllocatorsPass and are not inlined into a bare atomic add.
 static void hideAllocator(Function *F) {
-  if (!F || F->isDeclaration() || F->hasFnAttribute(Attribute::SanitizeAddress))
+  if (!F || F->isDeclaration() || isInstrumented(*F))
     return;
   makeOpaque(*F);
 }
@@ -57,12 +53,10 @@ PreservedAnalyses PrepareLinkPass::run(Module &M, ModuleAnalysisManager &) {
     return PreservedAnalyses::all();
   verifyMarks(M);
 
-  for (Function &F : M) {
-    if (F.hasFnAttribute(CheckedAttribute)) {
-      F.removeFnAttr(CheckedAttribute);
-      F.addFnAttr(Attribute::SanitizeAddress);
-    }
-  }
+  // A file of the stock compiler asks for checks with LLVM's attribute alone.
+  for (Function &F : M)
+    if (isInstrumented(F) || F.hasFnAttribute(Attribute::SanitizeAddress))
+      instrument(F);
   if (!programCallsMalloc(M))
     M.addModuleFlag(Module::Min, NoMallocFlag, 1);
   for (StringRef Name : AllocatorNames)

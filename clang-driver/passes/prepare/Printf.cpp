@@ -10,9 +10,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Calls.h"
 #include "HookCalls.h"
+#include "Marks.h"
 #include "Passes.h"
-#include "Variables.h"
+#include "Tables.h"
 #include "omptarget-asan/Print.h"
 #include "omptarget-asan/Version.h"
 #include "llvm/IR/Module.h"
@@ -93,9 +95,7 @@ PreservedAnalyses LowerPrintfPass::run(Module &M, ModuleAnalysisManager &) {
               abi::PrintMarkName);
 
   for (CallInst *Call : directCallsOf(M.getFunction(abi::hook::Print))) {
-    const Function &Caller = *Call->getFunction();
-    if (!Caller.hasFnAttribute(Attribute::SanitizeAddress) ||
-        Caller.hasFnAttribute(Attribute::DisableSanitizerInstrumentation))
+    if (!isInstrumented(*Call->getFunction()))
       continue;
     IRBuilder<> B(Call);
     Call->replaceAllUsesWith(createPrintCall(B, Call->getArgOperand(0),

@@ -4,9 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Calls.h"
+#include "DeviceRuntime.h"
 #include "HookCalls.h"
 #include "Passes.h"
-#include "Variables.h"
+#include "Tables.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;

@@ -10,20 +10,15 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Calls.h"
 #include "Passes.h"
-#include "llvm/ADT/SCCIterator.h"
-#include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
 
 PreservedAnalyses AdmitRecursionPass::run(Module &M, ModuleAnalysisManager &) {
-  CallGraph Graph(M);
-  for (auto Component = scc_begin(&Graph); !Component.isAtEnd(); ++Component)
-    if (Component.hasCycle())
-      for (CallGraphNode *Node : *Component)
-        if (Function *F = Node->getFunction())
-          F->removeFnAttr(Attribute::NoRecurse);
+  for (Function *F : findRecursiveFunctions(M))
+    F->removeFnAttr(Attribute::NoRecurse);
   return PreservedAnalyses::none();
 }

@@ -13,6 +13,7 @@
 #ifndef OMPTARGET_ASAN_STABLE_STABLEPASSES_H
 #define OMPTARGET_ASAN_STABLE_STABLEPASSES_H
 
+#include "AMDGPU.h"
 #include "Passes.h"
 
 namespace omptarget_asan {
@@ -49,14 +50,12 @@ struct FinishStableChecksPass : RequiredPass<FinishStableChecksPass> {
 /// function needs with the hooks in place. Also runs at the end of a link.
 class InferImplicitInputsPass : public RequiredPass<InferImplicitInputsPass> {
 public:
-  /// \p Attributor runs the target's own inference.
-  explicit InferImplicitInputsPass(llvm::ModulePassManager Attributor)
-      : Attributor(std::move(Attributor)) {}
+  explicit InferImplicitInputsPass(llvm::PassBuilder &PB) : Attributor(PB) {}
 
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
 
 private:
-  llvm::ModulePassManager Attributor;
+  amdgpu::AttributorPass Attributor;
 };
 
 // At the start of the device link.

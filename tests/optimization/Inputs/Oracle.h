@@ -1,11 +1,11 @@
-//===- Oracle.h - The harness's side that judges on the host ----*- C++ -*-===//
+//===- Oracle.h - The harness's side that checks on the host ----*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
 // Without OpenMP a kernel is a serial program. Its pointers are made up, and
-// hold the number of their object, so that every access can be judged exactly,
+// hold the number of their object, so that every access can be checked exactly,
 // however far it strays. As on the device, a bad load yields zero and a bad
 // store is lost.
 //
@@ -15,8 +15,8 @@
 #define OMPTARGET_ASAN_INPUTS_ORACLE_H
 
 #define AT(Place)                                                              \
-  (*(__typeof__(Place) *)judge(&(Place), sizeof(Place), __LINE__))
-#define SPAN(Pointer, Size) judge(Pointer, Size, __LINE__)
+  (*(__typeof__(Place) *)checkAccess(&(Place), sizeof(Place), __LINE__))
+#define SPAN(Pointer, Size) checkAccess(Pointer, Size, __LINE__)
 
 #define BASE(Id) ((char *)((uintptr_t)((Id) + 1) << IdShift))
 #define VARIABLE(Id, Type, Name, Extents)                                      \
@@ -67,7 +67,7 @@ static inline void noteTouch(struct Finding *F, long Low, long High, int Line) {
 }
 
 /// Returns where the access is to go.
-static inline void *judge(const void *Pointer, long Size, int Line) {
+static inline void *checkAccess(const void *Pointer, long Size, int Line) {
   static _Alignas(16) char Sink[MaxAccess];
   if (!Size)
     return Sink;

@@ -1,0 +1,68 @@
+//===- Calls.cpp - Who calls whom -----------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Calls.h"
+#include "AMDGPU.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+SmallVector<CallInst *> omptarget_asan::directCallsOf(Function *Callee) {
+  SmallVector<CallInst *> Calls;
+  if (Callee)
+    for (Use &U : Callee->uses())
+      if (auto *Call = dyn_cast<CallInst>(U.getUser());
+          Call && Call->isCallee(&U) && Call->getCalledFunction())
+        Calls.push_back(Call);
+  return Calls;
+}
+
+bool omptarget_asan::hasIndirectCall(const Module &M) {
+  return any_of(M, [](const Function &F) {
+    return any_of(instructions(F), [](const Instruction &I) {
+      return isa<CallBase>(I) && cast<CallBase>(I).isIndirectCall();
+    });
+  });
+}
+
+SmallVector<Function *> omptarget_asan::findRecursiveFunctions(Module &M) {
+  SmallVector<Function *> Recursive;
+  CallGraph Graph(M);
+  for (auto Component = scc_begin(&Graph); !Component.isAtEnd(); ++Component)
+    if (Component.hasCycle())
+      for (CallGraphNode *Node : *Component)
+        if (Function *F = Node->getFunction())
+          Recursive.push_back(F);
+  return Recursive;
+}
+
+SmallPtrSet<const Function *, 16>
+omptarget_asan::findReachableFunctions(const CallGraph &Graph,
+                                       const Function &Root) {
+  SmallSetVector<const Function *, 16> Reached;
+  Reached.insert(&Root);
+  bool SawIndirectCall = false;
+  for (size_t Next = 0; Next < Reached.size(); ++Next) {
+    for (const CallGraphNode::CallRecord &Edge : *Graph[Reached[Next]]) {
+      // The graph takes a call of an alias, or of another type, for indirect.
+      const auto *Call = Edge.first ? cast<CallBase>(*Edge.first) : nullptr;
+      if (!Call || Call->isInlineAsm())
+        continue;
+      if (const auto *Callee = dyn_cast<Function>(
+              Call->getCalledOperand()->stripPointerCastsAndAliases()))
+        Reached.insert(Callee);
+      else if (!std::exchange(SawIndirectCall, true))
+        for (const Function &Target : Graph.getModule())
+          if (!amdgpu::isKernel(Target) && Target.hasAddressTaken())
+            Reached.insert(&Target);
+    }
+  }
+  return {Reached.begin(), Reached.end()};
+}

@@ -1,0 +1,31 @@
+//===- Calls.h - Who calls whom ---------------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_PASSES_CALLS_H
+#define OMPTARGET_ASAN_PASSES_CALLS_H
+
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/IR/Instructions.h"
+
+namespace omptarget_asan {
+
+/// None if \p Callee is null.
+llvm::SmallVector<llvm::CallInst *> directCallsOf(llvm::Function *Callee);
+
+bool hasIndirectCall(const llvm::Module &M);
+
+/// The functions that lie on a cycle of direct calls.
+llvm::SmallVector<llvm::Function *> findRecursiveFunctions(llvm::Module &M);
+
+/// \p Root and all that it may call. An indirect call may reach any function
+/// whose address is taken.
+llvm::SmallPtrSet<const llvm::Function *, 16>
+findReachableFunctions(const llvm::CallGraph &Graph,
+                       const llvm::Function &Root);
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_PASSES_CALLS_H

@@ -1,0 +1,34 @@
+//===- DeviceRuntime.cpp - What we know of LLVM's device runtime ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "DeviceRuntime.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Instructions.h"
+#include <array>
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+bool omptarget_asan::isLibraryEntry(const Function &F) {
+  return any_of(
+      std::array{"__kmpc_", "omp_", "ompx_", "_ZN4ompx", "_omp_", "__llvm_omp_",
+                 "llvm_omp_", "__ocml_", "__ockl_", "__assert_fail", "memcmp",
+                 "memset"},
+      [&](StringRef Prefix) { return F.getName().starts_with(Prefix); });
+}
+
+bool omptarget_asan::isRuntimeState(const Value *Root, unsigned Depth) {
+  const auto *Load = dyn_cast<LoadInst>(Root);
+  if (!Load || !Depth)
+    return isa<GlobalVariable>(Root) &&
+           Root->getName().starts_with("_ZN4ompx5state");
+  SmallVector<const Value *, 2> Holders;
+  getUnderlyingObjects(Load->getPointerOperand(), Holders, nullptr,
+                       /*MaxLookup=*/0);
+  return all_of(Holders, [&](const Value *Holder) {
+    return isRuntimeState(Holder, Depth - 1);
+  });
+}

@@ -1,0 +1,29 @@
+//===- DeviceRuntime.h - What we know of LLVM's device runtime --*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_PASSES_DEVICERUNTIME_H
+#define OMPTARGET_ASAN_PASSES_DEVICERUNTIME_H
+
+#include "llvm/IR/Function.h"
+
+namespace omptarget_asan {
+
+/// The OpenMP runtime's storage for variables that other threads may reach.
+constexpr llvm::StringLiteral AllocSharedName = "__kmpc_alloc_shared";
+constexpr llvm::StringLiteral FreeSharedName = "__kmpc_free_shared";
+constexpr llvm::StringLiteral AllocatorNames[] = {
+    "malloc", "free", AllocSharedName, FreeSharedName};
+
+/// Whether \p F belongs to the OpenMP runtime or to ROCm's device libraries.
+bool isLibraryEntry(const llvm::Function &F);
+
+/// Whether \p Root is the OpenMP runtime's record of a team or a thread. These
+/// point only to each other, and nearly every runtime call reads them.
+bool isRuntimeState(const llvm::Value *Root, unsigned Depth = 3);
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_PASSES_DEVICERUNTIME_H

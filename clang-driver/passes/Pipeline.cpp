@@ -1,0 +1,222 @@
+//===- Pipeline.cpp - The order of the passes -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Checks are placed at the end of the device link. By then openmp-opt has done
+// its work undisturbed, and inlining shows which kernel argument or variable a
+// pointer comes from. The earlier passes only keep what that step needs.
+//
+// Each rule of order stands beside the pass that it binds.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Pipeline.h"
+#include "AMDGPU.h"
+#include "Marks.h"
+#include "Passes.h"
+#include "stable/StablePasses.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/IPO/AlwaysInliner.h"
+#include "llvm/Transforms/IPO/DeadArgumentElimination.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/ADCE.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/InferAddressSpaces.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+namespace {
+
+/// Runs passes on those modules that satisfy a condition.
+class ConditionalPasses : public RequiredPass<ConditionalPasses> {
+public:
+  using Condition = bool (*)(const Module &);
+
+  template <typename... PassTs>
+  explicit ConditionalPasses(Condition Applies, PassTs... Each)
+      : Applies(Applies) {
+    (Passes.addPass(std::move(Each)), ...);
+  }
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &AM) {
+    return Applies(M) ? Passes.run(M, AM) : PreservedAnalyses::all();
+  }
+
+private:
+  Condition Applies;
+  ModulePassManager Passes;
+};
+
+} // namespace
+
+template <typename... PassTs>
+static ModuleToFunctionPassAdaptor forEachFunction(PassTs... Each) {
+  FunctionPassManager Passes;
+  (Passes.addPass(std::move(Each)), ...);
+  return createModuleToFunctionPassAdaptor(std::move(Passes));
+}
+
+static bool isDeviceCode(const Module &M) { return amdgpu::isTargetOf(M); }
+static bool isHostCode(const Module &M) { return !isDeviceCode(M); }
+
+static bool isPlainDeviceCode(const Module &M) {
+  return isDeviceCode(M) && !isChecked(M);
+}
+
+static bool isPlainAndPrints(const Module &M) {
+  return isPlainDeviceCode(M) && LowerPrintfPass::isNeeded(M);
+}
+
+static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
+  bool Optimizes = Level != OptimizationLevel::O0;
+  ModulePassManager Passes;
+
+  // Settle which accesses there are, and in which function.
+  if (Optimizes) {
+    Passes.addPass(InlineCheckedCallsPass());
+    Passes.addPass(GlobalDCEPass());
+  }
+  // No pass may delete an access from here until it has its checks.
+  Passes.addPass(UnpinVariablesPass());
+  Passes.addPass(ReplaceAllocatorsPass());
+  Passes.addPass(LowerPrintfPass());
+  // Lines are settled before any code is copied.
+  if (Optimizes)
+    Passes.addPass(forEachFunction(InferAddressSpacesPass(),
+                                   LocateAccessesPass(), LoopSimplifyPass()));
+
+  // Bounds, cheapest proof first. These leave marks and range queries that only
+  // InsertChecksPass understands, so none of LLVM's passes may come between.
+  if (Optimizes)
+    Passes.addPass(forEachFunction(ProveAccessesPass(), ExposeIndicesPass(),
+                                   HoistChecksPass(), MergeChecksPass()));
+  Passes.addPass(InsertChecksPass());
+  if (Optimizes)
+    Passes.addPass(forEachFunction(
+        SROAPass(SROAOptions::ModifyCFG), EarlyCSEPass(/*UseMemorySSA=*/true),
+        InstCombinePass(), SimplifyCFGPass(), ADCEPass()));
+  // It must see which variables escape, before ChainFramesPass merges them.
+  Passes.addPass(NarrowReachPass());
+
+  // Layout hides each variable's size, so it follows all checks. Every hook
+  // call must exist by now, to be given its call stack.
+  Passes.addPass(ChainFramesPass());
+  // It publishes the stack reserve that ChainFramesPass has found.
+  Passes.addPass(LayOutLDSPass());
+  Passes.addPass(DescribeImagePass());
+
+  // The hooks come last, so that they are never checked, chained or padded.
+  Passes.addPass(LinkHooksPass());
+  Passes.addPass(GlobalDCEPass());
+  Passes.addPass(ShrinkHooksPass());
+  Passes.addPass(DeadArgumentEliminationPass());
+  Passes.addPass(amdgpu::AttributorPass(PB));
+  // The attributor is what sets the occupancy.
+  Passes.addPass(RelaxOccupancyPass());
+  return Passes;
+}
+
+static void addLinkStart(ModulePassManager &Passes) {
+  // The runtime's functions are still as it was shipped.
+  Passes.addPass(ConditionalPasses(isChecked, RepairSchedulesPass()));
+  // The first may mark the module as checked, and the last acts on that, for
+  // the functions that the others have added too.
+  Passes.addPass(ConditionalPasses(isDeviceCode, ResolveStableHooksPass(),
+                                   PreparePrintfPass(), SupplyLibCPass(),
+                                   PrepareLinkPass()));
+}
+
+static void addLinkEnd(PassBuilder &PB, ModulePassManager &Passes,
+                       OptimizationLevel Level) {
+  // Below -O2 nothing has been inlined or removed yet. The first round makes
+  // calls direct that the second inlines.
+  Passes.addPass(ConditionalPasses(isDeviceCode, GlobalDCEPass(),
+                                   AlwaysInlinerPass(), AlwaysInlinerPass(),
+                                   GlobalDCEPass()));
+  Passes.addPass(ConditionalPasses(isChecked, buildChecks(PB, Level)));
+  Passes.addPass(ConditionalPasses(isPlainAndPrints, LowerPrintfPass(),
+                                   LinkHooksPass(),
+                                   amdgpu::AttributorPass(PB)));
+  Passes.addPass(ConditionalPasses(isPlainDeviceCode, PlacePlainLDSPass()));
+  Passes.addPass(InferImplicitInputsPass(PB));
+
+  // The repairs of the code generator must see the final set of functions.
+  if (Level != OptimizationLevel::O0)
+    Passes.addPass(ConditionalPasses(isDeviceCode, PinSpillRegistersPass()));
+  Passes.addPass(ConditionalPasses(isDeviceCode, AdmitRecursionPass(),
+                                   AnchorFunctionsPass()));
+}
+
+/// The driver loads us into the compiler only for a checked compilation.
+static void extendCompilation(PassBuilder &PB) {
+  // Before the optimizer dissolves variables and speculates loads.
+  PB.registerPipelineStartEPCallback([](ModulePassManager &Passes,
+                                        OptimizationLevel) {
+    Passes.addPass(ConditionalPasses(isDeviceCode, PrepareDeviceCodePass()));
+  });
+  // Clang registers LLVM's ASan pass after this, so these precede it.
+  PB.registerOptimizerLastEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(ConditionalPasses(isChecked, HideFromStockPass()));
+        Passes.addPass(ConditionalPasses(isHostCode, PrepareHostCodePass()));
+      });
+}
+
+/// It loads us into every device link.
+static void extendLink(PassBuilder &PB) {
+  PB.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        addLinkStart(Passes);
+      });
+  // Between openmp-opt and the passes that delete calls.
+  if (hasHookBitcode())
+    PB.registerPeepholeEPCallback(
+        [](FunctionPassManager &Passes, OptimizationLevel) {
+          Passes.addPass(WidenArgumentMemoryPass());
+        });
+  PB.registerFullLinkTimeOptimizationLastEPCallback(
+      [&PB](ModulePassManager &Passes, OptimizationLevel Level) {
+        addLinkEnd(PB, Passes, Level);
+      });
+
+  // The target would merge LDS variables before LayOutLDSPass sees them. The
+  // code generator still does so for those that we leave.
+  if (PassInstrumentationCallbacks *Callbacks =
+          PB.getPassInstrumentationCallbacks())
+    Callbacks->registerShouldRunOptionalPassCallback(
+        [](StringRef Pass, const Any &) {
+          return Pass != amdgpu::LowerLDSPassName;
+        });
+}
+
+/// Surrounds LLVM's own ASan pass.
+static void extendPerFileChecks(PassBuilder &PB) {
+  PB.registerOptimizerLastEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(ExemptDispatchLoadsPass());
+      });
+  PB.registerPipelineStartEPCallback(
+      [&PB](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(PrepareIRInputPass());
+        // Clang has registered LLVM's ASan pass by now, so these follow it.
+        PB.registerOptimizerLastEPCallback(
+            [&PB](ModulePassManager &Passes, OptimizationLevel) {
+              Passes.addPass(FinishStableChecksPass());
+              Passes.addPass(InferImplicitInputsPass(PB));
+            });
+      });
+}
+
+void omptarget_asan::extendPipelines(PassBuilder &PB) {
+  if (checksPerFile())
+    return extendPerFileChecks(PB);
+  extendCompilation(PB);
+  extendLink(PB);
+}

@@ -1,0 +1,177 @@
+//===- Clusters.cpp - Accesses at fixed distances -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Clusters.h"
+#include "AMDGPU.h"
+#include "Accesses.h"
+#include "IndexSum.h"
+#include "LinearAddress.h"
+#include "Versioning.h"
+#include <map>
+#include <set>
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+/// Far beyond any struct or tile, and far from overflow.
+static constexpr unsigned MaxOffsetBits = 24;
+
+namespace {
+
+/// Values and their factors.
+using Terms = std::map<Value *, uint64_t>;
+/// The terms of a 32-bit index, and the size of an element.
+using NarrowTerms = std::pair<Terms, uint64_t>;
+
+/// An index that is computed in 32 bits, and then extended.
+struct NarrowPart {
+  Value *Index;
+  NarrowTerms Variable;
+  int32_t Addend;
+};
+
+/// An address. Those whose variable parts are equal lie at a fixed distance.
+struct Position {
+  Position(Value *Pointer, const DataLayout &DL, Distances Kind);
+
+  std::pair<Terms, std::multiset<NarrowTerms>> Variable;
+  APInt Offset;
+  SmallVector<NarrowPart, 1> Narrow;
+};
+
+} // namespace
+
+static Terms termsOf(const IndexSum &Sum) {
+  Terms All;
+  for (const auto &[Term, Factor] : Sum.Terms)
+    All[Term] = Factor.getZExtValue();
+  return All;
+}
+
+static std::optional<NarrowPart> matchNarrow(Value *Index, const APInt &Scale,
+                                             const DataLayout &DL) {
+  if (Scale.getBitWidth() != 64 || !Index->getType()->isIntegerTy(64) ||
+      !Scale.isStrictlyPositive() || !Scale.isIntN(MaxOffsetBits) ||
+      !(fitsInt32(Index, DL) || fitsUInt32(Index, DL)))
+    return std::nullopt;
+  IndexSum Sum(APInt(32, 0));
+  Sum.add(Index, APInt(32, 1));
+  if (!(Sum.Constant.sext(64) * Scale).isSignedIntN(MaxOffsetBits - 1))
+    return std::nullopt;
+  return NarrowPart{Index,
+                    {termsOf(Sum), Scale.getZExtValue()},
+                    int32_t(Sum.Constant.getSExtValue())};
+}
+
+Position::Position(Value *Pointer, const DataLayout &DL, Distances Kind) {
+  LinearAddress Address(Pointer, DL);
+  IndexSum Sum(Address.Offset);
+  for (const auto &[Index, Scale] : Address.Indices)
+    Sum.add(Index, Scale);
+  Variable.first = termsOf(Sum);
+  Variable.first[Address.Base] = 1;
+  Offset = Sum.Constant;
+  if (Kind == Distances::Certain)
+    return;
+  for (const auto &[Index, Scale] : Sum.Terms) {
+    if (std::optional<NarrowPart> Part = matchNarrow(Index, Scale, DL)) {
+      Variable.first.erase(Index);
+      Variable.second.insert(Part->Variable);
+      Offset += Scale * Part->Addend;
+      Narrow.push_back(std::move(*Part));
+    }
+  }
+}
+
+/// Adds the 32-bit indices of a member at \p Own to \p C, whose first member
+/// is at \p First.
+static void addNarrowIndices(Cluster &C, const Position &First,
+                             const Position &Own, const DataLayout &DL) {
+  for (auto [Range, Model] : zip_equal(C.NarrowIndices, First.Narrow)) {
+    for (const NarrowPart &Part : Own.Narrow) {
+      if (Part.Variable != Model.Variable)
+        continue;
+      Range.Lowest = std::min(Range.Lowest, Part.Addend - Model.Addend);
+      Range.Highest = std::max(Range.Highest, Part.Addend - Model.Addend);
+      if (!fitsInt32(Part.Index, DL))
+        Range.Min = 0;
+      if (!fitsUInt32(Part.Index, DL))
+        Range.Max = INT32_MAX;
+    }
+  }
+}
+
+Value *Cluster::createWraps(IRBuilderBase &B) const {
+  Value *Wraps = B.getFalse();
+  for (const NarrowIndex &Index : NarrowIndices) {
+    int64_t Slack = (Index.Max - Index.Min) - (Index.Highest - Index.Lowest);
+    if (Slack >= UINT32_MAX)
+      continue;
+    // Frozen, so that nothing is concluded from its flags.
+    Value *First = B.CreateFreeze(B.CreateTrunc(Index.First, B.getInt32Ty()));
+    Value *Lowest = B.CreateAdd(First, B.getInt32(Index.Lowest - Index.Min));
+    Wraps = B.CreateOr(B.CreateICmpUGT(Lowest, B.getInt32(Slack)), Wraps);
+  }
+  return Wraps;
+}
+
+SmallVector<Cluster, 2>
+omptarget_asan::clusterAccesses(ArrayRef<Access> Accesses, Distances Kind) {
+  SmallVector<Cluster, 2> Clusters;
+  SmallVector<Position, 0> Firsts;
+  std::map<decltype(Position::Variable), size_t> Numbers;
+
+  for (const Access &A : Accesses) {
+    if (isa<CallBase>(A.instruction()))
+      continue;
+    const DataLayout &DL = A.instruction().getDataLayout();
+    Position Own(A.Pointer->get(), DL, Kind);
+    if (!Own.Offset.isSignedIntN(MaxOffsetBits))
+      continue;
+    auto [It, IsNew] = Numbers.try_emplace(Own.Variable, Clusters.size());
+    if (IsNew) {
+      Firsts.push_back(Own);
+      Clusters.emplace_back();
+      for (const NarrowPart &Part : Own.Narrow)
+        Clusters.back().NarrowIndices.push_back({Part.Index});
+    }
+    Cluster &C = Clusters[It->second];
+    const Position &First = Firsts[It->second];
+    int64_t Offset = Own.Offset.getSExtValue() - First.Offset.getSExtValue();
+    C.Members.push_back(&A);
+    C.Offsets.push_back(Offset);
+    C.Begin = std::min(C.Begin, Offset);
+    C.End = std::max<int64_t>(C.End, Offset + *A.fixedSize());
+    addNarrowIndices(C, First, Own, DL);
+  }
+  return Clusters;
+}
+
+size_t omptarget_asan::countNodeLoads(ArrayRef<Access> Accesses) {
+  Instruction &First = Accesses.front().instruction();
+  const DataLayout &DL = First.getDataLayout();
+  Value *Node = LinearAddress(Accesses.front().Pointer->get(), DL).Base;
+  if (!isa<PHINode>(Node) || joinsVersions(*Node) || findRoot(Node) ||
+      !is_contained({amdgpu::Flat, amdgpu::Global},
+                    Node->getType()->getPointerAddressSpace()))
+    return 0;
+
+  size_t Count = 0;
+  for (Instruction *I = &First;
+       I && Count < Accesses.size() && !I->mayHaveSideEffects();
+       I = I->getNextNode()) {
+    const Access &A = Accesses[Count];
+    if (I != &A.instruction())
+      continue;
+    LinearAddress Field(A.Pointer->get(), DL);
+    if (!isa<LoadInst>(I) || Field.Base != Node || !Field.Indices.empty() ||
+        Field.Offset.uge(MaxNodeSize) || A.Alignment > MaxNodeSize ||
+        Field.Offset.getZExtValue() + *A.fixedSize() > MaxNodeSize)
+      break;
+    ++Count;
+  }
+  return Count > 1 ? Count : 0;
+}

@@ -1,0 +1,124 @@
+//===- IndexWindows.cpp - Tests that the host solves at launch ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "IndexWindows.h"
+#include "AMDGPU.h"
+#include "IndexSum.h"
+#include "LinearAddress.h"
+#include "Tables.h"
+#include "omptarget-asan/Launch.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+std::optional<IndexedBytes> IndexedBytes::match(Value *Pointer, uint64_t Size) {
+  auto *Root =
+      dyn_cast<Argument>(getUnderlyingObject(Pointer, /*MaxLookup=*/0));
+  if (!Root || !amdgpu::isKernel(*Root->getParent()))
+    return std::nullopt;
+  // The sum of two such numbers fits a term.
+  constexpr unsigned Bits = 30;
+  LinearAddress Address(Pointer, Root->getParent()->getDataLayout());
+  if (Address.Base->stripPointerCasts() != Root ||
+      Address.Offset.getBitWidth() != 64 ||
+      !Address.Offset.isSignedIntN(Bits) || !isUIntN(Bits, Size) ||
+      Address.Indices.size() > 1)
+    return std::nullopt;
+
+  int32_t Begin = Address.Offset.getSExtValue();
+  IndexedBytes Bytes = {nullptr,
+                        {Root->getArgNo(), 0, Begin, Begin + int32_t(Size)}};
+  for (const auto &[Index, Scale] : Address.Indices) {
+    if (Scale.isZero() || !Scale.isIntN(Bits))
+      return std::nullopt;
+    Bytes.Index = Index;
+    Bytes.Term.Stride = Scale.getZExtValue();
+  }
+  return Bytes;
+}
+
+static abi::IndexType typeOfIndex(const Value *Index, const DataLayout &DL) {
+  if (Index && fitsInt32(Index, DL))
+    return abi::IndexType::Int32;
+  return !Index || fitsUInt32(Index, DL) ? abi::IndexType::UInt32
+                                         : abi::IndexType::Int64;
+}
+
+void IndexWindows::extend(Terms &All, const abi::WindowTerm &Term) {
+  auto &[Begin, End] =
+      All.try_emplace({Term.Argument, Term.Stride}, Term.Begin, Term.End)
+          .first->second;
+  Begin = std::min(Begin, Term.Begin);
+  End = std::max(End, Term.End);
+}
+
+std::optional<IndexWindows::TestID>
+IndexWindows::add(Instruction &Place, Value *Pointer, Value *Size) {
+  auto *FixedSize = dyn_cast<ConstantInt>(Size);
+  std::optional<IndexedBytes> Bytes =
+      FixedSize ? IndexedBytes::match(Pointer, FixedSize->getZExtValue())
+                : std::nullopt;
+  if (!Bytes)
+    return std::nullopt;
+  auto [It, IsNew] =
+      TestOfIndex.try_emplace({Place.getParent(), Bytes->Index}, Tests.size());
+  if (IsNew)
+    Tests.push_back(
+        {Bytes->Index, {typeOfIndex(Bytes->Index, F.getDataLayout()), {}}});
+  extend(Tests[It->second].Window.second, Bytes->Term);
+  if (!Bytes->Index)
+    extend(AllFixed.Window.second, Bytes->Term);
+  return It->second;
+}
+
+Value *IndexWindows::createTest(IRBuilderBase &B, const Test &T, bool IsRare) {
+  const auto &[Type, Parts] = T.Window;
+  uint32_t Size = sizeOfWindow(Type);
+  if (!Offsets.count(T.Window)) {
+    if (NumBytes + Size > abi::WindowTable::MaxBytes)
+      return nullptr;
+    Offsets[T.Window] = std::exchange(NumBytes, NumBytes + Size);
+    ++Table.front();
+    Table.append({uint32_t(Type), uint32_t(Parts.size())});
+    for (const auto &[Key, Span] : Parts)
+      Table.append(
+          {Key.first, Key.second, uint32_t(Span.first), uint32_t(Span.second)});
+  }
+
+  IRBuilder<> Entry(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  IntegerType *Ty = B.getIntNTy(Size / 2 * CHAR_BIT);
+  auto Load = [&](uint32_t Field) {
+    return amdgpu::createImplicitArgumentLoad(
+        IsRare ? B : Entry, Ty,
+        abi::ArgumentInfo::endOffset(F.arg_size()) + Offsets[T.Window] +
+            Field * Size / 2);
+  };
+  if (!T.Index)
+    return amdgpu::createIsZeroHere(B, Load(1));
+  // Frozen, or the difference would get an induction variable of its own.
+  Value *Position =
+      B.CreateSub(B.CreateFreeze(B.CreateSExtOrTrunc(T.Index, Ty)), Load(0));
+  return B.CreateICmpUGE(Position, Load(1));
+}
+
+Value *IndexWindows::createIsOutside(IRBuilderBase &B, TestID ID, bool IsRare) {
+  return createTest(B, Tests[ID], IsRare);
+}
+
+Value *IndexWindows::createMayBeOutside(IRBuilderBase &B, TestID ID) {
+  const Test &T = Tests[ID];
+  return T.Index || T.Window == AllFixed.Window
+             ? nullptr
+             : createTest(B, AllFixed, /*IsRare=*/false);
+}
+
+void IndexWindows::finish() {
+  if (NumBytes)
+    exportTable(*F.getParent(), ConstantDataArray::get(F.getContext(), Table),
+                F.getName() + abi::WindowTable::Suffix);
+}

@@ -1,0 +1,382 @@
+//===- InsertChecks.cpp - Guard each access with a bounds check -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// An access is compared with the bounds that are known, and only a wave with
+// a lane outside them takes the slow path:
+//
+//   if (anyLane(Address < Begin || Address > End - Size))
+//     Pointer = check(Address, Size);     // harmless if the access is bad
+//   access(Pointer);
+//
+// The bounds of a variable are certain, so its slow path only reports.
+//
+//===----------------------------------------------------------------------===//
+
+#include "AMDGPU.h"
+#include "BoundsCaches.h"
+#include "Clusters.h"
+#include "HookCalls.h"
+#include "IndexWindows.h"
+#include "LinearAddress.h"
+#include "Marks.h"
+#include "Passes.h"
+#include "Tables.h"
+#include "UnprovenAccesses.h"
+#include "Variables.h"
+#include "Versioning.h"
+#include "omptarget-asan/Hooks.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+namespace {
+
+struct Site {
+  Access A;
+  DebugLoc Location;
+};
+
+/// What some bytes can be compared with.
+struct Reference {
+  BoundsSource Source;
+  /// The cheaper way, where there is one.
+  std::optional<IndexWindows::TestID> Window;
+};
+
+/// One test: of an access, or of the fields of a node.
+struct Plan {
+  SmallVector<Site, 1> Sites;
+  /// The bytes to test, counted from the first site's pointer.
+  int64_t Begin = 0;
+  Value *Size = nullptr;
+  Reference Against;
+};
+
+class FunctionChecker {
+public:
+  explicit FunctionChecker(Function &F)
+      : F(F), B(F.getContext()), Fixed(F), Caches(Fixed), Windows(F) {}
+
+  void run();
+
+private:
+  SmallVector<Plan, 0> planChecks();
+  void checkVariable(const Access &A, const BoundsSource &Source);
+  void checkPointer(const Access &A, const Reference &Against);
+  void checkNode(const Plan &P);
+  void answer(RangeQuery Query, const Reference &Against);
+
+  Reference referenceFor(Instruction &Place, Value *Pointer, Value *Size);
+  Value *createIsOutside(const Reference &Against, Value *Pointer, Value *Size,
+                         bool IsRare);
+  Value *askHook(const BoundsSource &Source, Value *Address, Value *Size,
+                 abi::AccessInfo::Type Type, uint32_t ElementSize);
+  void enterSlowPath(Value *IsOutside);
+  Value *leaveSlowPath(Value *Fast, Value *Slow);
+  void performOnlyIf(const Access &A, Value *Condition);
+
+  Function &F;
+  IRBuilder<> B;
+  FixedBounds Fixed;
+  BoundsCaches Caches;
+  IndexWindows Windows;
+};
+
+} // namespace
+
+Reference FunctionChecker::referenceFor(Instruction &Place, Value *Pointer,
+                                        Value *Size) {
+  bool NeedsTest = !isLikelyBad(Place);
+  return {BoundsSource::find(Pointer, Size, Fixed, Caches),
+          optimizesChecksOf(F) && NeedsTest ? Windows.add(Place, Pointer, Size)
+                                            : std::nullopt};
+}
+
+Value *FunctionChecker::createIsOutside(const Reference &Against,
+                                        Value *Pointer, Value *Size,
+                                        bool IsRare) {
+  if (Against.Window)
+    if (Value *IsOutside = Windows.createIsOutside(B, *Against.Window, IsRare))
+      return IsOutside;
+  return (IsRare ? Against.Source.fetchAgain(B) : Against.Source)
+      .createIsOutside(B, Pointer, Size);
+}
+
+/// Returns the address to use, and remembers the bounds that the hook found.
+Value *FunctionChecker::askHook(const BoundsSource &Source, Value *Address,
+                                Value *Size, abi::AccessInfo::Type Type,
+                                uint32_t ElementSize) {
+  VerdictValues Verdict =
+      createCheckCall(B, Address, Size,
+                      abi::AccessInfo::get(Type, ElementSize, Source.Argument));
+  Source.remember(B, {Verdict.SafeBegin, Verdict.SafeEnd});
+  return Verdict.Address;
+}
+
+void FunctionChecker::enterSlowPath(Value *IsOutside) {
+  DebugLoc Location = B.getCurrentDebugLocation();
+  Value *IsNeeded = amdgpu::createAnyLane(B, IsOutside);
+  B.SetInsertPoint(SplitBlockAndInsertIfThen(
+      IsNeeded, &*B.GetInsertPoint(), /*Unreachable=*/false,
+      MDBuilder(F.getContext()).createUnlikelyBranchWeights()));
+  B.SetCurrentDebugLocation(Location);
+}
+
+Value *FunctionChecker::leaveSlowPath(Value *Fast, Value *Slow) {
+  BasicBlock *SlowPath = B.GetInsertBlock();
+  BasicBlock *Join = SlowPath->getSingleSuccessor();
+  B.SetInsertPoint(&Join->front());
+  PHINode *Merged = B.CreatePHI(Fast->getType(), 2);
+  for (BasicBlock *From : predecessors(Join))
+    Merged->addIncoming(From == SlowPath ? Slow : Fast, From);
+  return Merged;
+}
+
+/// Zero; but a compare-and-swap succeeds, or its loop would never end.
+static Constant *resultOfSkipping(const Instruction &I) {
+  if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
+    return ConstantStruct::getAnon(
+        {Constant::getNullValue(Exchange->getCompareOperand()->getType()),
+         ConstantInt::getTrue(I.getContext())});
+  return Constant::getNullValue(I.getType());
+}
+
+void FunctionChecker::performOnlyIf(const Access &A, Value *Condition) {
+  Instruction &I = A.instruction();
+  BasicBlock *Head = I.getParent();
+  Instruction *Then =
+      SplitBlockAndInsertIfThen(Condition, &I, /*Unreachable=*/false);
+  if (!I.use_empty()) {
+    PHINode *Result = IRBuilder<>(&I).CreatePHI(I.getType(), 2);
+    I.replaceAllUsesWith(Result);
+    Result->addIncoming(resultOfSkipping(I), Head);
+    Result->addIncoming(&I, Then->getParent());
+  }
+  I.moveBefore(Then);
+}
+
+void FunctionChecker::checkVariable(const Access &A,
+                                    const BoundsSource &Source) {
+  Value *Size = B.CreateZExt(A.Size, B.getInt64Ty());
+  Value *IsOutside = Source.createIsOutside(B, A.Pointer->get(), Size);
+  if (!isLikelyBad(A.instruction()))
+    enterSlowPath(IsOutside);
+
+  // A stack variable may yet move to registers, so its address is nominal.
+  constexpr uint32_t NominalAddress = 1 << 20;
+  Value &Variable = *Source.Variable;
+  Value *Begin = amdgpu::createFlatAddress(
+      B, isa<AllocaInst>(Variable)
+             ? B.CreateIntToPtr(B.getInt32(NominalAddress), Variable.getType())
+             : &Variable);
+  createReportCall(B, abi::Fault::VariableOverflow,
+                   abi::AccessInfo::get(A.type(), A.ElementSize), Source.Offset,
+                   Size, Begin, *sizeOfVariable(Variable),
+                   getVariableRecord(*F.getParent(), Variable));
+  B.SetInsertPoint(&A.instruction());
+  performOnlyIf(A, B.CreateNot(IsOutside));
+}
+
+/// Whether a harmless global address can stand in for that of \p A.
+static bool canRedirect(const Access &A) {
+  unsigned AddressSpace = A.Pointer->get()->getType()->getPointerAddressSpace();
+  return A.Kind != Access::Call && AddressSpace != amdgpu::LDS &&
+         AddressSpace != amdgpu::Private &&
+         A.fixedSize().value_or(UINT64_MAX) <= abi::SinkSize &&
+         A.Alignment <= abi::SinkSize;
+}
+
+void FunctionChecker::checkPointer(const Access &A, const Reference &Against) {
+  Value *Pointer = A.Pointer->get();
+  Value *Size = B.CreateZExt(A.Size, B.getInt64Ty());
+  bool IsRare = isInFallback(A.instruction());
+  // Or a loop would have two induction variables: this, and its address.
+  if (IsRare)
+    Pointer = B.CreateFreeze(Pointer);
+  Value *Address = amdgpu::createFlatAddress(B, Pointer);
+  unsigned Depth = 0;
+  auto Enter = [&](Value *Condition) {
+    enterSlowPath(Condition);
+    IsRare = true;
+    ++Depth;
+  };
+  if (Against.Window && !IsRare)
+    if (Value *MayBeOutside = Windows.createMayBeOutside(B, *Against.Window))
+      Enter(MayBeOutside);
+  if (!isLikelyBad(A.instruction()))
+    Enter(createIsOutside(Against, Pointer, Size, IsRare));
+
+  // A member's offset stays out of registers: it is added only in the access,
+  // and here, to a value that cannot be hoisted.
+  LinearAddress Place(A.Pointer->get(), F.getDataLayout());
+  bool IsUniform = amdgpu::isPlainlyUniform(A.Pointer->get());
+  bool IsMember = IsUniform && Against.Source.Argument && canRedirect(A) &&
+                  Place.Indices.empty() && !Place.Offset.isZero();
+  if (IsMember)
+    Address = B.CreateAdd(
+        amdgpu::createFirstLane(B, amdgpu::createFlatAddress(B, Place.Base)),
+        B.getInt64(Place.Offset.getSExtValue()));
+  // The failed test of its range has just refilled its cache.
+  BoundsSource Source = Against.Source;
+  Source.IsCache &= !isLikelyBad(A.instruction());
+  Value *Allowed = askHook(Source, Address, Size, A.type(), A.ElementSize);
+
+  // A load of a mapped scalar can then stay a scalar instruction.
+  if (IsUniform && A.fixedSize() && !isInFallback(A.instruction()))
+    Allowed = amdgpu::createFirstLane(B, Allowed);
+  auto Join = [&](Value *Fast, Value *Slow) {
+    for (; Depth; --Depth)
+      Slow = leaveSlowPath(Fast, Slow);
+    return Slow;
+  };
+  if (!canRedirect(A))
+    return performOnlyIf(A,
+                         Join(B.getTrue(), B.CreateICmpEQ(Allowed, Address)));
+  Value *Safe = B.CreateIntToPtr(Allowed, Pointer->getType());
+  if (!IsMember)
+    return A.Pointer->set(Join(Pointer, Safe));
+  Value *Base = Join(Place.Base, B.CreatePtrAdd(Safe, B.getInt(-Place.Offset)));
+  B.SetInsertPoint(&A.instruction());
+  A.Pointer->set(B.CreatePtrAdd(Base, B.getInt(Place.Offset)));
+}
+
+/// Tests the fields of a node at once, and moves their common pointer if any is
+/// bad. Each bad one is reported, and all read as zero, like the elements of a
+/// vector. That costs less than versioning, where the loop is little else.
+void FunctionChecker::checkNode(const Plan &P) {
+  static_assert(2 * MaxNodeSize <= abi::SinkSize);
+  auto AddressOf = [&](const Site &Field) {
+    return LinearAddress(Field.A.Pointer->get(), F.getDataLayout());
+  };
+  LinearAddress First = AddressOf(P.Sites.front());
+  Value *Node = First.Base;
+  enterSlowPath(P.Against.Source.createIsOutside(
+      B, B.CreatePtrAdd(Node, B.getInt(First.Offset + P.Begin)), P.Size));
+
+  Value *Original = amdgpu::createFlatAddress(B, Node), *Moved = Original;
+  for (const Site &Field : P.Sites) {
+    B.SetCurrentDebugLocation(Field.Location);
+    Value *Address = B.CreateAdd(Original, B.getInt(AddressOf(Field).Offset));
+    Value *Allowed = askHook(P.Against.Source, Address, Field.A.Size,
+                             Field.A.type(), Field.A.ElementSize);
+    Value *EquallyAligned =
+        B.CreateOr(Allowed, B.CreateAnd(Original, MaxNodeSize - 1));
+    Moved =
+        B.CreateSelect(B.CreateICmpEQ(Allowed, Address), Moved, EquallyAligned);
+  }
+  Value *Safe = leaveSlowPath(Node, B.CreateIntToPtr(Moved, Node->getType()));
+  for (const Site &Field : P.Sites)
+    Field.A.Pointer->set(
+        B.CreatePtrAdd(Safe, B.getInt(AddressOf(Field).Offset)));
+}
+
+void FunctionChecker::answer(RangeQuery Query, const Reference &Against) {
+  const BoundsSource &Source = Against.Source;
+  B.SetInsertPoint(Query.Call);
+  auto Test = [&] {
+    return createIsOutside(Against, Query.pointer(), Query.size(),
+                           /*IsRare=*/false);
+  };
+  Value *IsOutside = Test();
+  if (Source.IsCache) {
+    enterSlowPath(IsOutside);
+    askHook(Source, amdgpu::createFlatAddress(B, Query.pointer()),
+            B.getInt64(0), abi::AccessInfo::Read, /*ElementSize=*/0);
+    IsOutside = leaveSlowPath(B.getFalse(), Test());
+  }
+  Query.Call->replaceAllUsesWith(IsOutside);
+  Query.Call->eraseFromParent();
+}
+
+/// A bad address is not in bounds, and one that claims to be is poison. The
+/// code generator would take a sum in its index for one that cannot wrap.
+static void dropInBounds(Value *Pointer) {
+  while (auto *GEP = dyn_cast<GetElementPtrInst>(Pointer)) {
+    GEP->dropPoisonGeneratingFlags();
+    Pointer = GEP->getPointerOperand();
+  }
+}
+
+SmallVector<Plan, 0> FunctionChecker::planChecks() {
+  SmallVector<Plan, 0> Plans;
+  SmallVector<Access> All = findUnprovenAccesses(F);
+  for (ArrayRef<Access> Rest = All; !Rest.empty();) {
+    const Access &A = Rest.front();
+    Plan &P = Plans.emplace_back();
+    size_t Count = optimizesChecksOf(F) ? countNodeLoads(Rest) : 0;
+    for (const Access &Each : Rest.take_front(std::max<size_t>(Count, 1))) {
+      P.Sites.push_back({Each, Each.location()});
+      dropInBounds(Each.Pointer->get());
+    }
+    if (Count) {
+      Cluster Fields =
+          clusterAccesses(Rest.take_front(Count), Distances::Certain).front();
+      P.Begin = Fields.Begin;
+      P.Size = B.getInt64(Fields.End - Fields.Begin);
+    } else {
+      P.Size = A.Size;
+    }
+    // Code is safe to call, but data is not, so a call shares no bounds.
+    P.Against = A.Kind == Access::Call
+                    ? Reference{Caches.createCache(), std::nullopt}
+                    : referenceFor(A.instruction(), A.Pointer->get(), P.Size);
+    Rest = Rest.drop_front(P.Sites.size());
+  }
+  return Plans;
+}
+
+void FunctionChecker::run() {
+  // Checks add phis and drop locations, so learn all about the accesses first.
+  SmallVector<std::pair<RangeQuery, Reference>, 0> Queries;
+  for (Instruction &I : instructions(F))
+    if (std::optional<RangeQuery> Query = RangeQuery::match(I))
+      Queries.emplace_back(*Query,
+                           referenceFor(I, Query->pointer(), Query->size()));
+  SmallVector<Plan, 0> Plans = planChecks();
+  if (optimizesChecksOf(F))
+    Caches.fill();
+
+  for (const auto &[Query, Against] : Queries)
+    answer(Query, Against);
+  for (const Plan &P : Plans) {
+    const auto &[A, Location] = P.Sites.front();
+    B.SetInsertPoint(&A.instruction());
+    B.SetCurrentDebugLocation(Location);
+    if (P.Sites.size() > 1)
+      checkNode(P);
+    else if (P.Against.Source.Variable)
+      checkVariable(A, P.Against.Source);
+    else
+      checkPointer(A, P.Against);
+    // Claims about the value, such as nonnull, are false if the access fails.
+    for (const Site &S : P.Sites)
+      S.A.instruction().dropPoisonGeneratingMetadata();
+  }
+  Caches.finish();
+  Windows.finish();
+  if (optimizesChecksOf(F))
+    amdgpu::simplifyAnyLane(F);
+}
+
+PreservedAnalyses InsertChecksPass::run(Module &M, ModuleAnalysisManager &) {
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    gatherAllocas(F);
+    if (!isInstrumented(F))
+      continue;
+    // A phi may lead from good code to a pointer that is derived from itself.
+    removeUnreachableBlocks(F);
+    FunctionChecker(F).run();
+  }
+  RangeQuery::removeDeclarations(M);
+  return PreservedAnalyses::none();
+}

@@ -1,0 +1,148 @@
+//===- Versioning.cpp - Run code unchecked where that is safe -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Versioning.h"
+#include "AMDGPU.h"
+#include "Clusters.h"
+#include "UnprovenAccesses.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/SSAUpdater.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+static constexpr StringLiteral QueryPrefix = "asan.leaves_bounds.p";
+
+static constexpr StringLiteral FallbackMark = "asan.fallback";
+static constexpr StringLiteral LikelyBadMark = "asan.likely_bad";
+
+Value *RangeQuery::create(IRBuilderBase &B, Value *Pointer, Value *Size) {
+  FunctionCallee Query = B.GetInsertBlock()->getModule()->getOrInsertFunction(
+      (QueryPrefix + Twine(Pointer->getType()->getPointerAddressSpace())).str(),
+      B.getInt1Ty(), Pointer->getType(), B.getInt64Ty());
+  return B.CreateCall(Query, {Pointer, Size});
+}
+
+std::optional<RangeQuery> RangeQuery::match(Instruction &I) {
+  auto *Call = dyn_cast<CallInst>(&I);
+  if (Call && Call->getCalledOperand()->getName().starts_with(QueryPrefix))
+    return RangeQuery{Call};
+  return std::nullopt;
+}
+
+void RangeQuery::removeDeclarations(Module &M) {
+  for (Function &F : make_early_inc_range(M))
+    if (F.getName().starts_with(QueryPrefix))
+      F.eraseFromParent();
+}
+
+bool omptarget_asan::isInFallback(const Instruction &I) {
+  return I.hasMetadata(FallbackMark);
+}
+
+bool omptarget_asan::joinsVersions(const Value &V) {
+  const auto *Phi = dyn_cast<PHINode>(&V);
+  auto IsCopy = [](const BasicBlock *Block) {
+    return isInFallback(*Block->getTerminator());
+  };
+  return Phi && any_of(Phi->blocks(), IsCopy) && !IsCopy(Phi->getParent());
+}
+
+bool omptarget_asan::isLikelyBad(const Instruction &I) {
+  return I.hasMetadata(LikelyBadMark);
+}
+
+bool omptarget_asan::canVersion(const Instruction &I) {
+  // The waves of a team may choose differently, yet must meet at one barrier.
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return !isInFallback(I) && !isa<AllocaInst, IndirectBrInst>(I) &&
+         !I.getType()->isTokenTy() &&
+         !(Call && (Call->isConvergent() || Call->cannotDuplicate()));
+}
+
+/// Lets the code after \p Region use its values or their \p Copies, whichever
+/// were computed.
+static void joinCopies(ArrayRef<BasicBlock *> Region,
+                       ValueToValueMapTy &Copies) {
+  auto IsInside = [&](const BasicBlock *Block) { return Copies.count(Block); };
+  auto CopyOf = [&](Value *V) {
+    Value *Copy = Copies.lookup(V);
+    return Copy ? Copy : V;
+  };
+  for (BasicBlock *Block : Region)
+    for (BasicBlock *Exit : successors(Block))
+      if (!IsInside(Exit))
+        for (PHINode &Phi : Exit->phis())
+          Phi.addIncoming(CopyOf(Phi.getIncomingValueForBlock(Block)),
+                          cast<BasicBlock>(CopyOf(Block)));
+
+  for (BasicBlock *Block : Region) {
+    for (Instruction &I : *Block) {
+      SSAUpdater Updater;
+      Updater.Initialize(I.getType(), I.getName());
+      Updater.AddAvailableValue(Block, &I);
+      Updater.AddAvailableValue(cast<BasicBlock>(CopyOf(Block)), CopyOf(&I));
+      SmallVector<Use *> Outside;
+      for (Use &U : I.uses()) {
+        auto *Phi = dyn_cast<PHINode>(U.getUser());
+        if (!IsInside(Phi ? Phi->getIncomingBlock(U)
+                          : cast<Instruction>(U.getUser())->getParent()))
+          Outside.push_back(&U);
+      }
+      for (Use *U : Outside)
+        Updater.RewriteUse(*U);
+    }
+  }
+}
+
+void omptarget_asan::versionRegion(BasicBlock &Guard,
+                                   ArrayRef<BasicBlock *> Region,
+                                   Value *IsUnsafe, ArrayRef<Cluster> Covered,
+                                   bool IsExact) {
+  ValueToValueMapTy Copies;
+  SmallVector<BasicBlock *> Checked;
+  for (BasicBlock *Block : Region) {
+    Checked.push_back(
+        CloneBasicBlock(Block, Copies, ".checked", Guard.getParent()));
+    Copies[Block] = Checked.back();
+  }
+  remapInstructionsInBlocks(Checked, Copies);
+
+  BasicBlock *Entry = Guard.getSingleSuccessor();
+  Instruction *Jump = Guard.getTerminator();
+  IRBuilder<> B(Jump);
+  B.CreateCondBr(amdgpu::createAnyLane(B, IsUnsafe),
+                 cast<BasicBlock>(Copies[Entry]), Entry,
+                 MDBuilder(B.getContext()).createUnlikelyBranchWeights());
+  Jump->eraseFromParent();
+  joinCopies(Region, Copies);
+
+  for (BasicBlock *Block : Checked) {
+    for (Instruction &I : make_early_inc_range(*Block)) {
+      if (I.mayReadOrWriteMemory() || I.isTerminator())
+        I.setMetadata(FallbackMark, MDNode::get(B.getContext(), {}));
+      // InstCombine would make one load of the two, after the copies join.
+      if (isa<LoadInst>(I)) {
+        auto *Frozen = new FreezeInst(&I, "", std::next(I.getIterator()));
+        I.replaceUsesWithIf(Frozen, [&](Use &U) {
+          return !is_contained(Checked,
+                               cast<Instruction>(U.getUser())->getParent());
+        });
+      }
+    }
+  }
+
+  for (const Cluster &C : Covered) {
+    for (const Access *A : C.Members) {
+      markInBounds(A->instruction());
+      if (IsExact)
+        cast<Instruction>(Copies[&A->instruction()])
+            ->setMetadata(LikelyBadMark, MDNode::get(B.getContext(), {}));
+    }
+  }
+}

@@ -1,0 +1,122 @@
+//===- ShrinkHooks.cpp - Make the hooks small -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Every program carries the hooks, and a small kernel is smaller than they are.
+//
+//===----------------------------------------------------------------------===//
+
+#include "AMDGPU.h"
+#include "Calls.h"
+#include "HookCalls.h"
+#include "Passes.h"
+#include "Tables.h"
+#include "omptarget-asan/Hooks.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
+#include "llvm/IR/OptBisect.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/ADCE.h"
+#include "llvm/Transforms/Scalar/SCCP.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+namespace {
+/// Keeps those passes of the code generator from the hooks that buy speed with
+/// size. They ignore optsize.
+class HookGate : public OptPassGate {
+public:
+  bool isEnabled() const override { return true; }
+
+  bool shouldRunPass(StringRef Pass, StringRef Unit) override {
+    if (Unit.starts_with(("function (" + Twine(abi::hook::Prefix)).str()) &&
+        amdgpu::buysSpeedWithSize(Pass))
+      return false;
+    OptPassGate &Bisection = getGlobalPassGate();
+    return !Bisection.isEnabled() || Bisection.shouldRunPass(Pass, Unit);
+  }
+};
+} // namespace
+
+/// Whether \p V is known by the time that the image is loaded.
+static bool isFixed(const Value *V) {
+  const auto *Cast = dyn_cast<PtrToIntOperator>(V);
+  return isa<ConstantInt>(V) ||
+         (Cast && isa<GlobalVariable>(Cast->getPointerOperand()) &&
+          Cast->getPointerAddressSpace() == amdgpu::Global);
+}
+
+/// Has \p Hook read \p Params from a table, whose row its calls pass in place
+/// of the first.
+static void tabulate(Function &Hook, ArrayRef<Argument *> Params) {
+  SetVector<Constant *> Rows;
+  Argument &RowParam = *Params.front();
+  for (CallInst *Call : directCallsOf(&Hook)) {
+    SmallVector<Constant *> Fields;
+    for (const Argument *Param : Params)
+      Fields.push_back(cast<Constant>(Call->getArgOperand(Param->getArgNo())));
+    Constant *Row = ConstantStruct::getAnon(Fields);
+    Rows.insert(Row);
+    Call->setArgOperand(
+        RowParam.getArgNo(),
+        ConstantInt::get(RowParam.getType(), find(Rows, Row) - Rows.begin()));
+  }
+
+  Type *RowType = Rows.front()->getType();
+  Value *Table =
+      createTable(*Hook.getParent(),
+                  ConstantArray::get(ArrayType::get(RowType, Rows.size()),
+                                     Rows.getArrayRef()),
+                  "asan.calls");
+  IRBuilder<> B(&*Hook.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Value *Row = B.CreateGEP(RowType, Table, &RowParam);
+  for (auto [Field, Param] : enumerate(Params))
+    Param->replaceUsesWithIf(
+        B.CreateLoad(Param->getType(), B.CreateStructGEP(RowType, Row, Field)),
+        [&](Use &U) { return U.getUser() != Row; });
+}
+
+/// Rebuilds \p Hook for the constants that its callers pass. The parameters
+/// that this leaves unused are dropped later.
+static void specialize(Function &Hook, ModuleAnalysisManager &AM) {
+  SmallVector<Argument *> Varying;
+  for (Argument &Param : Hook.args()) {
+    SmallVector<Value *> Operands;
+    for (CallInst *Call : directCallsOf(&Hook))
+      Operands.push_back(Call->getArgOperand(Param.getArgNo()));
+    if (!all_of(Operands, isFixed))
+      continue;
+    if (all_equal(Operands))
+      Param.replaceAllUsesWith(Operands.front());
+    else
+      Varying.push_back(&Param);
+  }
+  // It has the most parameters, and its speed does not matter.
+  if (Hook.getName() == abi::hook::Report && Varying.size() > 1)
+    tabulate(Hook, Varying);
+
+  FunctionPassManager Passes;
+  Passes.addPass(SCCPPass());
+  Passes.addPass(SimplifyCFGPass());
+  Passes.addPass(InstCombinePass());
+  Passes.addPass(SimplifyCFGPass());
+  Passes.addPass(ADCEPass());
+  Passes.run(Hook,
+             AM.getResult<FunctionAnalysisManagerModuleProxy>(*Hook.getParent())
+                 .getManager());
+}
+
+PreservedAnalyses ShrinkHooksPass::run(Module &M, ModuleAnalysisManager &AM) {
+  for (Function &F : M)
+    if (F.getName().starts_with(abi::hook::Prefix) && F.hasLocalLinkage() &&
+        !F.use_empty() && !F.hasAddressTaken())
+      specialize(F, AM);
+  static HookGate Gate;
+  M.getContext().setOptPassGate(Gate);
+  return PreservedAnalyses::none();
+}
