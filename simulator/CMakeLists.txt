@@ -54,7 +54,8 @@ add_library(simulator-gpu STATIC
   memory/Allocator.cpp
   memory/FreeRanges.cpp
   memory/PageTable.cpp
-  memory/Pages.cpp)
+  memory/Pages.cpp
+  memory/SvmRanges.cpp)
 target_link_libraries(simulator-gpu PUBLIC simulator-common)
 # An instruction rounds where the GPU does, and nowhere else.
 target_compile_options(simulator-gpu PRIVATE
@@ -70,6 +71,7 @@ add_library(simulator-hsa SHARED
   hsa/Runtime.cpp
   hsa/Signal.cpp
   hsa/SignalApi.cpp
+  hsa/SvmApi.cpp
   hsa/SystemApi.cpp
   hsa/TaskThread.cpp)
 target_link_libraries(simulator-hsa PRIVATE simulator-gpu)

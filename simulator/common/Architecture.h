@@ -21,6 +21,8 @@ enum class Family { Cdna2, Cdna3, Rdna3 };
 struct Architecture {
   llvm::StringLiteral Name;
   llvm::StringLiteral IsaName;
+  /// The family's instruction set; empty if it belongs to none.
+  llvm::StringLiteral GenericIsaName;
   llvm::StringLiteral ProductName;
   Family Kind;
   uint32_t ElfMachine;

@@ -24,6 +24,8 @@ static bool fromJSON(const json::Value &Value, Config &C, json::Path Path) {
          Map.map("threads", C.Threads) &&
          Map.map("resident_groups", C.ResidentGroups) &&
          Map.map("ascending_addresses", C.AscendingAddresses) &&
+         Map.map("large_bar", C.LargeBar) &&
+         Map.map("generic_isa", C.GenericIsa) &&
          Map.map("pcie_atomics", C.PcieAtomics) &&
          Map.map("verbose", C.Verbose);
 }
@@ -37,6 +39,8 @@ std::string Config::serialize() const {
                       {"threads", Threads},
                       {"resident_groups", ResidentGroups},
                       {"ascending_addresses", AscendingAddresses},
+                      {"large_bar", LargeBar},
+                      {"generic_isa", GenericIsa},
                       {"pcie_atomics", PcieAtomics},
                       {"verbose", Verbose}};
   std::string Text;

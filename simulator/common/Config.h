@@ -34,6 +34,8 @@ struct Config {
   /// Workgroups of one dispatch that can have started and not finished.
   uint64_t ResidentGroups = 32;
   bool AscendingAddresses = false;
+  bool LargeBar = false;
+  bool GenericIsa = false;
   bool PcieAtomics = false;
   bool Verbose = false;
 

@@ -52,10 +52,11 @@ struct Pool {
   }
 
   /// Without a large BAR, the CPU can never reach VRAM.
-  hsa_amd_memory_pool_access_t accessFrom(hsa_agent_t Other) const {
+  hsa_amd_memory_pool_access_t accessFrom(hsa_agent_t Other,
+                                          bool HasLargeBar) const {
     if (Other.handle == Agent.handle)
       return HSA_AMD_MEMORY_POOL_ACCESS_ALLOWED_BY_DEFAULT;
-    if (Kind == Lds || Other.handle == Runtime::Cpu.handle)
+    if (Kind == Lds || (Other.handle == Runtime::Cpu.handle && !HasLargeBar))
       return HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
     return HSA_AMD_MEMORY_POOL_ACCESS_DISALLOWED_BY_DEFAULT;
   }
@@ -127,7 +128,8 @@ hsa_status_t hsa_amd_agent_memory_pool_get_info(
   if (!Found)
     return InvalidPool;
 
-  hsa_amd_memory_pool_access_t Access = Found->accessFrom(Agent);
+  hsa_amd_memory_pool_access_t Access =
+      Found->accessFrom(Agent, Machine->Options.LargeBar);
   switch (rawValue(Attribute)) {
   case HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS:
     return answer<uint32_t>(Out, Access);

@@ -16,7 +16,7 @@ using namespace llvm;
 /// From a later version of the API than the headers.
 static constexpr uint32_t AgentInfoTimestampFrequency = 0xA016;
 
-static constexpr hsa_isa_t TheIsa = {1};
+static constexpr hsa_isa_t OwnIsa = {1}, GenericIsa = {2};
 
 hsa_status_t hsa_init() { return Runtime::acquire(); }
 hsa_status_t hsa_shut_down() { return Runtime::release(); }
@@ -86,6 +86,10 @@ hsa_status_t hsa_system_get_info(hsa_system_info_t Attribute, void *Out) {
     return answer<uint64_t>(Out, timestamp());
   case HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY:
     return answer<uint64_t>(Out, TimestampHz);
+  case HSA_AMD_SYSTEM_INFO_SVM_SUPPORTED:
+    return answer<bool>(Out, true);
+  case HSA_AMD_SYSTEM_INFO_SVM_ACCESSIBLE_BY_DEFAULT:
+    return answer<bool>(Out, false);
   default:
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   }
@@ -179,7 +183,7 @@ static hsa_status_t getGpuInfo(const Architecture &Arch, uint32_t Attribute,
   case HSA_AMD_AGENT_INFO_PRODUCT_NAME:
     return answerName(Out, Arch.ProductName);
   case HSA_AGENT_INFO_ISA:
-    return answer<hsa_isa_t>(Out, TheIsa);
+    return answer<hsa_isa_t>(Out, OwnIsa);
   case HSA_AGENT_INFO_FAST_F16_OPERATION:
     return answer<bool>(Out, true);
   case HSA_AGENT_INFO_WORKGROUP_MAX_DIM:
@@ -210,6 +214,15 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t Agent, hsa_agent_info_t Attribute,
   return getCpuInfo(rawValue(Attribute), Out);
 }
 
+/// Empty if the GPUs have no such instruction set.
+static StringRef nameOf(const Runtime &Machine, hsa_isa_t Isa) {
+  if (Isa.handle == OwnIsa.handle)
+    return Machine.Arch.IsaName;
+  if (Isa.handle == GenericIsa.handle && Machine.Options.GenericIsa)
+    return Machine.Arch.GenericIsaName;
+  return {};
+}
+
 hsa_status_t hsa_agent_iterate_isas(hsa_agent_t Agent,
                                     hsa_status_t (*Visit)(hsa_isa_t, void *),
                                     void *Data) {
@@ -220,7 +233,12 @@ hsa_status_t hsa_agent_iterate_isas(hsa_agent_t Agent,
     return HSA_STATUS_ERROR_INVALID_AGENT;
   if (!Visit)
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
-  return Machine->deviceOf(Agent) ? Visit(TheIsa, Data) : HSA_STATUS_SUCCESS;
+  if (Machine->deviceOf(Agent))
+    for (hsa_isa_t Isa : {OwnIsa, GenericIsa})
+      if (!nameOf(*Machine, Isa).empty())
+        if (hsa_status_t Status = Visit(Isa, Data))
+          return Status;
+  return HSA_STATUS_SUCCESS;
 }
 
 hsa_status_t hsa_isa_get_info_alt(hsa_isa_t Isa, hsa_isa_info_t Attribute,
@@ -228,10 +246,10 @@ hsa_status_t hsa_isa_get_info_alt(hsa_isa_t Isa, hsa_isa_info_t Attribute,
   Runtime *Machine = Runtime::get();
   if (!Machine)
     return HSA_STATUS_ERROR_NOT_INITIALIZED;
-  if (Isa.handle != TheIsa.handle)
+  StringRef Name = nameOf(*Machine, Isa);
+  if (Name.empty())
     return HSA_STATUS_ERROR_INVALID_ISA;
   // As in ROCm, the length counts the terminator.
-  StringRef Name = Machine->Arch.IsaName;
   if (rawValue(Attribute) == HSA_ISA_INFO_NAME_LENGTH)
     return answer<uint32_t>(Out, Name.size() + 1);
   if (rawValue(Attribute) != HSA_ISA_INFO_NAME || !Out)

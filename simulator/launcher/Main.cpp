@@ -38,6 +38,8 @@ Runs PROGRAM on simulated AMD GPUs, and returns its exit status.
   --threads N            Host threads that run kernels (default: one a core)
   --resident-groups N    Workgroups of a kernel that run at once (default: 32)
   --ascending-addresses  Place later device allocations higher, not lower
+  --large-bar            Let the host read and write device memory
+  --generic-isa          List a generic ISA after a GPU's own, as newer ROCm does
   --pcie-atomics         Carry add, swap and compare-and-swap to host memory
   --verbose              Name the instruction behind each fault and trap
   --help                 Show this text
@@ -66,6 +68,8 @@ static Error setOption(Config &Options, StringRef Name, StringRef Value) {
   else if (Name == "stats")
     Options.StatsFile = Value;
   Options.AscendingAddresses |= Name == "ascending-addresses";
+  Options.LargeBar |= Name == "large-bar";
+  Options.GenericIsa |= Name == "generic-isa";
   Options.PcieAtomics |= Name == "pcie-atomics";
   Options.Verbose |= Name == "verbose";
   return Error::success();
@@ -82,6 +86,8 @@ static Expected<Config> parseOptions(int Argc, char **Argv) {
       {"threads", required_argument, nullptr, 0},
       {"resident-groups", required_argument, nullptr, 0},
       {"ascending-addresses", no_argument, nullptr, 0},
+      {"large-bar", no_argument, nullptr, 0},
+      {"generic-isa", no_argument, nullptr, 0},
       {"pcie-atomics", no_argument, nullptr, 0},
       {"verbose", no_argument, nullptr, 0},
       {"help", no_argument, nullptr, 'h'},

@@ -10,8 +10,6 @@
 #include "llvm/Support/MathExtras.h"
 
 #include <cstdlib>
-#include <sys/mman.h>
-#include <unistd.h>
 
 using namespace llvm;
 
@@ -49,7 +47,8 @@ Allocator::Allocator(const Architecture &Arch, const Config &Options,
                                            : FreeRanges::End::High),
       UseFragments(StringRef(std::getenv("HSA_DISABLE_FRAGMENT_ALLOCATOR")) !=
                    "1"),
-      Reserved(std::move(Range)), Devices(Options.Devices) {
+      HasLargeBar(Options.LargeBar), Reserved(std::move(Range)),
+      Devices(Options.Devices) {
   // The first block stays unused, as a guard against the mapping below.
   Addresses.add(alignTo(Reserved.address(), BlockSize) + BlockSize,
                 Reserved.size() - 2 * BlockSize);
@@ -64,10 +63,14 @@ Expected<uint64_t> Allocator::takeAddresses(uint64_t Size) {
 Expected<std::shared_ptr<Mapping>> Allocator::mapVram(unsigned Device,
                                                       uint64_t Size) {
   auto Range = std::make_shared<Mapping>();
-  if (Error Err = Pages::allocate(Size).moveInto(Range->Backing))
-    return Err;
   if (Error Err = takeAddresses(Size).moveInto(Range->Address))
     return Err;
+  if (Error Err = (HasLargeBar ? Pages::allocateWithAlias(Size, Range->Address)
+                               : Pages::allocate(Size))
+                      .moveInto(Range->Backing)) {
+    Addresses.add(Range->Address, footprint(Size));
+    return Err;
+  }
   Range->Size = Size;
   Range->Data = Range->Backing.data();
   Table.map(Range, DeviceSet(1) << Device);
@@ -75,7 +78,10 @@ Expected<std::shared_ptr<Mapping>> Allocator::mapVram(unsigned Device,
 }
 
 void Allocator::unmapBlock(uint64_t Block) {
-  Addresses.add(Block, footprint(Table.find(Block)->Size));
+  uint64_t Size = Table.find(Block)->Size;
+  if (HasLargeBar)
+    Pages::removeAlias(Size, Block);
+  Addresses.add(Block, footprint(Size));
   Table.unmap(Block);
 }
 
@@ -220,13 +226,6 @@ bool Allocator::allowAccess(uint64_t Address, DeviceSet Granted) {
   return true;
 }
 
-/// Whether the host has all of these addresses mapped.
-static bool isMappedOnHost(uint64_t Address, uint64_t Size) {
-  uint64_t First = alignDown(Address, ::getpagesize());
-  return ::msync(reinterpret_cast<void *>(First), Address + Size - First,
-                 MS_ASYNC) == 0;
-}
-
 Expected<uint64_t> Allocator::lock(uint64_t HostAddress, uint64_t Size,
                                    DeviceSet Granted) {
   if (Size > MaxSystemBytes || !isMappedOnHost(HostAddress, Size) ||
@@ -265,6 +264,18 @@ void Allocator::unlock(uint64_t HostAddress) {
   }
   Locks.erase(First, Last);
   EndedLocks.erase(HostAddress);
+}
+
+bool Allocator::isOrdinaryMemory(uint64_t Address, uint64_t Size) const {
+  if (Size > MaxSystemBytes || !isMappedOnHost(Address, Size) ||
+      isDeviceAddress(Address))
+    return false;
+  std::lock_guard Lock(Mutex);
+  auto Next = Allocations.lower_bound(Address + Size);
+  if (Next == Allocations.begin())
+    return true;
+  const Allocation &Last = std::prev(Next)->second;
+  return Last.Address + Last.Size <= Address;
 }
 
 std::optional<Allocation> Allocator::find(uint64_t Address) const {

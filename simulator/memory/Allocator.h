@@ -5,8 +5,9 @@
 //===----------------------------------------------------------------------===//
 //
 // Device addresses come from a range that is reserved in the host's address
-// space and never made accessible, while the bytes live elsewhere. So the host
-// faults on a device pointer, and no host pointer is ever a device pointer.
+// space, while the bytes live elsewhere. So no host pointer is ever a device
+// pointer, and the host faults on one unless a large BAR shows it the bytes.
+// Freed addresses go to the next caller, whoever that is.
 //
 // As in ROCm, small VRAM allocations are fragments of 2 MiB blocks, and a GPU
 // is granted whole blocks. That is why small overruns and uses after free do
@@ -22,6 +23,7 @@
 #include "common/Statistics.h"
 #include "memory/FreeRanges.h"
 #include "memory/PageTable.h"
+#include "memory/SvmRanges.h"
 
 #include <optional>
 #include <vector>
@@ -55,6 +57,7 @@ public:
   create(const Architecture &Arch, const Config &Options, Statistics &Stats);
 
   const PageTable &pageTable() const { return Table; }
+  SvmRanges &svm() { return Svm; }
 
   llvm::Expected<uint64_t> allocateVram(unsigned Device, uint64_t Size);
   /// Zeroed VRAM in a mapping of its own.
@@ -77,6 +80,9 @@ public:
   bool isDeviceAddress(uint64_t Address) const {
     return Address - Reserved.address() < Reserved.size();
   }
+
+  /// Whether all of a range is host memory that did not come from a pool.
+  bool isOrdinaryMemory(uint64_t Address, uint64_t Size) const;
 
   /// The allocation around a host or device address.
   std::optional<Allocation> find(uint64_t Address) const;
@@ -105,8 +111,10 @@ private:
   Statistics &Stats;
   const FreeRanges::End Direction;
   const bool UseFragments;
+  const bool HasLargeBar;
   const Pages Reserved;
   PageTable Table;
+  SvmRanges Svm{Table};
 
   mutable std::mutex Mutex;
   FreeRanges Addresses;

@@ -20,6 +20,18 @@ void PageTable::unmap(uint64_t Address) {
   Generation.fetch_add(1, std::memory_order_release);
 }
 
+void PageTable::replace(llvm::ArrayRef<Entry> Old, llvm::ArrayRef<Entry> New) {
+  std::lock_guard Lock(Mutex);
+  // A pool may have taken the address since the program unmapped it.
+  for (const Entry &E : Old)
+    if (auto At = Entries.find(E.Range->Address);
+        At != Entries.end() && At->second.Range == E.Range)
+      Entries.erase(At);
+  for (const Entry &E : New)
+    Entries.emplace(E.Range->Address, E);
+  Generation.fetch_add(1, std::memory_order_release);
+}
+
 DeviceSet PageTable::access(uint64_t Address) const {
   std::lock_guard Lock(Mutex);
   const Entry *Found = entryAround(Address);

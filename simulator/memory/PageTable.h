@@ -19,6 +19,7 @@
 
 #include "memory/Pages.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 
 #include <atomic>
@@ -53,7 +54,7 @@ struct Window {
   }
 };
 
-/// No two mappings touch, so an access that leaves one always faults.
+/// An access that leaves a mapping faults.
 struct Mapping : Window {
   /// Empty if the memory is the program's own.
   Pages Backing;
@@ -61,8 +62,15 @@ struct Mapping : Window {
 
 class PageTable {
 public:
+  struct Entry {
+    std::shared_ptr<const Mapping> Range;
+    DeviceSet Devices;
+  };
+
   void map(std::shared_ptr<const Mapping> Range, DeviceSet Devices);
   void unmap(uint64_t Address);
+  /// In one step, so that a running kernel misses nothing that both hold.
+  void replace(llvm::ArrayRef<Entry> Old, llvm::ArrayRef<Entry> New);
 
   DeviceSet access(uint64_t Address) const;
   void setAccess(uint64_t Address, DeviceSet Devices);
@@ -78,10 +86,6 @@ public:
   }
 
 private:
-  struct Entry {
-    std::shared_ptr<const Mapping> Range;
-    DeviceSet Devices;
-  };
   const Entry *entryAround(uint64_t Address) const;
 
   alignas(64) std::atomic<uint64_t> Generation = 0;

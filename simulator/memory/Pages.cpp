@@ -6,10 +6,13 @@
 
 #include "memory/Pages.h"
 
+#include "llvm/ADT/ScopeExit.h"
+
 #include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <sys/mman.h>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -34,9 +37,11 @@ static Error mappingError(uint64_t Size) {
 
 // sys::Memory cannot ask for MAP_NORESERVE, without which the kernel refuses a
 // device's worth of memory.
+static constexpr int Reservation = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+
 Expected<Pages> Pages::reserve(uint64_t Size) {
-  void *Address = ::mmap(nullptr, Size + PageSize, PROT_NONE,
-                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void *Address =
+      ::mmap(nullptr, Size + PageSize, PROT_NONE, Reservation, -1, 0);
   if (Address == MAP_FAILED)
     return mappingError(Size);
   ::madvise(Address, Size, MADV_DONTDUMP);
@@ -53,6 +58,28 @@ Expected<Pages> Pages::allocate(uint64_t Size) {
   return Result;
 }
 
+Expected<Pages> Pages::allocateWithAlias(uint64_t Size, uint64_t Alias) {
+  int File = ::memfd_create("vram", MFD_CLOEXEC);
+  if (File < 0)
+    return mappingError(Size);
+  auto Close = make_scope_exit([&] { ::close(File); });
+  if (::ftruncate(File, Size) != 0)
+    return mappingError(Size);
+  Expected<Pages> Result = reserve(Size);
+  if (Result)
+    for (uint64_t Address : {Result->address(), Alias})
+      if (::mmap(reinterpret_cast<void *>(Address), Size,
+                 PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, File,
+                 0) == MAP_FAILED)
+        return mappingError(Size);
+  return Result;
+}
+
+void Pages::removeAlias(uint64_t Size, uint64_t Alias) {
+  ::mmap(reinterpret_cast<void *>(Alias), Size, PROT_NONE,
+         Reservation | MAP_FIXED, -1, 0);
+}
+
 void Pages::expectWrite(char *Start, uint64_t Bytes) const {
   constexpr uint64_t HugePageSize = 2 * 1024 * 1024;
   auto Address = reinterpret_cast<uint64_t>(Start);
@@ -60,6 +87,12 @@ void Pages::expectWrite(char *Start, uint64_t Bytes) const {
   uint64_t End = alignDown(Address + Bytes, HugePageSize);
   if (Data && First < End)
     ::madvise(reinterpret_cast<void *>(First), End - First, MADV_HUGEPAGE);
+}
+
+bool isMappedOnHost(uint64_t Address, uint64_t Size) {
+  uint64_t First = alignDown(Address, ::getpagesize());
+  return ::msync(reinterpret_cast<void *>(First), Address + Size - First,
+                 MS_ASYNC) == 0;
 }
 
 void fillWithJunk(void *Data, uint64_t Size) {

@@ -28,6 +28,10 @@ public:
 
   /// Zeroed memory.
   static llvm::Expected<Pages> allocate(uint64_t Size);
+  /// Zeroed memory that also appears at \p Alias, in a reserved range, until
+  /// removeAlias().
+  static llvm::Expected<Pages> allocateWithAlias(uint64_t Size, uint64_t Alias);
+  static void removeAlias(uint64_t Size, uint64_t Alias);
   /// Addresses that nothing else will use and that the host cannot touch.
   static llvm::Expected<Pages> reserve(uint64_t Size);
 
@@ -43,6 +47,9 @@ private:
   char *Data = nullptr;
   uint64_t Size = 0;
 };
+
+/// Whether the host has all of these addresses mapped.
+bool isMappedOnHost(uint64_t Address, uint64_t Size);
 
 /// What memory and registers hold before anything is written to them.
 constexpr uint32_t Junk = 0xbaadf00d;
