@@ -3,18 +3,25 @@
 add_library(sanitizer STATIC
   Device.cpp
   Sanitizer.cpp
+  faults/FaultCollector.cpp
+  faults/LaunchLog.cpp
   launch/ArgumentBounds.cpp
   launch/ArgumentSegment.cpp
   launch/CheckedDevice.cpp
-  launch/CopiedPointers.cpp
+  launch/DeviceShadow.cpp
+  launch/LaunchPlanner.cpp
   launch/Windows.cpp
+  mapping/CopiedPointers.cpp
+  mapping/Mapping.cpp
+  mapping/MappingModel.cpp
+  mapping/MappingTable.cpp
+  mapping/Poisoner.cpp
   memory/AdoptedMemory.cpp
   memory/AllocationMap.cpp
   memory/Allocator.cpp
   memory/BlockPool.cpp
   memory/ImageMemory.cpp
   memory/LockedMemory.cpp
-  memory/Poisoning.cpp
   memory/ShadowTable.cpp
   options/Options.cpp
   options/Suppressions.cpp

@@ -34,19 +34,24 @@ public:
   virtual llvm::Expected<uint64_t> allocate(uint64_t Size, MemoryKind Kind) = 0;
   virtual llvm::Error release(uint64_t Address, MemoryKind Kind) = 0;
 
-  /// These wait for their copies, but not for any kernel.
+  /// A device makes its copies in order, and one may be waiting for a kernel
+  /// that never ends. So these two must not be called under a lock that a
+  /// report needs.
   virtual llvm::Error write(llvm::ArrayRef<Patch> Patches) = 0;
   virtual llvm::Error read(uint64_t Address,
                            llvm::MutableArrayRef<char> Bytes) = 0;
 
+  /// A read that a report can do without. It fails at once if a launch is in
+  /// flight, and after a short wait if the copy does not end.
+  virtual bool tryRead(uint64_t Address, llvm::MutableArrayRef<char> Bytes) = 0;
+
   /// The memory around \p Address that another library has made reachable.
   virtual std::optional<Range> findReachableMemory(uint64_t Address) = 0;
 
-  template <typename T> llvm::Expected<T> readObject(uint64_t Address) {
+  template <typename T> std::optional<T> tryReadObject(uint64_t Address) {
     T Object;
-    if (llvm::Error E =
-            read(Address, {reinterpret_cast<char *>(&Object), sizeof(T)}))
-      return E;
+    if (!tryRead(Address, {reinterpret_cast<char *>(&Object), sizeof(T)}))
+      return std::nullopt;
     return Object;
   }
 

@@ -8,12 +8,6 @@
 
 using namespace omptarget_asan;
 
-Range omptarget_asan::safeBoundsOf(const Allocation &A) {
-  return A.IsFreed || A.Poison || A.Use == Allocation::Purpose::DeviceHeap
-             ? abi::NoMemory
-             : A.Object;
-}
-
 abi::ArgumentInfo omptarget_asan::boundsOf(const KernelArgument &Argument,
                                            const AllocationMap &Map,
                                            bool AllowUnknown) {
@@ -27,7 +21,7 @@ abi::ArgumentInfo omptarget_asan::boundsOf(const KernelArgument &Argument,
       Info.Safe = Gap;
     return Info;
   }
-  Info.Safe = safeBoundsOf(*A);
+  Info.Safe = A->safeBounds();
   // A pointer of the user's may be biased to lie outside its object, and even
   // in another. So it is held only to an object that it is the very start of.
   bool IsOwnObject = IsMapped || (Argument.Value == A->Object.Begin &&

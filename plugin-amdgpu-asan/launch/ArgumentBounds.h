@@ -13,9 +13,6 @@
 
 namespace omptarget_asan {
 
-/// What a kernel may use of \p A without asking; perhaps NoMemory.
-Range safeBoundsOf(const Allocation &A);
-
 abi::ArgumentInfo boundsOf(const KernelArgument &Argument,
                            const AllocationMap &Map, bool AllowUnknown);
 

@@ -10,9 +10,36 @@
 using namespace llvm;
 using namespace omptarget_asan;
 
-void omptarget_asan::writeBounds(char *Implicit, const Image &I,
-                                 StringRef Kernel, ArrayRef<uint64_t> Values,
-                                 const LaunchPlan &Plan) {
+/// Where the bounds of any version end at the latest.
+static uint64_t endOfBounds(uint64_t NumArguments) {
+  return std::max<uint64_t>(
+      abi::FieldTable::offsetOfBounds(NumArguments, abi::FieldTable::MaxFields),
+      abi::ArgumentInfo::endOffset(NumArguments) +
+          NumArguments * sizeof(abi::Extent));
+}
+
+static void writeExtensions(char *Implicit, const LaunchPlan &Plan) {
+  abi::Extensions Directory = {};
+  uint64_t End = endOfBounds(Plan.Arguments.size());
+  for (auto [Offset, Block] : zip_equal(Directory.Blocks, Plan.Blocks)) {
+    if (Block.empty())
+      continue;
+    Offset = alignTo(End, abi::Extensions::Alignment);
+    End = Offset + Block.size();
+    assert(End <= roomForPlan(Plan.Arguments.size()) && "block is too large");
+    copy(Block, Implicit + Offset);
+  }
+  std::memcpy(Implicit + abi::Extensions::Offset, &Directory,
+              sizeof(Directory));
+}
+
+void omptarget_asan::writePlan(char *Implicit, const Image &I, StringRef Kernel,
+                               ArrayRef<uint64_t> Values,
+                               const LaunchPlan &Plan) {
+  std::memcpy(Implicit + abi::Launch::Offset, &Plan.Header,
+              sizeof(abi::Launch));
+  writeExtensions(Implicit, Plan);
+
   char *Place = Implicit + abi::ArgumentInfo::Offset;
   auto Write = [&](auto Object) {
     std::memcpy(Place, &Object, sizeof(Object));
@@ -35,9 +62,6 @@ void omptarget_asan::writeBounds(char *Implicit, const Image &I,
     Write(Range{Safe.Begin, Safe.End - F.Bias});
 }
 
-uint64_t omptarget_asan::roomForBounds(uint64_t NumArguments) {
-  return std::max<uint64_t>(
-      abi::FieldTable::offsetOfBounds(NumArguments, abi::FieldTable::MaxFields),
-      abi::ArgumentInfo::endOffset(NumArguments) +
-          NumArguments * sizeof(abi::Extent));
+uint64_t omptarget_asan::roomForPlan(uint64_t NumArguments) {
+  return endOfBounds(NumArguments) + abi::Extensions::maxSize(NumArguments);
 }

@@ -7,17 +7,18 @@
 #ifndef OMPTARGET_ASAN_LAUNCH_ARGUMENTSEGMENT_H
 #define OMPTARGET_ASAN_LAUNCH_ARGUMENTSEGMENT_H
 
-#include "CheckedDevice.h"
+#include "launch/LaunchPlan.h"
+#include "program/Image.h"
 
 namespace omptarget_asan {
 
-/// Fills in what follows the 256 bytes of \p Implicit arguments, for the kernel
-/// of \p I that is called \p Kernel.
-void writeBounds(char *Implicit, const Image &I, llvm::StringRef Kernel,
-                 llvm::ArrayRef<uint64_t> Values, const LaunchPlan &Plan);
+/// Writes \p Plan among and behind the \p Implicit arguments of the kernel of
+/// \p I that is called \p Kernel.
+void writePlan(char *Implicit, const Image &I, llvm::StringRef Kernel,
+               llvm::ArrayRef<uint64_t> Values, const LaunchPlan &Plan);
 
 /// Where that ends at the latest.
-uint64_t roomForBounds(uint64_t NumArguments);
+uint64_t roomForPlan(uint64_t NumArguments);
 
 } // namespace omptarget_asan
 

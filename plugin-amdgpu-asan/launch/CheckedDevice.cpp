@@ -5,19 +5,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "CheckedDevice.h"
-#include "memory/AllocationMap.h"
+#include "mapping/MappingModel.h"
 #include "omptarget-asan/Heap.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
 
-static constexpr size_t RegionsToRemember = 4096;
 /// The most that ROCr gives one lane of a wave of 64.
 static constexpr uint64_t MaxStackSize = 8387584 / 64;
 static constexpr uint64_t RuntimeHeapMargin = 16 << 20;
 
 Error CheckedDevice::createHeap(const Image &I, uint64_t Size,
-                                AllocationMap &Map) {
+                                MappingModel &Model) {
   // Redzones and the quarantine must not take the room of a program's malloc.
   // The runtime needs little more, as it frees what a plain build would keep.
   Size += I.uses(abi::ImageInfo::OnlyRuntimeAllocates)
@@ -41,7 +40,7 @@ Error CheckedDevice::createHeap(const Image &I, uint64_t Size,
   A.Block = A.Object = Heap = {*Begin, *Begin + Size};
   A.Use = Allocation::Purpose::DeviceHeap;
   A.Owner = &D;
-  Map.insert(A);
+  Model.lock()->Map.insert(A);
   return Error::success();
 }
 
@@ -83,33 +82,4 @@ Expected<LaunchPlan> CheckedDevice::plan(const Image &I,
       return E;
   }
   return Plan;
-}
-
-Error CheckedDevice::enableChecks(LaunchPlan &Plan, const Image &I,
-                                  const LaunchRequest &Request,
-                                  const ShadowTable &Table) {
-  abi::Launch &Header = Plan.Header;
-  if (!Queue)
-    if (Error E = FaultQueue::create(D).moveInto(Queue))
-      return E;
-  if (Error E = Shadow.synchronize(Table).moveInto(Header.Shadow))
-    return E;
-  Header.Queue = Queue->address();
-  Header.AllowUnknown = Request.AllowUnknown;
-  if (std::optional<Image::Kernel> Kernel =
-          I.findKernel(Request.Region.KernelName);
-      Kernel && Request.DynamicStackSize)
-    Header.StackLimit = Header.StackSize - std::min(Kernel->Info.StackReserve,
-                                                    Header.StackSize / 2);
-
-  if (Regions.size() == RegionsToRemember)
-    Regions.pop_front();
-  Regions.push_back(Request.Region);
-  Header.Id = ++LastLaunch;
-  return Error::success();
-}
-
-const TargetRegion *CheckedDevice::findRegion(uint32_t LaunchId) const {
-  uint32_t Age = LastLaunch - LaunchId;
-  return Age < Regions.size() ? &Regions[Regions.size() - 1 - Age] : nullptr;
 }

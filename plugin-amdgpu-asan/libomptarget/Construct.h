@@ -7,7 +7,11 @@
 #ifndef OMPTARGET_ASAN_LIBOMPTARGET_CONSTRUCT_H
 #define OMPTARGET_ASAN_LIBOMPTARGET_CONSTRUCT_H
 
+#include "faults/FaultCollector.h"
+#include "mapping/Mapping.h"
 #include "program/TargetRegion.h"
+
+struct DeviceTy;
 
 namespace omptarget_asan {
 
@@ -19,18 +23,25 @@ struct Construct {
   /// Captured once, and only if it is needed.
   const Event &event() {
     if (!Where)
-      Where = Event::capture(Directive);
+      Where = Event::capture(Item.Directive);
     return Where;
   }
 
-  SourceLocation Directive;
   Event Where;
-  /// The item that it is working on.
-  llvm::StringRef Item;
-  llvm::StringRef MapType;
+  /// The directive, and the item that it is working on.
+  MapItem Item;
   /// Those that a target region has gathered so far, without their values.
   llvm::SmallVector<KernelArgument> Arguments;
 };
+
+/// Empty before the checks are on, since stacks cost time.
+Event currentEvent();
+Operation currentOperation();
+
+/// Null unless the device is an AMD GPU whose memory we record.
+Device *recordedDevice(DeviceTy &Device);
+/// The same, but null while the checks are off.
+Device *checkedDevice(DeviceTy &Device);
 
 /// Whether the program requires unified shared memory.
 bool sharesHostMemory();

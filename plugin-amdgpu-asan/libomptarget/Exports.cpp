@@ -33,11 +33,12 @@ int __omptarget_asan_set_poison(void *Pointer, size_t Size, int Poison) {
 }
 
 void ompx_asan_register_memory(const void *Pointer, size_t Size) {
-  Sanitizer::get().addForeign(rangeOf(Pointer, Size));
+  Sanitizer::get().model().lock()->Map.addForeign(rangeOf(Pointer, Size));
 }
 
 int ompx_asan_unregister_memory(const void *Pointer) {
-  return Sanitizer::get().removeForeign(reinterpret_cast<uint64_t>(Pointer))
+  return Sanitizer::get().model().lock()->Map.removeForeign(
+             reinterpret_cast<uint64_t>(Pointer))
              ? 0
              : -1;
 }
@@ -45,4 +46,4 @@ int ompx_asan_unregister_memory(const void *Pointer) {
 } // extern "C"
 
 /// Runs after the program's own exit handlers and destructors.
-[[gnu::destructor]] static void finish() { Sanitizer::get().atExit(); }
+[[gnu::destructor]] static void finish() { Sanitizer::get().faults().atExit(); }

@@ -7,6 +7,8 @@
 #include "PluginDevice.h"
 #include "hsa.h"
 #include "hsa_ext_amd.h"
+#include "llvm/Support/BuryPointer.h"
+#include <thread>
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -59,6 +61,31 @@ Error PluginDevice::write(ArrayRef<Patch> Patches) {
 Error PluginDevice::read(uint64_t Address, MutableArrayRef<char> Bytes) {
   return Generic.dataRetrieve(Bytes.data(), reinterpret_cast<void *>(Address),
                               Bytes.size(), nullptr);
+}
+
+bool PluginDevice::tryRead(uint64_t Address, MutableArrayRef<char> Bytes) {
+  using namespace std::chrono_literals;
+  if (LaunchesInFlight)
+    return false;
+  // Another thread or library may yet put a copy that waits ahead of ours.
+  auto Deadline = std::chrono::steady_clock::now() + 2s;
+  auto Buffer = std::make_unique<char[]>(Bytes.size());
+  __tgt_async_info Stream;
+  bool HasFailed = errorToBool(Generic.dataRetrieve(
+      Buffer.get(), reinterpret_cast<void *>(Address), Bytes.size(), &Stream));
+  while (!HasFailed && Stream.Queue) {
+    std::this_thread::sleep_for(20us);
+    bool IsLate = std::chrono::steady_clock::now() > Deadline;
+    HasFailed =
+        errorToBool(Generic.queryAsync(&Stream)) || (IsLate && Stream.Queue);
+  }
+  if (HasFailed) {
+    // The copy may still come.
+    BuryPointer(Buffer.release());
+    return false;
+  }
+  std::copy_n(Buffer.get(), Bytes.size(), Bytes.begin());
+  return true;
 }
 
 std::optional<Range> PluginDevice::findReachableMemory(uint64_t Address) {

@@ -10,6 +10,7 @@
 #include "Device.h"
 #include "PluginInterface.h"
 #include "llvm/ADT/DenseSet.h"
+#include <atomic>
 
 namespace omptarget_asan {
 
@@ -32,10 +33,14 @@ public:
   llvm::Error write(llvm::ArrayRef<Patch> Patches) override;
   llvm::Error read(uint64_t Address,
                    llvm::MutableArrayRef<char> Bytes) override;
+  bool tryRead(uint64_t Address, llvm::MutableArrayRef<char> Bytes) override;
   std::optional<Range> findReachableMemory(uint64_t Address) override;
 
   void setImage(int32_t Id, const Image &I);
   const Image *findImage(int32_t Id);
+
+  /// From the dispatch of a kernel until libomptarget has seen it end.
+  std::atomic<uint64_t> LaunchesInFlight = 0;
 
 private:
   GenericDevice &Generic;

@@ -18,8 +18,10 @@ using namespace omptarget_asan;
 
 extern "C" void __tgt_rtl_init();
 
-/// A checked launch adds its address to the buffers that its stream frees when
-/// it is done, which is how it is counted down.
+/// A launch adds its Id, with this bit that no address has, to the buffers that
+/// its stream frees when it is done. That is how we learn of its end.
+static constexpr uint64_t LaunchTag = uint64_t(1) << 63;
+/// On all devices.
 static std::atomic<uint64_t> LaunchesInFlight;
 
 /// If exit() tore the devices down under a running kernel, its thread would
@@ -29,11 +31,21 @@ static void outliveRunningKernels() {
     __tgt_rtl_init();
 }
 
-static void countLaunch(AsyncInfoWrapperTy &Stream) {
+static void beginLaunch(PluginDevice &D, uint32_t Id,
+                        AsyncInfoWrapperTy &Stream) {
   // It runs before libomptarget's own handler, which is older.
   [[maybe_unused]] static int Once = std::atexit(outliveRunningKernels);
   ++LaunchesInFlight;
-  Stream.freeAllocationAfterSynchronization(&LaunchesInFlight);
+  ++D.LaunchesInFlight;
+  Stream.freeAllocationAfterSynchronization(
+      reinterpret_cast<void *>(LaunchTag | Id));
+}
+
+static void endLaunch(PluginDevice &D, uint32_t Id) {
+  --LaunchesInFlight;
+  --D.LaunchesInFlight;
+  if (Id)
+    Sanitizer::get().faults().endLaunch(D, Id);
 }
 
 bool seam::isEnabled() { return Sanitizer::get().isEnabled(); }
@@ -93,20 +105,20 @@ Expected<void *> GenericDeviceTy::dataAlloc(int64_t Size, void *HostPtr,
   MemoryKind Where = Kind == TARGET_ALLOC_HOST     ? MemoryKind::Pinned
                      : Kind == TARGET_ALLOC_SHARED ? MemoryKind::Shared
                                                    : MemoryKind::Device;
-  Expected<uint64_t> Address =
-      Sanitizer::get().allocate(*Sanitized, Size, Where, addressOf(HostPtr));
+  Expected<uint64_t> Address = Sanitizer::get().model().allocate(
+      *Sanitized, Size, Where, addressOf(HostPtr));
   if (!Address)
     return Address.takeError();
   return reinterpret_cast<void *>(*Address);
 }
 
 Error GenericDeviceTy::dataDelete(void *TgtPtr, TargetAllocTy Kind) {
-  if (TgtPtr == &LaunchesInFlight) {
-    --LaunchesInFlight;
+  if (Sanitized && addressOf(TgtPtr) & LaunchTag) {
+    endLaunch(*Sanitized, uint32_t(addressOf(TgtPtr)));
     return Error::success();
   }
   if (Sanitized) {
-    Expected<bool> WasOurs = Sanitizer::get().free(addressOf(TgtPtr));
+    Expected<bool> WasOurs = Sanitizer::get().model().free(addressOf(TgtPtr));
     if (!WasOurs || *WasOurs)
       return WasOurs.takeError();
   }
@@ -114,17 +126,17 @@ Error GenericDeviceTy::dataDelete(void *TgtPtr, TargetAllocTy Kind) {
 }
 
 void seam::locked(void *HostPointer, void *DevicePointer, uint64_t Size) {
-  Sanitizer::get().lockedMemory().lock(
+  Sanitizer::get().model().lockedMemory().lock(
       HostPointer, {addressOf(DevicePointer), addressOf(DevicePointer) + Size});
 }
 
 void seam::unlocked(void *HostPointer) {
-  Sanitizer::get().lockedMemory().unlock(HostPointer);
+  Sanitizer::get().model().lockedMemory().unlock(HostPointer);
 }
 
 uint64_t seam::argumentSegmentSize(uint64_t StockSize, uint64_t ExplicitSize) {
   uint64_t Count = ExplicitSize / sizeof(uint64_t);
-  return std::max(StockSize, ExplicitSize + roomForBounds(Count));
+  return std::max(StockSize, ExplicitSize + roomForPlan(Count));
 }
 
 /// A generic-mode kernel gives its last wave to the main thread.
@@ -156,7 +168,7 @@ static TargetRegion regionOf(const GenericDeviceTy &Device,
   // constructors.
   if (const Construct *C = Construct::current();
       C && !Values.empty() && C->Arguments.size() <= Values.size()) {
-    Region.Directive = C->Directive;
+    Region.Directive = C->Item.Directive;
     std::copy_backward(C->Arguments.begin(), C->Arguments.end(),
                        Region.Arguments.end());
   }
@@ -175,12 +187,8 @@ Error seam::prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
       return Printer.takeError();
     std::memcpy(Implicit + abi::Printer::Offset, &*Printer, sizeof(*Printer));
   }
-  if (!I->isChecked()) {
-    Sanitizer::get().noteUncheckedLaunch();
-    return Error::success();
-  }
 
-  Expected<LaunchPlan> Plan = Sanitizer::get().planLaunch(
+  Expected<LaunchPlan> Plan = Sanitizer::get().beginLaunch(
       *Device.Sanitized, *I,
       {regionOf(Device, D), D.NumTeams, D.LDSSize - D.StaticLDSSize,
        D.FixedStackSize,
@@ -188,11 +196,11 @@ Error seam::prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
        sharesHostMemory()});
   if (!Plan)
     return Plan.takeError();
+  beginLaunch(*Device.Sanitized, Plan->Header.Id, Stream);
+  if (!I->isChecked())
+    return Error::success();
 
-  std::memcpy(Implicit + abi::Launch::Offset, &Plan->Header,
-              sizeof(abi::Launch));
-  writeBounds(Implicit, *I, D.Kernel.getName(), valuesOf(D), *Plan);
-  countLaunch(Stream);
+  writePlan(Implicit, *I, D.Kernel.getName(), valuesOf(D), *Plan);
   D.DynamicStackSize = Plan->Header.StackSize;
   if (Plan->Header.TeamMemory) {
     D.LDSSize = D.StaticLDSSize;
@@ -205,11 +213,10 @@ Error seam::prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
 void seam::kernelsMayHaveEnded() {
   Console::get().flush();
   if (isEnabled())
-    Sanitizer::get().drainQueues(LaunchesInFlight ? Producers::MayBeActive
-                                                  : Producers::AreDone);
+    Sanitizer::get().faults().collect();
 }
 
 void seam::deviceHasDied() {
   Console::get().flushUrgently();
-  Sanitizer::get().drainQueuesAndDie();
+  Sanitizer::get().faults().collectUrgently();
 }

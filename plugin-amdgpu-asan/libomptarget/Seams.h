@@ -35,6 +35,7 @@ namespace omptarget_asan {
 class Event;
 class PluginDevice;
 struct Construct;
+enum class DirectiveKind;
 } // namespace omptarget_asan
 
 namespace omptarget_asan::seam {
@@ -80,7 +81,7 @@ void unloading(const __tgt_bin_desc &Library);
 /// The caller holds the lock of the translation tables.
 bool hasOwnImage(const TranslationTable &Library, int32_t Device);
 
-// In the mapping of data; see MappingSeams.cpp.
+// In directives; see ConstructSeams.cpp.
 
 /// The place from which a routine was called, for a task that does its work.
 struct CallSite {
@@ -92,11 +93,16 @@ struct CallSite {
 /// call.
 class ConstructScope {
 public:
+  /// A target region.
   explicit ConstructScope(const ident_t *Directive);
+  /// A data directive. One that neither enters nor exits is an update.
+  ConstructScope(const ident_t *Directive, bool Enters, bool Exits);
   explicit ConstructScope(const CallSite &Call);
   ~ConstructScope();
 
 private:
+  ConstructScope(const ident_t *Directive, DirectiveKind Kind);
+
   std::unique_ptr<Construct> Current;
   Construct *Outer;
 };
@@ -104,20 +110,38 @@ private:
 /// The construct turns to item \p Index of its clauses.
 void beginItem(int32_t Index, int32_t Count, const int64_t *Types,
                void *const *Names);
-/// The item has a new device copy. \p Pointer is what it is attached to, if
-/// any.
-void mapped(const HostDataToTargetTy &Entry, const HostDataToTargetTy *Pointer);
-void unmapping(const HostDataToTargetTy &Entry);
-/// libomptarget will not copy the item, which \p Lookup did not find whole.
-void notCopied(DeviceTy &Device, const TargetPointerResultTy &Lookup,
-               void *HostPointer, int64_t Size, bool ToDevice);
 void addKernelArgument(int64_t Type, const TargetPointerResultTy &Lookup,
                        void *DevicePointer);
-void associated(DeviceTy &Device, const void *DevicePointer);
-
 /// The current target region has found no device.
 void runsOnHost();
 void shuttingDown();
+
+// In the table of mappings; see MappingSeams.cpp.
+
+/// The item has a new device copy. \p Pointer is what it is attached to, if
+/// any.
+void mapped(DeviceTy &Device, const HostDataToTargetTy &Entry,
+            const HostDataToTargetTy *Pointer);
+/// \p Entry is new, and for a `declare target` variable.
+void declared(DeviceTy &Device, const HostDataToTargetTy &Entry);
+void associated(DeviceTy &Device, const HostDataToTargetTy &Entry);
+/// \p Lookup has raised the item's reference count, if it has one.
+void entered(DeviceTy &Device, const TargetPointerResultTy &Lookup,
+             void *HostPointer, int64_t Size, bool SkipsCopy);
+void attached(DeviceTy &Device, void *HostPlace, void *HostValue,
+              void *DeviceValue);
+/// \p Lookup has lowered it.
+void exited(DeviceTy &Device, const TargetPointerResultTy &Lookup,
+            void *HostPointer, int64_t Size, int64_t Type);
+void unmapped(DeviceTy &Device, const HostDataToTargetTy &Entry);
+/// libomptarget will not copy the item, which \p Lookup did not find whole.
+void notCopied(DeviceTy &Device, const TargetPointerResultTy &Lookup,
+               void *HostPointer, int64_t Size, bool ToDevice);
+/// libomptarget is about to refuse the item, which extends a mapping or is not
+/// `present`.
+void conflicts(DeviceTy &Device, void *HostPointer, int64_t Size);
+
+// In copies and the user's allocations; see MemorySeams.cpp.
 
 void allocatedByUser(void *Pointer, const char *Routine);
 bool mayFree(DeviceTy &Device, void *Pointer);

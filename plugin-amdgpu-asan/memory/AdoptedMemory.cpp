@@ -15,7 +15,7 @@ void AdoptedMemory::adopt(Device &D, uint64_t Address) {
     return;
   // Its library may since have freed it, so adopted memory is asked for anew.
   auto Old = find_if(Ranges, [&](Range R) { return R.contains(Address); });
-  if (Old == Ranges.end() && (Map.find(Address) || Ours.findReleased(Address)))
+  if (Old == Ranges.end() && Map.find(Address))
     return;
   std::optional<Range> New = D.findReachableMemory(Address);
   if (Old != Ranges.end()) {

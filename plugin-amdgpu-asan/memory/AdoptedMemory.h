@@ -7,7 +7,7 @@
 #ifndef OMPTARGET_ASAN_MEMORY_ADOPTEDMEMORY_H
 #define OMPTARGET_ASAN_MEMORY_ADOPTEDMEMORY_H
 
-#include "memory/Allocator.h"
+#include "memory/AllocationMap.h"
 
 namespace omptarget_asan {
 
@@ -16,8 +16,7 @@ namespace omptarget_asan {
 /// its addresses.
 class AdoptedMemory {
 public:
-  AdoptedMemory(AllocationMap &Map, const Allocator &Ours)
-      : Map(Map), Ours(Ours) {}
+  explicit AdoptedMemory(AllocationMap &Map) : Map(Map) {}
 
   /// Enters the memory around \p Address into the map, if it is of that sort.
   /// \p Address may be any value.
@@ -25,7 +24,6 @@ public:
 
 private:
   AllocationMap &Map;
-  const Allocator &Ours;
   std::vector<Range> Ranges;
 };
 

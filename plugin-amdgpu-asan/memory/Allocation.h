@@ -59,6 +59,11 @@ struct Allocation {
   bool isFromAllocator() const { return Use < Purpose::Global; }
   /// Whether it has redzones, so that all accesses to it must stay inside.
   bool hasExactBounds() const { return Use < Purpose::ImageData; }
+  /// What a kernel may use of it without asking; perhaps NoMemory.
+  Range safeBounds() const {
+    return IsFreed || Poison || Use == Purpose::DeviceHeap ? abi::NoMemory
+                                                           : Object;
+  }
 };
 
 } // namespace omptarget_asan

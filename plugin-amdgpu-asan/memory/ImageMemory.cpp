@@ -11,12 +11,9 @@ using namespace llvm;
 using namespace omptarget_asan;
 using Purpose = Allocation::Purpose;
 
-Error omptarget_asan::addImageMemory(AllocationMap &Map, Device &D,
-                                     const Image &I) {
-  auto Globals = I.readGlobals(D);
-  if (!Globals)
-    return Globals.takeError();
-
+void omptarget_asan::addImageMemory(AllocationMap &Map, Device &D,
+                                    const Image &I,
+                                    ArrayRef<abi::ImageInfo::Global> Globals) {
   auto Add = [&](Purpose Use, Range Block, Range Object) -> Allocation & {
     Allocation A;
     A.Block = Block;
@@ -33,7 +30,7 @@ Error omptarget_asan::addImageMemory(AllocationMap &Map, Device &D,
         Add(Segment.IsCode ? Purpose::ImageCode : Purpose::ImageData,
             {Next, End}, {Next, End});
     };
-    for (const abi::ImageInfo::Global &Global : *Globals) {
+    for (const abi::ImageInfo::Global &Global : Globals) {
       if (!Segment.Addresses.contains(Global.Address))
         continue;
       Range Object = {Global.Address, Global.Address + Global.Size};
@@ -50,5 +47,4 @@ Error omptarget_asan::addImageMemory(AllocationMap &Map, Device &D,
     }
     AddUpTo(Segment.Addresses.End);
   }
-  return Error::success();
 }

@@ -12,9 +12,9 @@
 
 namespace omptarget_asan {
 
-/// libomptarget tells us of a lock while it holds a mutex that every copy
-/// needs, and we copy while we hold the map. So changes wait here, under a
-/// mutex that is never held for long, until the map is next consulted.
+/// libomptarget tells us of a lock while it holds a mutex that it also needs to
+/// allocate pinned memory, which we do while we hold the map. So changes wait
+/// here, under a mutex of their own, until the map is next consulted.
 class LockedMemory {
 public:
   void lock(void *HostPointer, Range OnDevice);

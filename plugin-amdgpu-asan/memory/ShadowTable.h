@@ -61,27 +61,6 @@ private:
   std::vector<uint32_t> FreeRegions;
 };
 
-/// One device's copy of a ShadowTable.
-class DeviceShadow {
-public:
-  explicit DeviceShadow(Device &D) : D(D) {}
-
-  void invalidate(const llvm::BitVector &Pages) { Stale |= Pages; }
-
-  /// Copies the stale pages in one batch, and returns the shadow's address.
-  llvm::Expected<uint64_t> synchronize(const ShadowTable &Table);
-
-private:
-  llvm::Error stage(llvm::MutableArrayRef<Device::Patch> Patches);
-
-  Device &D;
-  /// Pinned memory through which patches go.
-  uint64_t Staging = 0;
-  uint64_t Address = 0;
-  uint64_t Capacity = 0;
-  llvm::BitVector Stale;
-};
-
 } // namespace omptarget_asan
 
 #endif // OMPTARGET_ASAN_MEMORY_SHADOWTABLE_H

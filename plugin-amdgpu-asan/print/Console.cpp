@@ -35,10 +35,16 @@ Console &Console::get() {
 }
 
 Expected<uint64_t> Console::printerOf(Device &D) {
-  Lock Guard(M);
-  for (const Buffer &B : Buffers)
-    if (&B.Owner == &D)
-      return B.Printer;
+  auto Existing = [&]() -> uint64_t {
+    Lock Guard(M);
+    auto It = find_if(Buffers, [&](Buffer &B) { return &B.Owner == &D; });
+    return It == Buffers.end() ? 0 : It->Printer;
+  };
+  if (uint64_t Printer = Existing())
+    return Printer;
+  Lock Creating(CreationMutex);
+  if (uint64_t Printer = Existing())
+    return Printer;
 
   Expected<uint64_t> Size = bufferSize();
   if (!Size)
@@ -59,6 +65,7 @@ Expected<uint64_t> Console::printerOf(Device &D) {
     return joinErrors(Printer.takeError(),
                       D.release(*RingAddress, MemoryKind::Shared));
 
+  Lock Guard(M);
   Buffers.push_back({D, *Printer, *Ring, MessageReader(*Ring, NumSlots)});
   IsInUse = true;
   // It makes room while kernels run, and hears those that never end.
@@ -72,6 +79,7 @@ Expected<uint64_t> Console::printerOf(Device &D) {
 
 void Console::detach(Device &D) {
   flush();
+  flushUrgently();
   // Destroyed after the lock is released, since it may be waiting for it.
   std::unique_ptr<Watchdog> LastPoller;
   Lock Guard(M);
@@ -109,9 +117,12 @@ void Console::warnOfLosses(Buffer &B, bool CanReadDevice) {
     return;
   std::optional<uint64_t> Exact;
   if (CanReadDevice) {
+    Exact = B.Owner.tryReadObject<uint64_t>(B.Printer +
+                                            offsetof(abi::Printer, Dropped));
+    // It is told when the device is idle, or else at the end.
+    if (!Exact)
+      return;
     B.DropHint = Hint;
-    Exact = expectedToOptional(B.Owner.readObject<uint64_t>(
-        B.Printer + offsetof(abi::Printer, Dropped)));
   }
   uint64_t Total = Exact.value_or(Hint);
   if (Total > B.NumDropped)

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// It serves plain programs too, and so stands apart from the Sanitizer, which
-// may call it with its own mutex held.
+// It serves plain programs too, and so stands apart from the Sanitizer. Its
+// locks come after all of that one's.
 //
 //===----------------------------------------------------------------------===//
 
@@ -53,6 +53,8 @@ private:
 
   /// Spares programs that never print the mutex.
   std::atomic<bool> IsInUse = false;
+  /// Held across the copy that sets a printer up, which M never is.
+  Mutex CreationMutex;
   Mutex M;
   std::list<Buffer> Buffers GUARDED_BY(M);
   std::unique_ptr<Watchdog> Poller GUARDED_BY(M);

@@ -57,16 +57,14 @@ uint64_t FaultQueue::countFaults(uint32_t Site) {
     return 1;
   uint64_t Count = Address + offsetof(abi::Queue, Sites) +
                    Site * sizeof(abi::Site) + offsetof(abi::Site, Count);
-  return std::max<uint64_t>(
-      expectedToOptional(D.readObject<uint64_t>(Count)).value_or(1), 1);
+  return std::max<uint64_t>(D.tryReadObject<uint64_t>(Count).value_or(1), 1);
 }
 
 uint64_t FaultQueue::takeNumLost() {
   uint64_t Total = Reader.numCorrupt();
   // Only a ring that has held records can have been full.
   if (!Taken.empty())
-    Total += expectedToOptional(D.readObject<uint32_t>(
-                                    Address + offsetof(abi::Queue, Dropped)))
+    Total += D.tryReadObject<uint32_t>(Address + offsetof(abi::Queue, Dropped))
                  .value_or(0);
   return Total > NumLost ? Total - std::exchange(NumLost, Total) : 0;
 }

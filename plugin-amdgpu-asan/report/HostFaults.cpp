@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "HostFaults.h"
+#include "mapping/MappingTable.h"
 #include "memory/Allocator.h"
 #include "report/Causes.h"
 #include "report/HostMemory.h"
@@ -91,6 +92,22 @@ Report omptarget_asan::diagnoseOversizedItem(Range Bytes, uint64_t Anchor,
   if (const Allocation *A = State.Map.find(Anchor))
     R.setObject(describe(*A, State.Symbols));
   R.Why = cause::PartlyMapped{};
+  return R;
+}
+
+Report omptarget_asan::diagnoseMappingConflict(const MapItem &Item, Range Host,
+                                               const Device &D,
+                                               const ProgramState &State) {
+  Report R;
+  R.Kind = BugKind::MappingConflict;
+  R.What = {Item.Clause.has(MapClause::To) ? Access::Write : Access::Read,
+            Host.Begin, Host.size()};
+  for (const Mapping *M : State.Mappings.overlapping(Host, &D)) {
+    if (const Allocation *A = State.Map.find(M->OnDevice.Begin)) {
+      R.What.Address = M->deviceAddressOf(Host.Begin);
+      R.setObject(describe(*A, State.Symbols));
+    }
+  }
   return R;
 }
 

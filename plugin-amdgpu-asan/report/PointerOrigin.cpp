@@ -58,9 +58,9 @@ public:
         Begin < A.Object.End
             ? std::min((A.Object.End - Begin) / sizeof(uint64_t), MaxWords)
             : 0);
-    if (Words.empty() || errorToBool(A.Owner->read(
-                             Begin, {reinterpret_cast<char *>(Words.data()),
-                                     Words.size() * sizeof(uint64_t)})))
+    if (Words.empty() ||
+        !A.Owner->tryRead(Begin, {reinterpret_cast<char *>(Words.data()),
+                                  Words.size() * sizeof(uint64_t)}))
       return;
     for (auto [Index, Word] : enumerate(Words))
       consider(Word, {0, nullptr, &A,

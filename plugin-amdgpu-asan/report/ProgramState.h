@@ -11,14 +11,16 @@ namespace omptarget_asan {
 
 class AllocationMap;
 class Allocator;
+class MappingTable;
 class Symbolizer;
 
 /// What the host knows that may explain a bug.
 struct ProgramState {
   const AllocationMap &Map;
   const Allocator &Memory;
+  const MappingTable &Mappings;
   Symbolizer &Symbols;
-  /// False once a device has died, since a copy from it may never end.
+  /// False in a dying process. Else Device::tryRead may still fail.
   bool CanReadDevices;
 };
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "../unit/sanitizer/FakeDevice.h"
+#include "mapping/MappingTable.h"
 #include "memory/Allocator.h"
 #include "queue/RingReader.h"
 #include "report/DeviceFaults.h"
@@ -28,6 +29,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   A.Name = "x[0:n]";
   Map.insert(A);
   Allocator Memory(Map);
+  MappingTable Mappings;
   Symbolizer Symbols(true);
   TargetRegion Region;
   Region.Arguments = {{KernelArgument::Mapped, "x", 8, 8},
@@ -42,7 +44,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
 
   for (const abi::Record &Fault : RingReader(Ring).drain()) {
     Report R = diagnose(Fault, D, Fault.Launch % 2 ? nullptr : &Region,
-                        {Map, Memory, Symbols, false});
+                        {Map, Memory, Mappings, Symbols, false});
     printText(nulls(), R);
     std::string Line;
     raw_string_ostream OS(Line);

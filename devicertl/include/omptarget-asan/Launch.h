@@ -6,12 +6,14 @@
 //
 // A kernel's argument segment, as our plugin fills it:
 //
-//   | explicit | implicit (256 bytes) | ArgumentInfos | Windows | Fields |
-//              0    128      192     256
-//                    | Launch |
+//   | explicit | implicit | ArgumentInfos | Windows | Fields | blocks |
+//              0          256
 //
-// Launch lies in bytes that the code object ABI reserves and other launchers
-// zero, and a zeroed Launch turns the checks off. Print.h uses 208 to 215.
+//   implicit:  | ...  | Launch | ... | Print.h's | Extensions |
+//              0      128      192   208         216          256
+//
+// Ours are bytes that the code object ABI reserves and libomptarget zeroes, and
+// a zeroed Launch turns the checks off.
 //
 //===----------------------------------------------------------------------===//
 
@@ -44,6 +46,32 @@ struct Launch {
   uint32_t AllowUnknown;
 };
 static_assert(sizeof(Launch) == 64);
+
+/// A family of checks beyond bounds. A new one takes the next number.
+enum class Family : uint32_t { Data };
+
+/// Since version 4, each family may have a block in the argument segment, which
+/// it lays out as it likes. Scalar loads read it, and kernels that do not use
+/// it pay nothing.
+struct Extensions {
+  static constexpr uint32_t Offset = 216;
+  static constexpr uint32_t MaxFamilies = 8;
+  static constexpr uint32_t Alignment = 16;
+
+  /// The room that all blocks share. Only the host depends on it.
+  static constexpr uint64_t maxSize(uint64_t NumArguments) {
+    return 256 + 128 * NumArguments;
+  }
+
+  /// Where a family's entry of Blocks lies among the implicit arguments.
+  static constexpr uint32_t offsetOfEntry(Family F) {
+    return Offset + uint32_t(F) * sizeof(uint32_t);
+  }
+
+  /// Each block's offset from the implicit arguments, or 0 if there is none.
+  uint32_t Blocks[MaxFamilies];
+};
+static_assert(Extensions::Offset + sizeof(Extensions) <= 256);
 
 /// Addresses below this are bad even where unknown ones are allowed.
 constexpr uint64_t NullPageSize = 4096;

@@ -1,6 +1,6 @@
 add_unit_tests(SanitizerTests
   SOURCES AllocatorTest.cpp CopiedPointersTest.cpp DeviceHeapTest.cpp FaultQueueTest.cpp
-          OptionsTest.cpp PoisonTest.cpp ShadowTest.cpp WindowTest.cpp
+          MappingTableTest.cpp OptionsTest.cpp PoisonTest.cpp ShadowTest.cpp WindowTest.cpp
   LIBRARIES sanitizer)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "launch/CopiedPointers.h"
+#include "mapping/CopiedPointers.h"
 #include "FakeDevice.h"
 #include "memory/Allocator.h"
 #include "gtest/gtest.h"

@@ -57,6 +57,10 @@ public:
     return llvm::Error::success();
   }
 
+  bool tryRead(uint64_t Address, llvm::MutableArrayRef<char> Bytes) override {
+    return !llvm::errorToBool(read(Address, Bytes));
+  }
+
   std::optional<Range> findReachableMemory(uint64_t) override {
     return std::nullopt;
   }

@@ -6,8 +6,7 @@
 
 #include "omptarget-asan/Poison.h"
 #include "FakeDevice.h"
-#include "memory/Allocator.h"
-#include "memory/Poisoning.h"
+#include "mapping/Poisoner.h"
 #include "llvm/ADT/Sequence.h"
 #include "gtest/gtest.h"
 #include <random>
@@ -20,13 +19,15 @@ namespace omptarget_asan {
 TEST(Poison, AgreesWithModel) {
   constexpr uint64_t SlotSize = 40, NumSlots = 6;
   FakeDevice D;
-  AllocationMap Map;
-  Allocator Memory(Map);
-  Allocation &Pool =
-      cantFail(Memory.allocate(D, SlotSize * NumSlots, MemoryKind::Device));
-  Map.edit(Pool, [](Allocation &A) { A.Use = Allocation::Purpose::Explicit; });
-  cantFail(setPoison(Map, Pool, Pool.Object, true));
-  abi::PoisonMap Poison(Map.shadow().lookup(Pool.Object.Begin)->Poison,
+  MappingModel Model;
+  Poisoner Host(Model);
+  uint64_t Start =
+      cantFail(Model.allocate(D, SlotSize * NumSlots, MemoryKind::Device, 0));
+  Model.annotate(Start,
+                 [](Allocation &A) { A.Use = Allocation::Purpose::Explicit; });
+  const Allocation &Pool = *Model.lock()->Map.find(Start);
+  ASSERT_TRUE(cantFail(Host.set(Pool.Object, true)));
+  abi::PoisonMap Poison(Model.lock()->Map.shadow().lookup(Start)->Poison,
                         Pool.Object);
 
   std::mt19937 Random(5);
@@ -35,7 +36,7 @@ TEST(Poison, AgreesWithModel) {
     uint64_t Slot = Random() % NumSlots,
              Begin = Pool.Object.Begin + Slot * SlotSize;
     uint64_t Size = Used[Slot] ? Used[Slot] : 1 + Random() % SlotSize;
-    cantFail(setPoison(Map, Pool, {Begin, Begin + Size}, Used[Slot]));
+    cantFail(Host.set({Begin, Begin + Size}, Used[Slot]));
     Used[Slot] = Size - Used[Slot];
     for (uint64_t Offset = 0; Offset < Pool.Object.size(); ++Offset) {
       uint64_t Address = Pool.Object.Begin + Offset;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "FakeDevice.h"
+#include "launch/DeviceShadow.h"
 #include "memory/AllocationMap.h"
 #include "gtest/gtest.h"
 #include <random>
@@ -15,6 +16,11 @@ namespace omptarget_asan {
 
 static abi::Region regionFor(Range Block) {
   return {Block, 0, abi::RegionKind::Live, 0};
+}
+
+static uint64_t update(DeviceShadow &Copy, ShadowTable &Table) {
+  cantFail(Copy.stage(Table, Table.takeChanges()));
+  return cantFail(Copy.upload());
 }
 
 TEST(Shadow, DeviceCopyAgreesWithModel) {
@@ -48,8 +54,7 @@ TEST(Shadow, DeviceCopyAgreesWithModel) {
     }
     if (Step % 200)
       continue;
-    Copy.invalidate(Table.takeChanges());
-    uint64_t Shadow = cantFail(Copy.synchronize(Table));
+    uint64_t Shadow = update(Copy, Table);
     for (uint64_t Address : Probes) {
       const abi::Region *Found = abi::shadow::lookup(Shadow, Address);
       ASSERT_EQ(Found ? Found->Object.Begin : 0, BlockOf(Address)) << Address;
@@ -62,13 +67,12 @@ TEST(Shadow, CostDoesNotGrowWithSizeOrHistory) {
   FakeDevice D;
   ShadowTable Table;
   DeviceShadow Copy(D);
-  cantFail(Copy.synchronize(Table));
+  update(Copy, Table);
   for (uint64_t I = 1; I < 100; ++I) {
     Range Block = {(I << 40) + 8, (I << 40) + (uint64_t(1) << 39) + 64};
     D.BytesWritten = 0;
     Table.insert(Block, regionFor(Block));
-    Copy.invalidate(Table.takeChanges());
-    cantFail(Copy.synchronize(Table));
+    update(Copy, Table);
     // One copy may span the hints, between the root and the other nodes.
     EXPECT_LE(D.BytesWritten,
               abi::shadow::HintsEnd + 9 * ShadowTable::PageSize);

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "CopiedPointers.h"
-#include "ArgumentBounds.h"
 #include "llvm/Support/Endian.h"
 
 using namespace llvm;
@@ -46,7 +45,7 @@ CopiedPointers::guessBounds(ArrayRef<abi::Field> Fields,
     bool IsKnown = It != Pointers.end();
     Values.push_back(IsKnown ? It->second : 0);
     const Allocation *A = IsKnown ? Map.reachedBy(It->second) : nullptr;
-    Guesses.push_back(A ? safeBoundsOf(*A) : abi::UnknownField);
+    Guesses.push_back(A ? A->safeBounds() : abi::UnknownField);
     if (IsKnown && F.IsWritten)
       Pointers.erase(It);
   }

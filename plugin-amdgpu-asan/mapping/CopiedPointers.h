@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef OMPTARGET_ASAN_LAUNCH_COPIEDPOINTERS_H
-#define OMPTARGET_ASAN_LAUNCH_COPIEDPOINTERS_H
+#ifndef OMPTARGET_ASAN_MAPPING_COPIEDPOINTERS_H
+#define OMPTARGET_ASAN_MAPPING_COPIEDPOINTERS_H
 
 #include "memory/AllocationMap.h"
 #include "omptarget-asan/Field.h"
@@ -37,4 +37,4 @@ private:
 
 } // namespace omptarget_asan
 
-#endif // OMPTARGET_ASAN_LAUNCH_COPIEDPOINTERS_H
+#endif // OMPTARGET_ASAN_MAPPING_COPIEDPOINTERS_H

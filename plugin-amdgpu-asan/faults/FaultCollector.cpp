@@ -1,0 +1,187 @@
+//===- FaultCollector.cpp - Turns faults into reports ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "FaultCollector.h"
+#include "program/Image.h"
+#include "report/DeviceFaults.h"
+#include "report/HostFaults.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+using namespace std::chrono_literals;
+
+static constexpr auto PollInterval = 20ms;
+/// How long a running kernel may take to find a nearer access at a site.
+static constexpr auto PatienceWithKernels = 1s;
+/// How long a dying process waits for a lock.
+static constexpr auto PatienceWithLocks = 2s;
+
+FaultCollector::FaultCollector(const Options &Opts, MappingModel &Model)
+    : Model(Model), Symbols(Opts.Symbolize), Reports(Opts) {}
+
+FaultCollector::DeviceState &FaultCollector::stateOf(const Device &D) {
+  return *find_if(Devices,
+                  [&](const DeviceState &State) { return &State.D == &D; });
+}
+
+MappingModel::Access FaultCollector::lockModel(Urgency Haste) {
+  return Haste == Urgency::Dying ? Model.lock(PatienceWithLocks) : Model.lock();
+}
+
+ProgramState FaultCollector::programState(const MappingModel::State &Known,
+                                          Urgency Haste) {
+  return {Known.Map, Known.Memory, Known.Mappings, Symbols,
+          Haste == Urgency::Normal};
+}
+
+void FaultCollector::attach(Device &D) {
+  Lock Guard(M);
+  Devices.emplace_back(D);
+}
+
+void FaultCollector::detach(Device &D, bool FindsLeaks) {
+  // Destroyed after the lock is released, since it may be waiting for it.
+  std::unique_ptr<Watchdog> LastPoller;
+  Lock Guard(M);
+  drain(0s, Urgency::Normal);
+  settleCounts(stateOf(D));
+  if (FindsLeaks)
+    reportLeaks(D);
+  for (const Image *I : stateOf(D).Images)
+    Symbols.forgetImage(*I);
+  Devices.remove_if([&](const DeviceState &State) { return &State.D == &D; });
+  if (Devices.empty())
+    LastPoller = std::move(Poller);
+}
+
+void FaultCollector::addImage(Device &D, const Image &I) {
+  Lock Guard(M);
+  stateOf(D).Images.push_back(&I);
+  Symbols.addImage(I);
+  Reports.log(1, formatv("amdgpu device {0} loads {1}, {2} checks", D.number(),
+                         I.file().getFileName(),
+                         I.isChecked() ? "with" : "without"));
+}
+
+void FaultCollector::watch(Device &D, std::unique_ptr<FaultQueue> Queue) {
+  Lock Guard(M);
+  stateOf(D).Queue = std::move(Queue);
+  if (!Poller)
+    Poller = std::make_unique<Watchdog>(PollInterval, [this] {
+      Lock Guard(M);
+      drain(PatienceWithKernels, Urgency::Normal);
+    });
+}
+
+uint32_t FaultCollector::beginLaunch(Device &D, TargetRegion Region,
+                                     bool IsChecked) {
+  Lock Guard(M);
+  ++(IsChecked ? Stats.CheckedLaunches : Stats.UncheckedLaunches);
+  Reports.log(2,
+              formatv("amdgpu device {0} launches {1}{2}", D.number(),
+                      Region.KernelName, IsChecked ? "" : " without checks"));
+  return stateOf(D).Launches.begin(std::move(Region));
+}
+
+void FaultCollector::endLaunch(Device &D, uint32_t Id) {
+  Lock Guard(M);
+  stateOf(D).Launches.end(Id);
+}
+
+void FaultCollector::reportOnHost(Report R, const Operation &Current) {
+  Event Where = Current.Where();
+  R.Who = HostThread{Where.thread(), Current.Item};
+  if (!Current.Item.empty())
+    R.Variable = Current.Item;
+  R.Stack = Symbols.hostStack(Where);
+  Reports.report(R);
+}
+
+bool FaultCollector::check(const Device *D, const Operation &Current,
+                           HostCheck Check) {
+  Lock Guard(M);
+  std::optional<Report> R = Check(programState(*Model.lock()));
+  if (!R)
+    return true;
+  if (D)
+    R->Device = D->number();
+  reportOnHost(std::move(*R), Current);
+  return false;
+}
+
+void FaultCollector::reportLeaks(Device &D) {
+  MappingModel::Access Known = Model.lock();
+  for (const Allocation &A : Known->Map.all()) {
+    // No directive of the program's could remove it.
+    const Mapping *Mapped = Known->Mappings.findByDevice(A.Object.Begin);
+    if (A.Owner != &D ||
+        (Mapped && Mapped->Origin == Mapping::Source::BasePointer))
+      continue;
+    if (std::optional<Report> R = diagnoseLeftover(A)) {
+      R->Device = D.number();
+      reportOnHost(std::move(*R), {[&] { return A.Created; }, "", false});
+    }
+  }
+}
+
+void FaultCollector::settleCounts(DeviceState &State) {
+  if (!State.Queue)
+    return;
+  for (const Tally &T : std::exchange(State.Tallies, {}))
+    T.Site->Count +=
+        std::max(State.Queue->countFaults(T.Index), T.Reported) - T.Reported;
+  Reports.lost(State.Queue->takeNumLost(), State.D.number());
+}
+
+void FaultCollector::drain(FaultQueue::Clock::duration Patience,
+                           Urgency Haste) {
+  for (DeviceState &State : Devices) {
+    if (!State.Queue)
+      continue;
+    std::vector<abi::Record> Faults = State.Queue->take(
+        Patience,
+        State.Launches.isIdle() ? Producers::AreDone : Producers::MayBeActive);
+    for (const abi::Record &Fault : Faults) {
+      Report R = diagnose(Fault, State.D, State.Launches.find(Fault.Launch),
+                          programState(*lockModel(Haste), Haste));
+      if (Haste == Urgency::Normal)
+        R.Count = State.Queue->countFaults(Fault.Site);
+      State.Tallies.push_back({Fault.Site, R.Count, &Reports.report(R)});
+    }
+    if (!Faults.empty() && Haste == Urgency::Normal)
+      Reports.lost(State.Queue->takeNumLost(), State.D.number());
+  }
+}
+
+void FaultCollector::collect() {
+  Lock Guard(M);
+  drain(0s, Urgency::Normal);
+}
+
+void FaultCollector::collectUrgently() {
+  Lock Guard(M, PatienceWithLocks);
+  drain(0s, Urgency::Dying);
+}
+
+void FaultCollector::warnOnce(StringRef Message) {
+  Lock Guard(M);
+  Reports.warnOnce(Message);
+}
+
+void FaultCollector::atExit() {
+  Lock Guard(M, PatienceWithLocks);
+  drain(0s, Urgency::Dying);
+  {
+    MappingModel::Access Known = lockModel(Urgency::Dying);
+    const Allocator::Usage &Peak = Known->Memory.peakBytes();
+    Stats.PeakProgramBytes = Peak.Objects;
+    Stats.PeakRedzoneBytes = Peak.Redzones;
+    Stats.PeakQuarantineBytes = Peak.Quarantine;
+    Stats.ShadowBytes = Known->Map.shadow().bytes().size();
+  }
+  Reports.atExit(Stats);
+}

@@ -1,0 +1,107 @@
+//===- FaultCollector.h - Turns faults into reports -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_FAULTS_FAULTCOLLECTOR_H
+#define OMPTARGET_ASAN_FAULTS_FAULTCOLLECTOR_H
+
+#include "Mutex.h"
+#include "faults/LaunchLog.h"
+#include "mapping/MappingModel.h"
+#include "queue/FaultQueue.h"
+#include "queue/Watchdog.h"
+#include "report/ProgramState.h"
+#include "report/Reporter.h"
+#include "report/Symbolizer.h"
+#include <list>
+
+namespace omptarget_asan {
+
+/// A directive or an OpenMP routine, in the middle of its work.
+struct Operation {
+  /// Called only for a report, since it takes time to capture a stack.
+  std::function<Event()> Where;
+  /// The item of a clause that it is working on, if any.
+  llvm::StringRef Item;
+  bool AllowUnknown = false;
+};
+
+/// Reads the devices' queues, and makes every report under its one lock, so
+/// that reports never mix. Its holder never waits for a kernel: a record in the
+/// ring is enough for a report, and Device::tryRead only adds to it.
+class FaultCollector {
+public:
+  FaultCollector(const Options &Opts, MappingModel &Model);
+
+  void attach(Device &D);
+  /// Reports what is left of \p D. If \p FindsLeaks, that includes its memory.
+  void detach(Device &D, bool FindsLeaks);
+  /// \p I must last until \p D is detached.
+  void addImage(Device &D, const Image &I);
+  /// Reads \p Queue from now on, also while kernels run.
+  void watch(Device &D, std::unique_ptr<FaultQueue> Queue);
+
+  /// Returns the launch's Id, which is never 0.
+  uint32_t beginLaunch(Device &D, TargetRegion Region, bool IsChecked);
+  void endLaunch(Device &D, uint32_t Id);
+
+  /// Reports what kernels have found, as some have just ended.
+  void collect();
+  /// The same, from the handler of a trap or a memory fault.
+  void collectUrgently();
+
+  /// Looks at the model, which is locked, for a bug of the host's.
+  using HostCheck =
+      llvm::function_ref<std::optional<Report>(const ProgramState &Known)>;
+  /// Reports what \p Check finds as the doing of \p Current, and then returns
+  /// false. \p D is null if the report knows its device.
+  bool check(const Device *D, const Operation &Current, HostCheck Check);
+
+  void warnOnce(llvm::StringRef Message);
+  /// Gives a program that had a report its exit status.
+  void atExit();
+
+private:
+  /// A faulting instruction, whose count goes on rising after its report.
+  struct Tally {
+    uint32_t Index;
+    uint64_t Reported;
+    Reporter::Site *Site;
+  };
+
+  struct DeviceState {
+    explicit DeviceState(Device &D) : D(D) {}
+
+    Device &D;
+    /// Null until a kernel has run with its checks on.
+    std::unique_ptr<FaultQueue> Queue;
+    LaunchLog Launches;
+    std::vector<const Image *> Images;
+    std::vector<Tally> Tallies;
+  };
+
+  enum class Urgency { Normal, Dying };
+
+  DeviceState &stateOf(const Device &D) REQUIRES(M);
+  MappingModel::Access lockModel(Urgency Haste);
+  ProgramState programState(const MappingModel::State &Known,
+                            Urgency Haste = Urgency::Normal) REQUIRES(M);
+  void reportOnHost(Report R, const Operation &Current) REQUIRES(M);
+  void reportLeaks(Device &D) REQUIRES(M);
+  void settleCounts(DeviceState &State) REQUIRES(M);
+  void drain(FaultQueue::Clock::duration Patience, Urgency Haste) REQUIRES(M);
+
+  MappingModel &Model;
+  Mutex M;
+  Symbolizer Symbols GUARDED_BY(M);
+  Reporter Reports GUARDED_BY(M);
+  Statistics Stats GUARDED_BY(M);
+  std::list<DeviceState> Devices GUARDED_BY(M);
+  std::unique_ptr<Watchdog> Poller GUARDED_BY(M);
+};
+
+} // namespace omptarget_asan
+
+#endif // OMPTARGET_ASAN_FAULTS_FAULTCOLLECTOR_H

@@ -1,0 +1,109 @@
+//===- LaunchPlanner.cpp - Prepares devices for checked kernels -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "LaunchPlanner.h"
+#include "faults/FaultCollector.h"
+#include "launch/ArgumentBounds.h"
+#include "memory/ImageMemory.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+void LaunchPlanner::attach(Device &D) {
+  Lock Guard(M);
+  Devices.emplace_back(D);
+}
+
+void LaunchPlanner::detach(Device &D) {
+  // Its shadow and queue are not freed: exit() may have left kernels running.
+  Lock Guard(M);
+  Devices.remove_if([&](const DeviceState &State) { return &State.D == &D; });
+}
+
+LaunchPlanner::DeviceState &LaunchPlanner::stateOf(Device &D) {
+  Lock Guard(M);
+  return *find_if(Devices,
+                  [&](const DeviceState &State) { return &State.D == &D; });
+}
+
+Error LaunchPlanner::addImage(Device &D, std::unique_ptr<Image> Loaded,
+                              uint64_t HeapSize) {
+  const Image &I = *Loaded;
+  DeviceState &State = stateOf(D);
+  Lock Guard(State.UploadMutex);
+  State.Resources.addImage(std::move(Loaded));
+  auto Globals = I.readGlobals(D);
+  if (!Globals)
+    return Globals.takeError();
+  addImageMemory(Model.lock()->Map, D, I, *Globals);
+  if (I.uses(abi::ImageInfo::UsesHeap))
+    return State.Resources.createHeap(I, HeapSize, Model);
+  return Error::success();
+}
+
+BitVector LaunchPlanner::takeStalePages(DeviceState &State,
+                                        ShadowTable &Table) {
+  BitVector Changes = Table.takeChanges();
+  Lock Guard(M);
+  for (DeviceState &Each : Devices)
+    Each.StalePages |= Changes;
+  return std::exchange(State.StalePages, {});
+}
+
+static void addBounds(LaunchPlan &Plan, MappingModel::State &Known, Device &D,
+                      const Image &I, const LaunchRequest &Request) {
+  const TargetRegion &Region = Request.Region;
+  for (const KernelArgument &Argument : Region.Arguments)
+    if (Argument.Kind != KernelArgument::Mapped)
+      Known.Adopted.adopt(D, Argument.Value);
+  for (auto [Info, Argument] : zip(Plan.Arguments, Region.Arguments))
+    Info = boundsOf(Argument, Known.Map, Request.AllowUnknown);
+  Plan.Fields =
+      Known.Copied.guessBounds(I.fieldsOf(Region.KernelName), Region.Arguments);
+}
+
+Error LaunchPlanner::enableChecks(LaunchPlan &Plan, DeviceState &State,
+                                  const Image &I,
+                                  const LaunchRequest &Request) {
+  if (!State.Queue) {
+    Expected<std::unique_ptr<FaultQueue>> Queue = FaultQueue::create(State.D);
+    if (!Queue)
+      return Queue.takeError();
+    State.Queue = (*Queue)->address();
+    Faults.watch(State.D, std::move(*Queue));
+  }
+
+  DeviceShadow &Shadow = State.Resources.shadow();
+  {
+    MappingModel::Access Known = Model.lock();
+    addBounds(Plan, *Known, State.D, I, Request);
+    ShadowTable &Table = Known->Map.shadow();
+    if (Error E = Shadow.stage(Table, takeStalePages(State, Table)))
+      return E;
+  }
+
+  abi::Launch &Header = Plan.Header;
+  Header.Queue = State.Queue;
+  Header.AllowUnknown = Request.AllowUnknown;
+  if (std::optional<Image::Kernel> Kernel =
+          I.findKernel(Request.Region.KernelName);
+      Kernel && Request.DynamicStackSize)
+    Header.StackLimit = Header.StackSize - std::min(Kernel->Info.StackReserve,
+                                                    Header.StackSize / 2);
+  return Shadow.upload().moveInto(Header.Shadow);
+}
+
+Expected<LaunchPlan> LaunchPlanner::plan(Device &D, const Image &I,
+                                         const LaunchRequest &Request,
+                                         bool IsChecked) {
+  DeviceState &State = stateOf(D);
+  Lock Guard(State.UploadMutex);
+  Expected<LaunchPlan> Plan = State.Resources.plan(I, Request);
+  if (Plan && IsChecked)
+    if (Error E = enableChecks(*Plan, State, I, Request))
+      return E;
+  return Plan;
+}

@@ -1,0 +1,52 @@
+//===- MemorySeams.cpp - Copies, and what the user allocates --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Construct.h"
+#include "PluginDevice.h"
+#include "PluginManager.h"
+#include "Sanitizer.h"
+#include "Seams.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+void seam::allocatedByUser(void *Pointer, const char *Routine) {
+  Event Where = currentEvent();
+  Sanitizer::get().claim(addressOf(Pointer), [&](Allocation &A) {
+    A.Use = Allocation::Purpose::Explicit;
+    A.Name = Routine;
+    A.Created = Where;
+  });
+}
+
+bool seam::mayFree(DeviceTy &Device, void *Pointer) {
+  omptarget_asan::Device *D = checkedDevice(Device);
+  if (!D)
+    return true;
+  if (!Sanitizer::get().checkTargetFree(*D, addressOf(Pointer),
+                                        currentOperation()))
+    return false;
+  Event Where = currentEvent();
+  Sanitizer::get().model().annotate(addressOf(Pointer),
+                                    [&](Allocation &A) { A.Released = Where; });
+  return true;
+}
+
+bool seam::mayFreeOnHost(void *Pointer) {
+  return !isEnabled() || Sanitizer::get().checkHostFree(addressOf(Pointer));
+}
+
+bool seam::mayCopy(DeviceTy &Device, Direction Way, const void *From, void *To,
+                   int64_t Size) {
+  omptarget_asan::Device *D = checkedDevice(Device);
+  return !D || !Size ||
+         Sanitizer::get().checkTransfer(*D,
+                                        {addressOf(From), uint64_t(Size), false,
+                                         Way != Direction::ToDevice},
+                                        {addressOf(To), uint64_t(Size), true,
+                                         Way != Direction::FromDevice},
+                                        currentOperation());
+}
