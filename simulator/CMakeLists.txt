@@ -64,6 +64,7 @@ target_compile_options(simulator-gpu PRIVATE
 
 add_library(simulator-hsa SHARED
   hsa/CopyApi.cpp
+  hsa/CopyRing.cpp
   hsa/ExecutableApi.cpp
   hsa/MemoryApi.cpp
   hsa/Queue.cpp

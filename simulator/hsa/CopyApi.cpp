@@ -23,7 +23,6 @@ struct AsyncCopy {
   uint64_t To;
   uint64_t From;
   uint64_t Size;
-  std::vector<std::shared_ptr<Signal>> Dependencies;
   std::shared_ptr<Signal> Completion;
 };
 
@@ -61,19 +60,6 @@ static void perform(Runtime &Machine, const AsyncCopy &Copy) {
   Copy.Completion->add(-1);
 }
 
-static void startWhenReady(Runtime &Machine,
-                           const std::shared_ptr<AsyncCopy> &Copy) {
-  while (!Copy->Dependencies.empty()) {
-    std::shared_ptr<Signal> Next = std::move(Copy->Dependencies.back());
-    Copy->Dependencies.pop_back();
-    if (Next->defer(Condition(), [&Machine, Copy](int64_t) {
-          startWhenReady(Machine, Copy);
-        }))
-      return;
-  }
-  Machine.Copies.post([&Machine, Copy] { perform(Machine, *Copy); });
-}
-
 hsa_status_t hsa_amd_memory_async_copy(void *To, hsa_agent_t ToAgent,
                                        const void *From, hsa_agent_t FromAgent,
                                        size_t Size, uint32_t NumDependencies,
@@ -90,27 +76,29 @@ hsa_status_t hsa_amd_memory_async_copy(void *To, hsa_agent_t ToAgent,
   if (!Device || !Machine->isAgent(ToAgent) || !Machine->isAgent(FromAgent))
     return HSA_STATUS_ERROR_INVALID_AGENT;
 
-  auto Copy = std::make_shared<AsyncCopy>();
-  Copy->Device = *Device;
-  Copy->To = reinterpret_cast<uint64_t>(To);
-  Copy->From = reinterpret_cast<uint64_t>(From);
-  Copy->Size = Size;
-  Copy->Completion = Machine->Signals.find(Completion.handle);
+  AsyncCopy Copy = {*Device, reinterpret_cast<uint64_t>(To),
+                    reinterpret_cast<uint64_t>(From), Size,
+                    Machine->Signals.find(Completion.handle)};
+  std::vector<std::shared_ptr<Signal>> Awaited;
   for (hsa_signal_t Dependency : ArrayRef(Dependencies, NumDependencies))
-    Copy->Dependencies.push_back(Machine->Signals.find(Dependency.handle));
-  if (!Copy->Completion || is_contained(Copy->Dependencies, nullptr))
+    Awaited.push_back(Machine->Signals.find(Dependency.handle));
+  if (!Copy.Completion || is_contained(Awaited, nullptr))
     return HSA_STATUS_ERROR_INVALID_SIGNAL;
 
   // As in ROCm, an empty copy succeeds and never signals.
   if (Size)
-    startWhenReady(*Machine, Copy);
+    Machine->Rings[*Device].submit(std::move(Awaited),
+                                   [=] { perform(*Machine, Copy); });
   return HSA_STATUS_SUCCESS;
 }
 
 /// For calls that take host and device pointers alike. Returns no data if the
-/// range starts in a mapping and leaves it, or is freed device memory.
+/// range starts in a mapping and leaves it, or is freed device memory. A GPU
+/// does the work on its own memory, so this waits for its earlier copies.
 static Span resolve(Runtime &Machine, const void *Pointer, uint64_t Size) {
   auto Address = reinterpret_cast<uint64_t>(Pointer);
+  if (auto Found = Machine.Memory.find(Address); Found && Found->isOnDevice())
+    Machine.Rings[Found->Device].drain();
   if (auto Range = Machine.Memory.pageTable().find(Address))
     return Range->contains(Address, Size) ? Span{Range, Range->at(Address)}
                                           : Span();

@@ -41,7 +41,10 @@ Runtime::Runtime(Config Settings, std::unique_ptr<Statistics> Counts,
     : Options(std::move(Settings)),
       Arch(cantFail(findArchitecture(Options.Arch))), Stats(*Counts.release()),
       Memory(*Pools.release()),
-      Kernels(Arch, Options, Memory.pageTable(), Images, Stats) {}
+      Kernels(Arch, Options, Memory.pageTable(), Images, Stats) {
+  while (Rings.size() < Options.Devices)
+    Rings.emplace_back(Copies);
+}
 
 Expected<Runtime *> Runtime::create() {
   const char *Text = std::getenv(Config::Variable);

@@ -9,6 +9,7 @@
 
 #include "common/Config.h"
 #include "execute/Scheduler.h"
+#include "hsa/CopyRing.h"
 #include "hsa/Handles.h"
 #include "hsa/Signal.h"
 #include "hsa/TaskThread.h"
@@ -52,9 +53,11 @@ public:
   Allocator &Memory;
   ImageSet Images;
   Scheduler Kernels;
-  /// Copies never wait for kernels, nor either for the program's callbacks.
+  /// Neither kernels nor copies wait for the program's callbacks.
   TaskThread Copies;
   TaskThread Callbacks;
+  /// One for each device.
+  std::deque<CopyRing> Rings;
 
   Handles<Signal> Signals;
   Handles<Queue> Queues;

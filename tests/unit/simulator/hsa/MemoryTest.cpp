@@ -7,6 +7,7 @@
 #include "HsaFixture.h"
 
 #include <csignal>
+#include <thread>
 
 using namespace amdgpusim;
 
@@ -136,21 +137,27 @@ TEST_F(Hsa, FillWritesAlignedWords) {
   EXPECT_NE(hsa_amd_memory_fill(&OnHost, 1, 1), HSA_STATUS_SUCCESS);
 }
 
-TEST_F(Hsa, CopyWaitsForItsDependency) {
+TEST_F(Hsa, DependencyHoldsUpAllLaterCopiesOfThatGpu) {
   uint32_t *From = shared(), *To = vram();
   hsa_signal_t Ready = newSignal(), Done = newSignal();
   ASSERT_EQ(
       hsa_amd_memory_async_copy(To, Gpus[0], From, Cpu, 4, 1, &Ready, Done),
       HSA_STATUS_SUCCESS);
-  // A later copy overtakes it.
-  hsa_signal_t Later = newSignal();
-  hsa_amd_memory_async_copy(vram(), Gpus[0], From, Cpu, 4, 0, nullptr, Later);
-  ASSERT_EQ(finish(Later), Completed);
+  hsa_signal_t Later = newSignal(), OnOtherGpu = newSignal();
+  uint32_t *Back = shared();
+  hsa_amd_memory_async_copy(Back, Cpu, To, Gpus[0], 4, 0, nullptr, Later);
+  hsa_amd_memory_async_copy(allocate(Gpus[1], 4), Gpus[1], From, Cpu, 4, 0,
+                            nullptr, OnOtherGpu);
+  ASSERT_EQ(finish(OnOtherGpu), Completed);
   EXPECT_EQ(hsa_signal_load_scacquire(Done), 1);
+  EXPECT_EQ(hsa_signal_load_scacquire(Later), 1);
+
+  std::thread Synchronous([&] { EXPECT_EQ(peek(To), 6U); });
   *From = 6;
   hsa_signal_store_screlease(Ready, 0);
-  ASSERT_EQ(finish(Done), Completed);
-  EXPECT_EQ(peek(To), 6U);
+  Synchronous.join();
+  ASSERT_EQ(finish(Later), Completed);
+  EXPECT_EQ(*Back, 6U);
 }
 
 TEST_F(Hsa, CopyFaultsOnMemoryThatIsNotLocked) {
