@@ -25,7 +25,8 @@ target_compile_definitions(offload-headers INTERFACE OMPT_SUPPORT=1)
 target_compile_options(offload-headers INTERFACE -fno-exceptions)
 
 add_library(omptarget SHARED ConstructSeams.cpp Exports.cpp LibrarySeams.cpp
-  MappingSeams.cpp MemorySeams.cpp PluginDevice.cpp PluginSeams.cpp)
+  MappingSeams.cpp MemorySeams.cpp PluginDevice.cpp PluginSeams.cpp
+  SharedVirtualMemory.cpp)
 target_include_directories(omptarget SYSTEM PRIVATE "${plugins}/amdgpu/dynamic_hsa")
 target_compile_definitions(omptarget PRIVATE TARGET_NAME=omptarget DEBUG_PREFIX="omptarget")
 

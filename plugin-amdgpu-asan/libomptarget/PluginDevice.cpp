@@ -5,13 +5,22 @@
 //===----------------------------------------------------------------------===//
 
 #include "PluginDevice.h"
+#include "ExclusiveAccess.h"
+#include "SharedVirtualMemory.h"
 #include "hsa.h"
 #include "hsa_ext_amd.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/BuryPointer.h"
 #include <thread>
 
 using namespace llvm;
 using namespace omptarget_asan;
+
+/// What allocate() has given out, on any device.
+static Accessor<DenseSet<uint64_t>> ownBlocks() {
+  static auto *Blocks = new ProtectedObj<DenseSet<uint64_t>>;
+  return Blocks->getExclusiveAccessor();
+}
 
 static TargetAllocTy allocKindOf(MemoryKind Kind) {
   switch (Kind) {
@@ -34,14 +43,12 @@ Expected<uint64_t> PluginDevice::allocate(uint64_t Size, MemoryKind Kind) {
       Generic.dataAllocUnchecked(Size, nullptr, allocKindOf(Kind));
   if (!Pointer)
     return Pointer.takeError();
-  std::lock_guard Guard(Mutex);
-  Blocks.insert(addressOf(*Pointer));
+  ownBlocks()->insert(addressOf(*Pointer));
   return addressOf(*Pointer);
 }
 
 Error PluginDevice::release(uint64_t Address, MemoryKind Kind) {
-  std::lock_guard Guard(Mutex);
-  Blocks.erase(Address);
+  ownBlocks()->erase(Address);
   return Generic.dataDeleteUnchecked(reinterpret_cast<void *>(Address),
                                      allocKindOf(Kind));
 }
@@ -94,12 +101,11 @@ std::optional<Range> PluginDevice::findReachableMemory(uint64_t Address) {
   if (hsa_amd_pointer_info(reinterpret_cast<void *>(Address), &Info, nullptr,
                            nullptr, nullptr) != HSA_STATUS_SUCCESS ||
       Info.type == HSA_EXT_POINTER_TYPE_UNKNOWN)
-    return std::nullopt;
+    return findSharedVirtualMemory(Agent, Address);
   // Locked memory may have another address on the device than on the host.
   Range Reachable = {addressOf(Info.agentBaseAddress),
                      addressOf(Info.agentBaseAddress) + Info.sizeInBytes};
-  std::lock_guard Guard(Mutex);
-  if (!Reachable.contains(Address) || Blocks.contains(Reachable.Begin))
+  if (!Reachable.contains(Address) || ownBlocks()->contains(Reachable.Begin))
     return std::nullopt;
   return Reachable;
 }

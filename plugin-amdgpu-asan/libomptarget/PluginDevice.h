@@ -9,7 +9,7 @@
 
 #include "Device.h"
 #include "PluginInterface.h"
-#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/DenseMap.h"
 #include <atomic>
 
 namespace omptarget_asan {
@@ -25,7 +25,8 @@ class PluginDevice final : public Device {
 public:
   using GenericDevice = llvm::omp::target::plugin::GenericDeviceTy;
 
-  explicit PluginDevice(GenericDevice &Generic) : Generic(Generic) {}
+  PluginDevice(GenericDevice &Generic, uint64_t Agent)
+      : Generic(Generic), Agent(Agent) {}
 
   int number() const override;
   llvm::Expected<uint64_t> allocate(uint64_t Size, MemoryKind Kind) override;
@@ -44,9 +45,8 @@ public:
 
 private:
   GenericDevice &Generic;
+  uint64_t Agent;
   std::mutex Mutex;
-  /// What allocate() has given out.
-  llvm::DenseSet<uint64_t> Blocks;
   llvm::DenseMap<int32_t, const Image *> Images;
 };
 

@@ -56,14 +56,12 @@ void seam::noticeImage(const __tgt_device_image &Image) {
        size_t(getPtrDiff(Image.ImageEnd, Image.ImageStart))});
 }
 
-void seam::attach(GenericDeviceTy &Device) {
-  if (Device.Plugin.getTripleArch() != Triple::amdgcn)
-    return;
+void seam::attach(GenericDeviceTy &Device, uint64_t Agent) {
   // It allocates behind our back, and replays without us.
   if (isEnabled() && BoolEnvar("LIBOMPTARGET_RECORD", false))
     Reporter::fail(createStringError(
         "LIBOMPTARGET_RECORD cannot be used with the sanitizer"));
-  Device.Sanitized = new PluginDevice(Device);
+  Device.Sanitized = new PluginDevice(Device, Agent);
   Sanitizer::get().attach(*Device.Sanitized);
 }
 

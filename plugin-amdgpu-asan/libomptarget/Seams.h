@@ -47,7 +47,8 @@ bool isEnabled();
 // In the plugins; see PluginSeams.cpp.
 
 void noticeImage(const __tgt_device_image &Image);
-void attach(GenericDeviceTy &Device);
+/// \p Agent is the handle of the GPU's hsa_agent_t.
+void attach(GenericDeviceTy &Device, uint64_t Agent);
 llvm::Error detach(GenericDeviceTy &Device);
 /// Returns whether the image uses our heap, and so needs none of the plugin's.
 bool loadImage(GenericDeviceTy &Device, DeviceImageTy &Image,

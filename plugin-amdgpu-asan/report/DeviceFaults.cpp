@@ -168,10 +168,10 @@ void Diagnosis::diagnoseUnknown() {
 
   bool IsHostMemory = isHostReadable(F.Address);
   bool IsForeign = State.CanReadDevices && D.findReachableMemory(F.Address);
-  if (!IsCall && !IsHostMemory && !isNearNull(F.Address) &&
+  if (!IsCall && !IsHostMemory && !IsForeign && !isNearNull(F.Address) &&
       !(Source && Source->Kind == KernelArgument::Unmapped)) {
     const Allocation *A = State.Memory.findReleased(F.Address);
-    if (!A && !IsForeign)
+    if (!A)
       A = findNearbyAllocation();
     if (A)
       return diagnoseAllocation(A);
