@@ -9,9 +9,12 @@
 #include "Installation.h"
 #include "clang/Driver/Options.h"
 #include "clang/Driver/ToolChain.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/StringSaver.h"
+#include "llvm/TargetParser/TargetParser.h"
 
 using namespace clang::driver;
 using namespace llvm;
@@ -77,18 +80,37 @@ static void claimSanitizerFlags(ArgVector &Args, const Flags &Ours) {
     claim(Args, A->getIndex(), indexOfFlag(*A) + 1);
 }
 
+static bool offloadsOpenMP(const opt::ArgList &Args, const Flags &Ours) {
+  return Args.hasArg(options::OPT_fopenmp, options::OPT_fopenmp_EQ) &&
+         Args.hasArg(options::OPT_offload_arch_EQ,
+                     options::OPT_fopenmp_targets_EQ) &&
+         !Ours.asksForStock();
+}
+
 /// Whether our jobs would need device libraries that the user has not pointed
-/// to. Clang's own search finds none, or ones too old for recent GPUs.
+/// to. Clang's own search finds none, ones too old for recent GPUs, or ones too
+/// new to read.
 static bool needsDeviceLibraries(const opt::ArgList &Args, const Flags &Ours) {
-  bool OffloadsOpenMP =
-      Args.hasArg(options::OPT_fopenmp, options::OPT_fopenmp_EQ) &&
-      Args.hasArg(options::OPT_offload_arch_EQ,
-                  options::OPT_fopenmp_targets_EQ);
-  return (Ours.asksForExternal() || (OffloadsOpenMP && !Ours.asksForStock())) &&
-         !Args.hasArg(options::OPT_rocm_path_EQ,
-                      options::OPT_rocm_device_lib_path_EQ) &&
-         !sys::Process::GetEnv("ROCM_PATH") &&
+  return (Ours.asksForExternal() || offloadsOpenMP(Args, Ours)) &&
+         !Args.hasArg(options::OPT_rocm_device_lib_path_EQ) &&
          !sys::Process::GetEnv("HIP_DEVICE_LIB_PATH");
+}
+
+/// Clang would ask for a triple instead, which does not help.
+static void diagnoseUnknownGPUs(const opt::ArgList &Args,
+                                clang::DiagnosticsEngine &Diags) {
+  for (StringRef List : Args.getAllArgValues(options::OPT_offload_arch_EQ)) {
+    for (StringRef Target : split(List, ',')) {
+      StringRef GPU = Target.split(':').first;
+      if (GPU.starts_with("gfx") &&
+          AMDGPU::parseArchAMDGCN(GPU) == AMDGPU::GK_NONE)
+        Diags.Report(Diags.getCustomDiagID(
+            clang::DiagnosticsEngine::Error,
+            "LLVM " LLVM_VERSION_STRING
+            " does not know the GPU '%0'; remove it from '--offload-arch'"))
+            << GPU;
+    }
+  }
 }
 
 CommandLine omptarget_asan::divideCommandLine(const ParsedClangName &Name,
@@ -116,9 +138,15 @@ CommandLine omptarget_asan::divideCommandLine(const ParsedClangName &Name,
 
   if (!Result.Ours.asksForStock())
     claimSanitizerFlags(ClangArgs, Result.Ours);
-  if (needsDeviceLibraries(parse(All), Result.Ours)) {
-    StringRef Flag = StringSaver(Allocator).save("--rocm-device-lib-path=" +
-                                                 Files.deviceLibraryDir());
+  opt::InputArgList Parsed = parse(All);
+  if (offloadsOpenMP(Parsed, Result.Ours))
+    diagnoseUnknownGPUs(Parsed, Diags);
+  if (!needsDeviceLibraries(Parsed, Result.Ours))
+    return Result;
+  if (std::optional<std::string> Folder = Files.deviceLibraryDir(
+          Parsed.getLastArgValue(options::OPT_rocm_path_EQ))) {
+    StringRef Flag =
+        StringSaver(Allocator).save("--rocm-device-lib-path=" + *Folder);
     ClangArgs.insert(ClangArgs.begin(), Flag.data());
     claim(ClangArgs, 0, 1);
   }

@@ -10,26 +10,34 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include <climits>
 
 using namespace llvm;
 using namespace omptarget_asan;
 
-/// Whether \p Path holds bitcode from an LLVM no newer than ours.
-static bool isReadableBitcode(const Twine &Path) {
-  ErrorOr<std::unique_ptr<MemoryBuffer>> File = MemoryBuffer::getFile(Path);
+static constexpr StringLiteral DeviceLibrarySubdir = "/amdgcn/bitcode";
+
+/// The major version of the LLVM that wrote the device libraries of the ROCm at
+/// \p Root; none if it has no such libraries, and the largest if they do not
+/// say.
+static std::optional<unsigned> versionOfDeviceLibraries(StringRef Root) {
+  ErrorOr<std::unique_ptr<MemoryBuffer>> File =
+      MemoryBuffer::getFile(Root + DeviceLibrarySubdir + "/ocml.bc");
   if (!File)
-    return false;
+    return std::nullopt;
   std::string Producer =
       expectedToOptional(getBitcodeProducerString(**File)).value_or("");
   StringRef Version = Producer;
   unsigned Major;
-  return Version.consume_front("LLVM") && !Version.consumeInteger(10, Major) &&
-         Major <= LLVM_VERSION_MAJOR;
+  if (!Version.consume_front("LLVM") || Version.consumeInteger(10, Major))
+    return UINT_MAX;
+  return Major;
 }
 
 Installation::Installation(const char *Argv0) {
   std::string Driver = sys::fs::getMainExecutable(
-      Argv0, reinterpret_cast<void *>(&isReadableBitcode));
+      Argv0, reinterpret_cast<void *>(&versionOfDeviceLibraries));
   StringRef Prefix = sys::path::parent_path(sys::path::parent_path(Driver));
   LibraryDir = (Prefix + "/" PRIVATE_LIB_SUBDIR).str();
 }
@@ -38,9 +46,17 @@ StringRef Installation::stockClang() { return STOCK_CLANG; }
 
 StringRef Installation::stockLibraryDir() { return STOCK_LIBRARY_DIR; }
 
-std::string Installation::deviceLibraryDir() const {
-  std::string Installed = "/opt/rocm/amdgcn/bitcode";
-  if (isReadableBitcode(Installed + "/ocml.bc"))
-    return Installed;
-  return LibraryDir + "/amdgcn/bitcode";
+std::optional<std::string>
+Installation::deviceLibraryDir(StringRef NamedROCm) const {
+  std::string Root = NamedROCm.str();
+  if (Root.empty())
+    Root = sys::Process::GetEnv("ROCM_PATH").value_or("");
+  if (Root.empty())
+    Root = "/opt/rocm";
+  std::optional<unsigned> Version = versionOfDeviceLibraries(Root);
+  if (!Version && !NamedROCm.empty())
+    return std::nullopt;
+  if (!Version || *Version > LLVM_VERSION_MAJOR)
+    Root = LibraryDir;
+  return Root + DeviceLibrarySubdir.str();
 }

@@ -8,6 +8,7 @@
 #define OMPTARGET_ASAN_DRIVER_INSTALLATION_H
 
 #include "llvm/ADT/StringRef.h"
+#include <optional>
 #include <string>
 
 namespace omptarget_asan {
@@ -30,7 +31,8 @@ public:
   std::string hookBitcode() const { return LibraryDir + "/devicertl.bc"; }
 
   /// The ROCm device libraries: the machine's if LLVM can read them, else ours.
-  std::string deviceLibraryDir() const;
+  /// None if the command line has \p NamedROCm, and that has no libraries.
+  std::optional<std::string> deviceLibraryDir(llvm::StringRef NamedROCm) const;
 
 private:
   std::string LibraryDir;
