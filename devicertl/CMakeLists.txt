@@ -18,7 +18,7 @@ list(JOIN device_flags "\n" flag_lines)
 file(CONFIGURE OUTPUT compile_flags.txt CONTENT "${flag_lines}\n")
 
 set(modules)
-foreach(name Check Malloc Poison Print Stable)
+foreach(name Check Fatal Malloc Poison Print Stable)
   set(source "${CMAKE_CURRENT_SOURCE_DIR}/src/${name}.cpp")
   add_custom_command(OUTPUT ${name}.bc
     COMMAND "${LLVM_TOOLS_BINARY_DIR}/clang++" ${device_flags} -emit-llvm -c

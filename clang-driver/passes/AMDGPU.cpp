@@ -242,6 +242,10 @@ bool amdgpu::mayLoadHostcallPointer(const Function &F) {
   });
 }
 
+StringRef amdgpu::processorOf(const Function &F) {
+  return F.getFnAttribute("target-cpu").getValueAsString();
+}
+
 const Function *amdgpu::findProcessorModel(const Module &M) {
   // Where no function names a processor, all get the code generator's.
   const Function *Model = nullptr;
@@ -270,6 +274,32 @@ void amdgpu::pinSpillRegisters(Function &F) {
   F.addFnAttr("amdgpu-prealloc-sgpr-spill-vgprs");
 }
 
+bool amdgpu::writesBackCache(const Function &F, SyncScope::ID Scope) {
+  auto IsScope = [&](StringRef Name) {
+    return Scope == F.getContext().getOrInsertSyncScopeID(Name);
+  };
+  StringRef Processor = processorOf(F);
+  // Only those have several L2 caches in one agent.
+  bool IsGFX940 = Processor.starts_with("gfx94");
+  if (Scope == SyncScope::System || IsScope("one-as"))
+    return IsGFX940 || Processor == "gfx90a";
+  return IsGFX940 && (IsScope("agent") || IsScope("agent-one-as"));
+}
+
+/// vmcnt(0), with the other counters at their maximum, as GFX9 encodes it.
+static constexpr uint32_t VectorMemoryWait = 0x0f70;
+
+void amdgpu::createMemoryWait(IRBuilderBase &B) {
+  B.CreateIntrinsic(Intrinsic::amdgcn_s_waitcnt, {},
+                    B.getInt32(VectorMemoryWait));
+}
+
+bool amdgpu::isMemoryWait(const Instruction &I) {
+  using namespace PatternMatch;
+  return match(&I, m_Intrinsic<Intrinsic::amdgcn_s_waitcnt>(
+                       m_SpecificInt(VectorMemoryWait)));
+}
+
 void amdgpu::copyProcessor(Function &F, const Function &Model) {
   for (StringRef Key : {"target-cpu", "target-features"}) {
     F.removeFnAttr(Key);
@@ -278,12 +308,12 @@ void amdgpu::copyProcessor(Function &F, const Function &Model) {
   }
 }
 
-PreservedAnalyses amdgpu::AttributorPass::run(Module &M,
-                                              ModuleAnalysisManager &AM) {
+PreservedAnalyses amdgpu::TargetPass::run(Module &M,
+                                          ModuleAnalysisManager &AM) {
   if (!isTargetOf(M))
     return PreservedAnalyses::all();
   ModulePassManager Passes;
-  if (Error E = PB.parsePassPipeline(Passes, "amdgpu-attributor"))
+  if (Error E = PB.parsePassPipeline(Passes, Name))
     report_fatal_error(std::move(E));
   return Passes.run(M, AM);
 }

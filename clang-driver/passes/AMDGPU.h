@@ -25,6 +25,8 @@ constexpr unsigned Private = llvm::AMDGPUAS::PRIVATE_ADDRESS;
 
 constexpr uint64_t MaxLDSSize = 64 << 10;
 constexpr llvm::StringLiteral LowerLDSPassName = "AMDGPULowerModuleLDSPass";
+constexpr llvm::StringLiteral ConstructorKernelNames[] = {"amdgcn.device.init",
+                                                          "amdgcn.device.fini"};
 
 bool isTargetOf(const llvm::Module &M);
 bool isKernel(const llvm::Function &F);
@@ -70,6 +72,13 @@ void dropOccupancyTarget(llvm::Function &Kernel);
 /// Reserves the vector registers that hold spilled scalar ones.
 void pinSpillRegisters(llvm::Function &F);
 
+/// Whether a release in \p Scope makes \p F's processor write its L2 cache
+/// back.
+bool writesBackCache(const llvm::Function &F, llvm::SyncScope::ID Scope);
+/// Emits a wait for all vector memory operations, on such a processor.
+void createMemoryWait(llvm::IRBuilderBase &B);
+bool isMemoryWait(const llvm::Instruction &I);
+
 /// Fixes the address of an LDS variable, and a kernel's share of LDS. The code
 /// generator then lays out nothing, and adds nothing.
 void setLDSAddress(llvm::GlobalVariable &Variable, uint32_t Address);
@@ -84,21 +93,34 @@ void claimNoHostcall(llvm::Function &F);
 /// Whether \p F itself may read the hostcall buffer's implicit argument.
 bool mayLoadHostcallPointer(const llvm::Function &F);
 
+llvm::StringRef processorOf(const llvm::Function &F);
 /// A function that is compiled for the module's processor; null if it has none.
 const llvm::Function *findProcessorModel(const llvm::Module &M);
 /// Compiles \p F for the processor of \p Model.
 void copyProcessor(llvm::Function &F, const llvm::Function &Model);
 
-/// The target's inference of implicit inputs. LLVM installs no header for it,
-/// so it is asked for by name, once a module shows that the target is there.
-class AttributorPass : public llvm::PassInfoMixin<AttributorPass> {
+/// One of the target's own passes. LLVM installs no header for them, so it is
+/// asked for by name, once a module shows that the target is there.
+class TargetPass : public llvm::PassInfoMixin<TargetPass> {
 public:
-  explicit AttributorPass(llvm::PassBuilder &PB) : PB(PB) {}
+  /// Infers which implicit inputs each function needs.
+  static TargetPass attributor(llvm::PassBuilder &PB) {
+    return {PB, "amdgpu-attributor"};
+  }
+  /// Adds the kernels that run constructors and destructors.
+  static TargetPass constructorLowering(llvm::PassBuilder &PB) {
+    return {PB, "amdgpu-lower-ctor-dtor"};
+  }
+
   static bool isRequired() { return true; }
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
 
 private:
+  TargetPass(llvm::PassBuilder &PB, llvm::StringRef Name)
+      : PB(PB), Name(Name) {}
+
   llvm::PassBuilder &PB;
+  llvm::StringRef Name;
 };
 
 } // namespace omptarget_asan::amdgpu

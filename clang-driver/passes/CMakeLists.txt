@@ -29,6 +29,7 @@ add_library(passes MODULE
   bounds/Provenance.cpp
   bounds/UnprovenAccesses.cpp
   bounds/Versioning.cpp
+  hooks/AddConstructorKernels.cpp
   hooks/LinkHooks.cpp
   hooks/RelaxOccupancy.cpp
   hooks/ShrinkHooks.cpp
@@ -45,9 +46,11 @@ add_library(passes MODULE
   prepare/PrepareLink.cpp
   prepare/Printf.cpp
   prepare/ReplaceAllocators.cpp
+  prepare/RequireDeviceRuntime.cpp
   prepare/UnpinVariables.cpp
   repairs/AdmitRecursion.cpp
   repairs/AnchorFunctions.cpp
+  repairs/AwaitWriteBacks.cpp
   repairs/PinSpillRegisters.cpp
   repairs/PlacePlainLDS.cpp
   repairs/RepairSchedules.cpp
@@ -56,7 +59,8 @@ add_library(passes MODULE
   stable/CallerRuntime.cpp
   stable/InferImplicitInputs.cpp
   stable/RemoveChecks.cpp
-  stable/StableChecks.cpp)
+  stable/StableChecks.cpp
+  traps/Traps.cpp)
 target_include_directories(passes PRIVATE .)
 target_compile_definitions(passes PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(passes PRIVATE project-settings device-abi LLVM)

@@ -7,10 +7,15 @@
 #include "DeviceRuntime.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
 #include <array>
 
 using namespace llvm;
 using namespace omptarget_asan;
+
+bool omptarget_asan::isOpenMPDeviceCode(const Module &M) {
+  return M.getModuleFlag("openmp-device");
+}
 
 bool omptarget_asan::isLibraryEntry(const Function &F) {
   return any_of(
@@ -18,6 +23,10 @@ bool omptarget_asan::isLibraryEntry(const Function &F) {
                  "llvm_omp_", "__ocml_", "__ockl_", "__assert_fail", "memcmp",
                  "memset"},
       [&](StringRef Prefix) { return F.getName().starts_with(Prefix); });
+}
+
+bool omptarget_asan::isAssertHandler(const Function &F) {
+  return F.getName().starts_with("__assert_fail");
 }
 
 bool omptarget_asan::isRuntimeState(const Value *Root, unsigned Depth) {

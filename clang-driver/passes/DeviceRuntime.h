@@ -17,8 +17,16 @@ constexpr llvm::StringLiteral FreeSharedName = "__kmpc_free_shared";
 constexpr llvm::StringLiteral AllocatorNames[] = {
     "malloc", "free", AllocSharedName, FreeSharedName};
 
+/// Every kernel calls it.
+constexpr llvm::StringLiteral TargetInitName = "__kmpc_target_init";
+
+bool isOpenMPDeviceCode(const llvm::Module &M);
+
 /// Whether \p F belongs to the OpenMP runtime or to ROCm's device libraries.
 bool isLibraryEntry(const llvm::Function &F);
+
+/// Whether \p F prints a failed assertion, and traps.
+bool isAssertHandler(const llvm::Function &F);
 
 /// Whether \p Root is the OpenMP runtime's record of a team or a thread. These
 /// point only to each other, and nearly every runtime call reads them.

@@ -73,6 +73,12 @@ void omptarget_asan::createReportCall(IRBuilderBase &B, abi::Fault Kind,
        ObjectBegin, B.getInt64(ObjectSize), Variable}));
 }
 
+void omptarget_asan::createFatalCall(IRBuilderBase &B, abi::Fault Kind,
+                                     Value *Address) {
+  createHookCall(B, abi::hook::Fatal, B.getVoidTy(),
+                 {B.getInt32(uint32_t(Kind)), Address});
+}
+
 Value *omptarget_asan::createAllocateCall(IRBuilderBase &B, Value *Size,
                                           Value *Variable) {
   return createHookCall(B, abi::hook::Allocate, B.getPtrTy(),
@@ -101,8 +107,8 @@ void omptarget_asan::makeOpaque(Function &F) {
 
 bool omptarget_asan::isHookCall(const CallBase &Call) {
   return is_contained<StringRef>({abi::hook::Check, abi::hook::Report,
-                                  abi::hook::Allocate, abi::hook::Free,
-                                  abi::hook::CheckedPrint},
+                                  abi::hook::Fatal, abi::hook::Allocate,
+                                  abi::hook::Free, abi::hook::CheckedPrint},
                                  Call.getCalledOperand()->getName());
 }
 

@@ -37,6 +37,10 @@ void createReportCall(llvm::IRBuilderBase &B, abi::Fault Kind,
                       llvm::Value *Size, llvm::Value *ObjectBegin,
                       uint64_t ObjectSize, llvm::Value *Variable);
 
+/// Reports, and ends the kernel.
+void createFatalCall(llvm::IRBuilderBase &B, abi::Fault Kind,
+                     llvm::Value *Address);
+
 llvm::Value *createAllocateCall(llvm::IRBuilderBase &B, llvm::Value *Size,
                                 llvm::Value *Variable);
 void createFreeCall(llvm::IRBuilderBase &B, llvm::Value *Pointer);

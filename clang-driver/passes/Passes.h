@@ -7,6 +7,7 @@
 #ifndef OMPTARGET_ASAN_PASSES_PASSES_H
 #define OMPTARGET_ASAN_PASSES_PASSES_H
 
+#include "AMDGPU.h"
 #include "llvm/IR/PassManager.h"
 
 namespace omptarget_asan {
@@ -25,6 +26,11 @@ struct PrepareDeviceCodePass : RequiredPass<PrepareDeviceCodePass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
+/// Traps where the source says unreachable, and keeps each trap's line.
+struct KeepTrapsPass : RequiredPass<KeepTrapsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
 /// Leaves LLVM's own AddressSanitizer pass no function to instrument.
 struct HideFromStockPass : RequiredPass<HideFromStockPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
@@ -36,6 +42,11 @@ struct PrepareHostCodePass : RequiredPass<PrepareHostCodePass> {
 };
 
 // At the start of the device link.
+
+/// Says so if LLVM has no OpenMP runtime for the GPU.
+struct RequireDeviceRuntimePass : RequiredPass<RequireDeviceRuntimePass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
 
 /// Drops the device runtime's printf, and its calls too unless the program
 /// prints. For checked and plain modules alike.
@@ -52,6 +63,11 @@ struct SupplyLibCPass : RequiredPass<SupplyLibCPass> {
 /// Fixes races in the device runtime's dynamic schedules, which checks would
 /// otherwise report.
 struct RepairSchedulesPass : RequiredPass<RepairSchedulesPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+/// Tells the traps of the device runtime from the program's.
+struct MarkRuntimeTrapsPass : RequiredPass<MarkRuntimeTrapsPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
@@ -89,6 +105,11 @@ struct ReplaceAllocatorsPass : RequiredPass<ReplaceAllocatorsPass> {
 /// checked.
 struct LowerPrintfPass : RequiredPass<LowerPrintfPass> {
   static bool isNeeded(const llvm::Module &M);
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+/// Has each trap report itself first, unless it ends a failed assert.
+struct ReportTrapsPass : RequiredPass<ReportTrapsPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
@@ -167,6 +188,20 @@ struct ShrinkHooksPass : RequiredPass<ShrinkHooksPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
 };
 
+/// Adds the kernels that run constructors and destructors, with no hostcall
+/// buffer. InferImplicitInputsPass may give it back.
+class AddConstructorKernelsPass
+    : public RequiredPass<AddConstructorKernelsPass> {
+public:
+  explicit AddConstructorKernelsPass(llvm::PassBuilder &PB)
+      : Lowering(amdgpu::TargetPass::constructorLowering(PB)) {}
+
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
+
+private:
+  amdgpu::TargetPass Lowering;
+};
+
 /// Checks cost registers, so the occupancy that LLVM has inferred for a kernel
 /// may be out of reach. This spares the user its warning.
 struct RelaxOccupancyPass : RequiredPass<RelaxOccupancyPass> {
@@ -176,6 +211,12 @@ struct RelaxOccupancyPass : RequiredPass<RelaxOccupancyPass> {
 /// Places those LDS variables of a plain module that LLVM 19 would get wrong.
 struct PlacePlainLDSPass : RequiredPass<PlacePlainLDSPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+/// Keeps the wait that must follow the write-back of a cache.
+struct AwaitWriteBacksPass : RequiredPass<AwaitWriteBacksPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
 };
 
 /// Takes norecurse from functions that do recurse, checked or plain.

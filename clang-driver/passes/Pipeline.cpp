@@ -14,6 +14,7 @@
 
 #include "Pipeline.h"
 #include "AMDGPU.h"
+#include "DeviceRuntime.h"
 #include "Marks.h"
 #include "Passes.h"
 #include "stable/StablePasses.h"
@@ -70,6 +71,12 @@ static bool isPlainDeviceCode(const Module &M) {
   return isDeviceCode(M) && !isChecked(M);
 }
 
+static bool isNotOpenMP(const Module &M) { return !isOpenMPDeviceCode(M); }
+
+static bool hasAnyChecks(const Module &M) {
+  return isChecked(M) || isCheckedPerFile(M);
+}
+
 static bool isPlainAndPrints(const Module &M) {
   return isPlainDeviceCode(M) && LowerPrintfPass::isNeeded(M);
 }
@@ -87,6 +94,7 @@ static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
   Passes.addPass(UnpinVariablesPass());
   Passes.addPass(ReplaceAllocatorsPass());
   Passes.addPass(LowerPrintfPass());
+  Passes.addPass(ReportTrapsPass());
   // Lines are settled before any code is copied.
   if (Optimizes)
     Passes.addPass(forEachFunction(InferAddressSpacesPass(),
@@ -117,15 +125,19 @@ static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
   Passes.addPass(GlobalDCEPass());
   Passes.addPass(ShrinkHooksPass());
   Passes.addPass(DeadArgumentEliminationPass());
-  Passes.addPass(amdgpu::AttributorPass(PB));
+  Passes.addPass(amdgpu::TargetPass::attributor(PB));
   // The attributor is what sets the occupancy.
   Passes.addPass(RelaxOccupancyPass());
   return Passes;
 }
 
 static void addLinkStart(ModulePassManager &Passes) {
+  // Only the link of OpenMP code is given the hooks.
+  if (hasHookBitcode())
+    Passes.addPass(ConditionalPasses(isDeviceCode, RequireDeviceRuntimePass()));
   // The runtime's functions are still as it was shipped.
-  Passes.addPass(ConditionalPasses(isChecked, RepairSchedulesPass()));
+  Passes.addPass(ConditionalPasses(isChecked, RepairSchedulesPass(),
+                                   MarkRuntimeTrapsPass()));
   // The first may mark the module as checked, and the last acts on that, for
   // the functions that the others have added too.
   Passes.addPass(ConditionalPasses(isDeviceCode, ResolveStableHooksPass(),
@@ -143,24 +155,29 @@ static void addLinkEnd(PassBuilder &PB, ModulePassManager &Passes,
   Passes.addPass(ConditionalPasses(isChecked, buildChecks(PB, Level)));
   Passes.addPass(ConditionalPasses(isPlainAndPrints, LowerPrintfPass(),
                                    LinkHooksPass(),
-                                   amdgpu::AttributorPass(PB)));
+                                   amdgpu::TargetPass::attributor(PB)));
   Passes.addPass(ConditionalPasses(isPlainDeviceCode, PlacePlainLDSPass()));
+  // After the layout, for which their indirect calls would mean a deep stack.
+  Passes.addPass(
+      ConditionalPasses(hasAnyChecks, AddConstructorKernelsPass(PB)));
   Passes.addPass(InferImplicitInputsPass(PB));
 
   // The repairs of the code generator must see the final set of functions.
   if (Level != OptimizationLevel::O0)
     Passes.addPass(ConditionalPasses(isDeviceCode, PinSpillRegistersPass()));
-  Passes.addPass(ConditionalPasses(isDeviceCode, AdmitRecursionPass(),
-                                   AnchorFunctionsPass()));
+  Passes.addPass(
+      ConditionalPasses(isDeviceCode, forEachFunction(AwaitWriteBacksPass()),
+                        AdmitRecursionPass(), AnchorFunctionsPass()));
 }
 
 /// The driver loads us into the compiler only for a checked compilation.
 static void extendCompilation(PassBuilder &PB) {
   // Before the optimizer dissolves variables and speculates loads.
-  PB.registerPipelineStartEPCallback([](ModulePassManager &Passes,
-                                        OptimizationLevel) {
-    Passes.addPass(ConditionalPasses(isDeviceCode, PrepareDeviceCodePass()));
-  });
+  PB.registerPipelineStartEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(ConditionalPasses(isDeviceCode, PrepareDeviceCodePass(),
+                                         KeepTrapsPass()));
+      });
   // Clang registers LLVM's ASan pass after this, so these precede it.
   PB.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {
@@ -202,16 +219,20 @@ static void extendPerFileChecks(PassBuilder &PB) {
       [](ModulePassManager &Passes, OptimizationLevel) {
         Passes.addPass(ExemptDispatchLoadsPass());
       });
-  PB.registerPipelineStartEPCallback(
-      [&PB](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(PrepareIRInputPass());
-        // Clang has registered LLVM's ASan pass by now, so these follow it.
-        PB.registerOptimizerLastEPCallback(
-            [&PB](ModulePassManager &Passes, OptimizationLevel) {
-              Passes.addPass(FinishStableChecksPass());
-              Passes.addPass(InferImplicitInputsPass(PB));
-            });
-      });
+  PB.registerPipelineStartEPCallback([&PB](ModulePassManager &Passes,
+                                           OptimizationLevel) {
+    Passes.addPass(PrepareIRInputPass());
+    // Clang has registered LLVM's ASan pass by now, so these follow it.
+    PB.registerOptimizerLastEPCallback([&PB](ModulePassManager &Passes,
+                                             OptimizationLevel) {
+      Passes.addPass(FinishStableChecksPass());
+      // OpenMP code has yet to be linked, and gets these then.
+      Passes.addPass(ConditionalPasses(isNotOpenMP,
+                                       AddConstructorKernelsPass(PB),
+                                       forEachFunction(AwaitWriteBacksPass())));
+      Passes.addPass(InferImplicitInputsPass(PB));
+    });
+  });
 }
 
 void omptarget_asan::extendPipelines(PassBuilder &PB) {

@@ -9,6 +9,13 @@
 
 #include "omptarget-asan/Launch.h"
 
+/// See abi::HasLaunchName. A hook that a file may call must test this before it
+/// reads launch().
+extern "C" {
+// NOLINTNEXTLINE(misc-definitions-in-headers): it is weak.
+[[gnu::weak]] bool __omptarget_asan_has_launch = false;
+}
+
 namespace omptarget_asan::gpu {
 
 using FlatPtr = const void __attribute__((address_space(0))) *;
@@ -35,6 +42,11 @@ inline const abi::ArgumentInfo &argument(uint32_t Number) {
 
 inline uint32_t team() { return __builtin_amdgcn_workgroup_id_x(); }
 inline uint32_t thread() { return __builtin_amdgcn_workitem_id_x(); }
+
+inline bool anyLane(bool Condition) {
+  return __builtin_amdgcn_uicmp(Condition, 0, /*ICMP_NE*/ 33);
+}
+[[noreturn]] inline void endWave() { __builtin_amdgcn_endpgm(); }
 
 /// Whether a flat address lies in the LDS or the private window. Its low 32
 /// bits are then the offset.

@@ -13,7 +13,7 @@ using namespace omptarget_asan;
 /// Does nothing to memory that the host did not allocate.
 static void setPoison(const volatile void *Pointer, uint64_t Size,
                       bool Poison) {
-  uint64_t Shadow = gpu::launch().Shadow;
+  uint64_t Shadow = __omptarget_asan_has_launch ? gpu::launch().Shadow : 0;
   auto Address = reinterpret_cast<uint64_t>(Pointer);
   const abi::Region *R =
       Shadow ? abi::shadow::lookup(Shadow, Address) : nullptr;

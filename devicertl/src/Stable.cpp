@@ -24,6 +24,8 @@ enum Direction : bool { Read, Write };
 [[gnu::noinline, gnu::flatten]] static bool
 checkAt(uint64_t PC, uint64_t Address, uint64_t Size, Direction Access,
         bool CallerObjects) {
+  if (!__omptarget_asan_has_launch)
+    return true;
   // The callers keep no chain of frames.
   CallStack Stack = {PC, abi::Frame::None, 0};
   AccessCheck Check(Address, Size,

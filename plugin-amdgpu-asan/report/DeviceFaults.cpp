@@ -279,6 +279,9 @@ Report Diagnosis::run() {
     R.Kind = BugKind::StackOverflow;
     R.Why = cause::LimitExceeded{cause::LimitExceeded::Stack};
     break;
+  case Fault::Trap:
+    R.Kind = BugKind::Trap;
+    break;
   }
   return std::move(R);
 }

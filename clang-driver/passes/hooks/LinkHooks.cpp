@@ -6,6 +6,7 @@
 
 #include "AMDGPU.h"
 #include "Passes.h"
+#include "omptarget-asan/Hooks.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IRReader/IRReader.h"
@@ -52,7 +53,8 @@ static void link(Module &M, const Function &Model) {
                       [](Module &Linked, const StringSet<> &Added) {
                         internalizeModule(
                             Linked, [&](const GlobalValue &Symbol) {
-                              return !Added.contains(Symbol.getName());
+                              return !Added.contains(Symbol.getName()) ||
+                                     Symbol.getName() == abi::HasLaunchName;
                             });
                       });
 }

@@ -168,8 +168,12 @@ static void checkStackDepth(Function &F) {
   if (DISubprogram *Scope = F.getSubprogram())
     B.SetCurrentDebugLocation(
         DILocation::get(F.getContext(), Scope->getLine(), 0, Scope));
-  createReportCall(B, abi::Fault::StackOverflow, {},
-                   amdgpu::createFlatAddress(B, Top), B.getInt64(1),
+  Value *Address = amdgpu::createFlatAddress(B, Top);
+  // LLVM finds that endless recursion never returns, and leaves its callers no
+  // code to return to.
+  if (F.doesNotReturn())
+    return createFatalCall(B, abi::Fault::StackOverflow, Address);
+  createReportCall(B, abi::Fault::StackOverflow, {}, Address, B.getInt64(1),
                    B.getInt64(0), 0, B.getInt64(0));
   Type *Result = F.getReturnType();
   B.CreateRet(Result->isVoidTy() ? nullptr : Constant::getNullValue(Result));
@@ -235,7 +239,7 @@ PreservedAnalyses ChainFramesPass::run(Module &M, ModuleAnalysisManager &) {
       continue;
     bool IsKernel = amdgpu::isKernel(F);
     SmallVector<AllocaInst *> Variables = escapingVariablesOf(F);
-    if (ChecksDepth && !IsKernel && !F.doesNotReturn() && isInstrumented(F))
+    if (ChecksDepth && !IsKernel && isInstrumented(F))
       checkStackDepth(F);
 
     Calls C;

@@ -8,6 +8,9 @@
 #include "HookCalls.h"
 #include "Marks.h"
 #include "Passes.h"
+#include "Tables.h"
+#include "omptarget-asan/Hooks.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
@@ -48,10 +51,23 @@ static void hideAllocator(Function *F) {
   makeOpaque(*F);
 }
 
+/// Overrides the weak definition that comes with the hooks.
+static void promiseLaunch(Module &M) {
+  IntegerType *Bool = Type::getInt8Ty(M.getContext());
+  GlobalVariable *HasLaunch = M.getNamedGlobal(abi::HasLaunchName);
+  if (!HasLaunch)
+    HasLaunch = createTable(M, ConstantInt::get(Bool, 0), abi::HasLaunchName);
+  HasLaunch->setInitializer(ConstantInt::get(Bool, 1));
+  HasLaunch->setConstant(true);
+  HasLaunch->setLinkage(GlobalValue::ExternalLinkage);
+  HasLaunch->setVisibility(GlobalValue::HiddenVisibility);
+}
+
 PreservedAnalyses PrepareLinkPass::run(Module &M, ModuleAnalysisManager &) {
   if (!isChecked(M))
     return PreservedAnalyses::all();
   verifyMarks(M);
+  promiseLaunch(M);
 
   // A file of the stock compiler asks for checks with LLVM's attribute alone.
   for (Function &F : M)

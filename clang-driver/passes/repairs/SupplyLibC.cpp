@@ -11,6 +11,7 @@
 
 #include "Calls.h"
 #include "Passes.h"
+#include "traps/Traps.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 
@@ -42,9 +43,16 @@ static void lowerMemoryFunction(Function &F) {
   }
 }
 
-static void defineAsTrap(Function &F) {
+static void defineAsTrap(Function &F, abi::TrapCause Cause) {
+  // The report then begins at the caller's line.
+  for (CallInst *Call : directCallsOf(&F)) {
+    IRBuilder<> B(Call);
+    createTrap(B, Cause);
+    if (Call->use_empty())
+      Call->eraseFromParent();
+  }
   IRBuilder<> B(BasicBlock::Create(F.getContext(), "", &F));
-  B.CreateIntrinsic(Intrinsic::trap, {}, {});
+  createTrap(B, Cause);
   B.CreateUnreachable();
   F.setLinkage(Function::InternalLinkage);
 }
@@ -53,8 +61,9 @@ PreservedAnalyses SupplyLibCPass::run(Module &M, ModuleAnalysisManager &) {
   for (StringRef Name : {"memcpy", "memmove", "memset"})
     if (Function *F = findMissing(M, Name, 3))
       lowerMemoryFunction(*F);
-  for (StringRef Name : {"abort", "__cxa_pure_virtual"})
-    if (Function *F = findMissing(M, Name, 0))
-      defineAsTrap(*F);
+  if (Function *F = findMissing(M, "abort", 0))
+    defineAsTrap(*F, abi::TrapCause::Abort);
+  if (Function *F = findMissing(M, "__cxa_pure_virtual", 0))
+    defineAsTrap(*F, abi::TrapCause::PureVirtualCall);
   return PreservedAnalyses::none();
 }

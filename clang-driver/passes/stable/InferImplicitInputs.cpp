@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "AMDGPU.h"
+#include "DeviceRuntime.h"
 #include "Marks.h"
 #include "StablePasses.h"
 #include "llvm/IR/Module.h"
@@ -64,8 +65,7 @@ PreservedAnalyses InferImplicitInputsPass::run(Module &M,
 
   // The attributor gives up at an indirect call, even if no callee needs the
   // buffer. And no OpenMP launch has one.
-  bool AnyHostcall =
-      !M.getModuleFlag("openmp-device") && any_of(M, mayUseHostcall);
+  bool AnyHostcall = !isOpenMPDeviceCode(M) && any_of(M, mayUseHostcall);
 
   std::deque<Disclosure> Disclosures;
   for (Function &F : M) {

@@ -50,12 +50,13 @@ struct FinishStableChecksPass : RequiredPass<FinishStableChecksPass> {
 /// function needs with the hooks in place. Also runs at the end of a link.
 class InferImplicitInputsPass : public RequiredPass<InferImplicitInputsPass> {
 public:
-  explicit InferImplicitInputsPass(llvm::PassBuilder &PB) : Attributor(PB) {}
+  explicit InferImplicitInputsPass(llvm::PassBuilder &PB)
+      : Attributor(amdgpu::TargetPass::attributor(PB)) {}
 
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
 
 private:
-  amdgpu::AttributorPass Attributor;
+  amdgpu::TargetPass Attributor;
 };
 
 // At the start of the device link.

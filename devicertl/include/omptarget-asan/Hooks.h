@@ -72,11 +72,17 @@ constexpr char Check[] = "__omptarget_asan_check";
 /// void (u32 Fault, u32 AccessInfo, u64 Offset, u64 Size, u64 ObjectBegin,
 /// u64 ObjectSize, u64 Variable)
 constexpr char Report[] = "__omptarget_asan_report";
+/// void (u32 Fault, u64 Address): reports, and ends the kernel.
+constexpr char Fatal[] = "__omptarget_asan_fatal";
 /// ptr (u64 Size, u64 Variable)
 constexpr char Allocate[] = "__omptarget_asan_allocate";
 /// void (u64 Address)
 constexpr char Free[] = "__omptarget_asan_free";
 } // namespace hook
+
+/// A bool that only the link of a checked OpenMP image sets. Other images may
+/// have other launchers, and HIP leaves stale bytes where a Launch would be.
+constexpr char HasLaunchName[] = "__omptarget_asan_has_launch";
 
 /// Checked host code calls these, if it finds them, in the plugin.
 namespace host_hook {

@@ -49,7 +49,20 @@ enum class Fault : uint32_t {
   BadFree,
   OutOfMemory,
   StackOverflow,
-  Last = StackOverflow,
+  /// The kernel is about to trap. The address is a TrapCause.
+  Trap,
+  Last = Trap,
+};
+
+enum class TrapCause : uint32_t {
+  /// __builtin_trap, or a trap that Clang has put in.
+  Builtin,
+  Abort,
+  /// __builtin_unreachable, or the end of a C++ function that owes a value.
+  Unreachable,
+  PureVirtualCall,
+  /// The OpenMP runtime has given up, as it does on what it does not support.
+  Runtime,
 };
 
 /// What the compiler knows of an access, in one constant.
