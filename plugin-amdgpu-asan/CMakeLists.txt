@@ -30,6 +30,10 @@ add_library(sanitizer STATIC
   print/MessageReader.cpp
   program/Event.cpp
   program/Image.cpp
+  program/types/DataType.cpp
+  program/types/DebugInfo.cpp
+  program/types/ItemTypes.cpp
+  program/types/TypedObject.cpp
   queue/FaultQueue.cpp
   queue/RingReader.cpp
   queue/Watchdog.cpp
@@ -40,7 +44,9 @@ add_library(sanitizer STATIC
   report/HostMemory.cpp
   report/JSONFormat.cpp
   report/Log.cpp
+  report/Naming.cpp
   report/Objects.cpp
+  report/Overflows.cpp
   report/PointerOrigin.cpp
   report/Report.cpp
   report/Reporter.cpp

@@ -9,6 +9,7 @@
 
 #include "faults/FaultCollector.h"
 #include "mapping/Mapping.h"
+#include "program/ListItem.h"
 #include "program/TargetRegion.h"
 
 struct DeviceTy;
@@ -30,9 +31,22 @@ struct Construct {
   Event Where;
   /// The directive, and the item that it is working on.
   MapItem Item;
+  /// Clang's text for that item or, if it encloses members, for the first.
+  const void *Text = nullptr;
+  bool IsEnclosing = false;
+  bool IsMember = false;
+  /// The last item that a mapper has replaced with its own.
+  struct {
+    const void *Text = nullptr;
+    Range Host = {};
+    uint64_t HostBase = 0;
+  } Replaced;
   /// Those that a target region has gathered so far, without their values.
   llvm::SmallVector<KernelArgument> Arguments;
 };
+
+/// Reads Clang's \p Text, which may be null, for an allocation to keep.
+ListItem readListItem(const void *Text, bool IsEnclosing = false);
 
 /// Empty before the checks are on, since stacks cost time.
 Event currentEvent();

@@ -117,6 +117,33 @@ void seam::beginItem(int32_t Index, int32_t Count, const int64_t *Types,
   }
   Innermost->Item.Name = intern(Name);
   Innermost->Item.Clause = {uint32_t(Type)};
+
+  // A lambda's captures follow it as literal members.
+  Innermost->IsEnclosing =
+      Index + 1 < Count &&
+      uint64_t(Types[Index + 1]) >> 48 == uint64_t(Index) + 1 &&
+      !(Types[Index + 1] & OMP_TGT_MAPTYPE_LITERAL);
+  Innermost->IsMember = Type & OMP_TGT_MAPTYPE_MEMBER_OF;
+  Innermost->Text = Names ? Names[Index + Innermost->IsEnclosing] : nullptr;
+}
+
+void seam::beginMapper(void *Name, int64_t Type, void *Base, void *Begin,
+                       int64_t Size) {
+  if (!Innermost)
+    return;
+  if (Type & OMP_TGT_MAPTYPE_PTR_AND_OBJ)
+    Base = *static_cast<void **>(Base);
+  Innermost->Replaced = {
+      Name, {addressOf(Begin), addressOf(Begin) + Size}, addressOf(Base)};
+}
+
+ListItem omptarget_asan::readListItem(const void *Text, bool IsEnclosing) {
+  if (!Text)
+    return {};
+  // The line stands where a directive has its own.
+  return {intern(nameOfListItem(Text)),
+          SourceLocation::ofDirective(static_cast<const char *>(Text)).Line,
+          IsEnclosing};
 }
 
 void seam::addKernelArgument(int64_t Type, const TargetPointerResultTy &Lookup,
@@ -132,9 +159,12 @@ void seam::addKernelArgument(int64_t Type, const TargetPointerResultTy &Lookup,
     Argument.Kind = KernelArgument::Mapped;
     Argument.Anchor = addressOf(DevicePointer);
     Event Where = currentEvent();
+    ListItem Source = readListItem(Innermost->Text);
     Sanitizer::get().claim(Argument.Anchor, [&](Allocation &A) {
       A.Use = Allocation::Purpose::Firstprivate;
       A.Name = Argument.Name;
+      A.Source = Source;
+      A.SourceBase = A.Object.Begin;
       A.Created = A.Released = Where;
     });
   } else if (Lookup.isPresent()) {

@@ -51,6 +51,17 @@ static void editMapping(DeviceTy &Device, uint64_t HostAddress,
     Edit(*M);
 }
 
+/// The item that tells the type of \p Entry, and that item's base on the host.
+static std::pair<ListItem, uint64_t> sourceOf(const HostDataToTargetTy &Entry) {
+  const Construct *Current = Construct::current();
+  if (!Current || !seam::isEnabled())
+    return {};
+  // A mapper's own variable is not in the debug information.
+  if (Current->Replaced.Host.contains(Entry.HstPtrBegin))
+    return {readListItem(Current->Replaced.Text), Current->Replaced.HostBase};
+  return {readListItem(Current->Text, Current->IsEnclosing), Entry.HstPtrBase};
+}
+
 void seam::mapped(DeviceTy &Device, const HostDataToTargetTy &Entry,
                   const HostDataToTargetTy *Pointer) {
   omptarget_asan::Device *D = recordedDevice(Device);
@@ -72,6 +83,7 @@ void seam::mapped(DeviceTy &Device, const HostDataToTargetTy &Entry,
   StringRef MapType = Item.Clause.type();
   if (Item.Clause.has(MapClause::Implicit))
     MapType = intern((MapType + ", implicitly").str());
+  std::pair<ListItem, uint64_t> Source = sourceOf(Entry);
   Sanitizer::get().claim(Entry.TgtAllocBegin, [&](Allocation &A) {
     // Padding precedes a part of a struct, to keep its alignment.
     A.Object.Begin = Entry.TgtPtrBegin;
@@ -79,6 +91,8 @@ void seam::mapped(DeviceTy &Device, const HostDataToTargetTy &Entry,
     A.Name = Item.Name;
     A.MapType = MapType;
     A.SectionOffset = Entry.HstPtrBegin - Entry.HstPtrBase;
+    A.Source = Source.first;
+    A.SourceBase = Entry.TgtPtrBegin + (Source.second - Entry.HstPtrBegin);
     A.Created = Where;
   });
 
@@ -118,6 +132,11 @@ void seam::entered(DeviceTy &Device, const TargetPointerResultTy &Lookup,
                          rangeOf(HostPointer, Size),
                          Count - (Count != Mapping::InfiniteRefCount)});
     }
+    // To the members of a struct that their directive has made, it is new.
+    if (const Construct *Current = Construct::current();
+        Current && Current->IsMember && !Current->IsEnclosing &&
+        Lookup.Flags.IsNewEntry)
+      M.Members.push_back(rangeOf(HostPointer, Size));
     M.RefCount = Entry.getTotalRefCount();
     M.RemovedBy = {};
     M.Removed = {};

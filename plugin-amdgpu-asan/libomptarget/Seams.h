@@ -111,6 +111,9 @@ private:
 /// The construct turns to item \p Index of its clauses.
 void beginItem(int32_t Index, int32_t Count, const int64_t *Types,
                void *const *Names);
+/// A mapper is about to replace this item with its own.
+void beginMapper(void *Name, int64_t Type, void *Base, void *Begin,
+                 int64_t Size);
 void addKernelArgument(int64_t Type, const TargetPointerResultTy &Lookup,
                        void *DevicePointer);
 /// The current target region has found no device.

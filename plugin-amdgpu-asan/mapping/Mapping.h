@@ -102,6 +102,9 @@ struct Mapping {
   Event Created;
   uint64_t RefCount = 1;
 
+  /// If the directive that made it named members of structs: their host ranges.
+  /// The bytes between them have a place on the device, but are never copied.
+  llvm::SmallVector<Range, 0> Members;
   /// By the host address of the pointer.
   std::map<uint64_t, Attachment> Attachments;
   /// The latest, oldest first. A directive in a loop is here once.

@@ -28,6 +28,7 @@ void MappingTable::remove(Mapping &M) {
     Removed.pop_back();
   // An array of structs may have millions.
   M.Attachments.clear();
+  M.Members = {};
   Removed.push_front(std::move(M));
   Live.erase(It);
 }

@@ -9,6 +9,7 @@
 
 #include "Device.h"
 #include "program/Event.h"
+#include "program/ListItem.h"
 
 namespace omptarget_asan {
 
@@ -52,6 +53,9 @@ struct Allocation {
   llvm::StringRef MapType;
   /// How far a section begins from its array's first element.
   int64_t SectionOffset = 0;
+  /// The item that tells its type, and the device address of that item's base.
+  ListItem Source;
+  uint64_t SourceBase = 0;
   SourceLocation Declaration;
   Event Created;
   Event Released;

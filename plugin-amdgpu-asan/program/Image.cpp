@@ -79,6 +79,7 @@ Expected<std::unique_ptr<Image>> Image::create(StringRef Bytes,
   auto Result = std::make_unique<Image>();
   Result->File = {std::make_unique<ELF64LEObjectFile>(std::move(*File)),
                   std::move(Copy)};
+  Result->HostAddress = reinterpret_cast<uint64_t>(Bytes.data());
   // Then it is not checked, and has nothing that other code could point to.
   if (Variables.empty())
     return Result;

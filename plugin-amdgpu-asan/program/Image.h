@@ -62,6 +62,8 @@ public:
   }
 
   const llvm::object::ObjectFile &file() const { return *File.getBinary(); }
+  /// Where the program or library that brought it has its bytes.
+  uint64_t hostAddress() const { return HostAddress; }
   llvm::ArrayRef<Segment> segments() const { return Segments; }
   bool contains(uint64_t Address) const;
   uint64_t fileAddressOf(uint64_t Address) const { return Address - LoadDelta; }
@@ -87,6 +89,7 @@ private:
   bool readFields(uint64_t Address, std::vector<abi::Field> &Table) const;
 
   llvm::object::OwningBinary<llvm::object::ObjectFile> File;
+  uint64_t HostAddress = 0;
   uint64_t LoadDelta = 0;
   llvm::SmallVector<Segment, 4> Segments;
   /// For each segment, those of its bytes that the file holds.

@@ -1,4 +1,4 @@
-//===- Causes.cpp - Why an access is out of bounds ------------------------===//
+//===- Causes.cpp - Causes that need few facts ----------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -13,12 +13,6 @@ using namespace omptarget_asan;
 
 static std::string addressOf(const Explanation &Out) {
   return hex(Out.report().What.bytes().Begin);
-}
-
-void cause::OutsideSection::explain(Explanation &Out) const {
-  Out.setHint(formatv("the access is to element {0}; the map clause covers "
-                      "elements {1} to {2}, counted in {3}-byte elements.",
-                      Index, First, Last, ElementSize));
 }
 
 void cause::LimitExceeded::explain(Explanation &Out) const {

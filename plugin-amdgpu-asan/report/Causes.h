@@ -1,4 +1,4 @@
-//===- Causes.h - Why an access is out of bounds ----------------*- C++ -*-===//
+//===- Causes.h - Causes that need few facts --------------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -10,13 +10,6 @@
 #include "report/Report.h"
 
 namespace omptarget_asan::cause {
-
-/// The access lies beside a mapped section. All but Size count elements.
-struct OutsideSection {
-  int64_t Index, First, Last;
-  uint64_t ElementSize;
-  void explain(Explanation &Out) const;
-};
 
 /// A setting allows less memory than the kernel uses.
 struct LimitExceeded {

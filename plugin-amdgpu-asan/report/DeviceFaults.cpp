@@ -9,7 +9,9 @@
 #include "program/Image.h"
 #include "report/Causes.h"
 #include "report/HostMemory.h"
+#include "report/Naming.h"
 #include "report/Objects.h"
+#include "report/Overflows.h"
 #include "report/PointerOrigin.h"
 #include "report/Symbolizer.h"
 
@@ -33,6 +35,9 @@ private:
   void diagnoseVariable();
   void diagnoseHeap();
   void diagnoseBadFree();
+  uint64_t recordOfVariable() const {
+    return F.Variable ? F.Variable : F.Origin;
+  }
   std::optional<VariableInfo> variable() const;
   const Allocation *findNearbyAllocation() const;
   bool usesFreedChunk() const {
@@ -64,22 +69,6 @@ static Access accessOf(const abi::Finding &F) {
                                                       : Access::Read,
             F.Address, F.Size};
   }
-}
-
-/// Counts an overflow of a mapped section in elements, if it can be.
-static Cause countElements(Range Bytes, uint64_t ElementSize,
-                           const Allocation &A) {
-  if (A.Use != Purpose::Mapping || !A.Name.ends_with("]") || !ElementSize)
-    return {};
-  auto Size = int64_t(ElementSize);
-  uint64_t Bad = A.Object.contains(Bytes.Begin) ? A.Object.End : Bytes.Begin;
-  int64_t Offset = int64_t(Bad - A.Object.Begin) + A.SectionOffset;
-  if (Offset % Size || A.SectionOffset % Size || A.Object.size() % ElementSize)
-    return {};
-  int64_t First = A.SectionOffset / Size;
-  return cause::OutsideSection{
-      Offset / Size, First, First + int64_t(A.Object.size() / ElementSize) - 1,
-      ElementSize};
 }
 
 Diagnosis::Diagnosis(const abi::Record &Record, Device &D,
@@ -122,9 +111,9 @@ void Diagnosis::diagnoseAllocation(const Allocation *A) {
     R.setObject({MemoryObject::Forgotten, F.Object});
     return;
   }
-  R.setObject(describe(*A, State.Symbols));
-  if (R.Kind == BugKind::HeapBufferOverflow)
-    R.Why = countElements(R.What.bytes(), F.Access.elementSize(), *A);
+  R.setObject(describe(*A, State));
+  if (!WasFreed && F.Kind != Fault::Poisoned)
+    R.Why = findOverflowCause(R, *A, State);
 }
 
 /// The buffer that an access to unused device addresses has most likely left:
@@ -189,9 +178,8 @@ void Diagnosis::diagnoseUnknown() {
 }
 
 std::optional<VariableInfo> Diagnosis::variable() const {
-  uint64_t Address = F.Variable ? F.Variable : F.Origin;
-  const Image *I = State.Symbols.imageAt(Address);
-  return I ? I->variableAt(Address) : std::nullopt;
+  const Image *I = State.Symbols.imageAt(recordOfVariable());
+  return I ? I->variableAt(recordOfVariable()) : std::nullopt;
 }
 
 void Diagnosis::diagnoseVariable() {
@@ -206,6 +194,11 @@ void Diagnosis::diagnoseVariable() {
   else
     R.Kind = BugKind::StackBufferOverflow;
   R.setObject(describe(Variable, F.Object));
+  if (const Image *I = State.Symbols.imageAt(recordOfVariable());
+      I && !usesFreedChunk())
+    if (std::optional<TypedObject> Object =
+            typeOf(Variable, F.Object, *I, State, R.Stack))
+      R.Why = findOverflowCause(R, *Object, F.Object);
 }
 
 void Diagnosis::diagnoseHeap() {
@@ -229,7 +222,7 @@ void Diagnosis::diagnoseBadFree() {
   else if (F.Origin)
     diagnoseHeap();
   else if (A)
-    R.setObject(describe(*A, State.Symbols));
+    R.setObject(describe(*A, State));
   else
     R.Why = cause::NotAllocated{"the device's malloc"};
 }

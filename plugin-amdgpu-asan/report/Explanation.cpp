@@ -16,9 +16,20 @@ std::string omptarget_asan::hex(uint64_t Address) {
   return formatv("{0:x}", Address);
 }
 
+std::string omptarget_asan::mapClause(StringRef MapType, const Twine &Item) {
+  StringRef Type = MapType.split(',').first;
+  return ("map(" + Type + (Type.empty() ? "" : ": ") + Item + ")").str();
+}
+
+StringRef omptarget_asan::mapTypeFor(const Access &A) {
+  return A.Kind == Access::Write ? "tofrom" : "to";
+}
+
 std::string omptarget_asan::nounFor(const MemoryObject &Object) {
   std::string Name =
       Object.Name.empty() ? "" : (" '" + Object.Name + "'").str();
+  if (!Object.Contents.empty())
+    Name = " '" + Object.Contents + "'";
   if (Object.Declaration)
     Name += ", declared at " + Object.Declaration.str();
   switch (Object.Kind) {

@@ -17,6 +17,12 @@ std::string hex(uint64_t Address);
 /// Such as "device copy of 'x[0:n]'".
 std::string nounFor(const MemoryObject &Object);
 
+/// Such as "map(to: x[0:n])". \p MapType is as in MemoryObject, or empty.
+std::string mapClause(llvm::StringRef MapType, const llvm::Twine &Item);
+
+/// The map type that is safe for data that \p A uses.
+llvm::StringRef mapTypeFor(const Access &A);
+
 /// The prose that every format prints. The report's cause writes first, and
 /// then the object is described, unless the cause has had that done.
 class Explanation {

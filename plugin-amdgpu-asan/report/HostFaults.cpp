@@ -10,6 +10,7 @@
 #include "report/Causes.h"
 #include "report/HostMemory.h"
 #include "report/Objects.h"
+#include "report/Overflows.h"
 #include "report/PointerOrigin.h"
 
 using namespace llvm;
@@ -46,6 +47,10 @@ static std::optional<Report> diagnoseHostEnd(const TransferEnd &End,
     R.setObject(describe(*Object, State.Symbols));
   else
     R.Why = cause::HostPoison{*Bad};
+  if (Object && Kind == BugKind::TransferOverflow)
+    for (const Mapping *M : State.Mappings.overlapping(bytesOf(End)))
+      if (M->Host.Begin == End.Address && M->Host.size() == End.Size)
+        R.Why = findOverlongSectionCause(*M, Object->Addresses, State);
   return R;
 }
 
@@ -80,7 +85,7 @@ omptarget_asan::diagnoseTransfer(const TransferEnd &End, bool AllowUnknown,
   Report R = transferReport(Kind, End);
   if (Kind == BugKind::UnmappedAccess)
     R.Why = cause::WrongSide{true};
-  R.setObject(describe(*A, State.Symbols));
+  R.setObject(describe(*A, State));
   return R;
 }
 
@@ -90,7 +95,7 @@ Report omptarget_asan::diagnoseOversizedItem(Range Bytes, uint64_t Anchor,
   Report R = transferReport(BugKind::TransferOverflow,
                             {Bytes.Begin, Bytes.size(), IsWrite, true});
   if (const Allocation *A = State.Map.find(Anchor))
-    R.setObject(describe(*A, State.Symbols));
+    R.setObject(describe(*A, State));
   R.Why = cause::PartlyMapped{};
   return R;
 }
@@ -105,7 +110,7 @@ Report omptarget_asan::diagnoseMappingConflict(const MapItem &Item, Range Host,
   for (const Mapping *M : State.Mappings.overlapping(Host, &D)) {
     if (const Allocation *A = State.Map.find(M->OnDevice.Begin)) {
       R.What.Address = M->deviceAddressOf(Host.Begin);
-      R.setObject(describe(*A, State.Symbols));
+      R.setObject(describe(*A, State));
     }
   }
   return R;
@@ -117,7 +122,7 @@ static Report freeReport(BugKind Kind, uint64_t Address, const Allocation *A,
   R.Kind = Kind;
   R.What = {Access::Free, Address};
   if (A)
-    R.setObject(describe(*A, State.Symbols));
+    R.setObject(describe(*A, State));
   else if (std::optional<HostObject> Object = findHostObject(Address))
     R.setObject(describe(*Object, State.Symbols));
   else

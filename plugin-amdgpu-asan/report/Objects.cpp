@@ -5,10 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Objects.h"
+#include "mapping/MappingTable.h"
 #include "memory/Allocation.h"
 #include "program/Image.h"
 #include "report/HostMemory.h"
+#include "report/Naming.h"
 #include "report/Symbolizer.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -55,6 +58,37 @@ MemoryObject omptarget_asan::describe(const Allocation &A,
           A.MapType,
           describe(A.Created, Symbols),
           A.IsFreed ? describe(A.Released, Symbols) : std::nullopt};
+}
+
+MemoryObject omptarget_asan::describe(const Allocation &A,
+                                      const ProgramState &State) {
+  constexpr size_t MaxMembers = 8;
+  MemoryObject Result = describe(A, State.Symbols);
+  const Mapping *M = State.Mappings.findByDevice(A.Object.Begin);
+  // Clang leaves pointer members out of a struct's name, and a mapper has its
+  // own name for it.
+  bool IsWellNamed = A.Source.IsEnclosing ? M && M->Attachments.empty()
+                                          : A.Name == A.Source.Expression;
+  if (!M || M->Origin != Mapping::Source::Clause ||
+      (IsWellNamed && !A.Name.empty()))
+    return Result;
+  std::optional<TypedObject> Object = typeOf(A, State);
+  if (!Object)
+    return Result;
+
+  SmallVector<std::string> Names;
+  if (M->Members.size() <= MaxMembers && none_of(M->Members, [&](Range Member) {
+        return Member.size() == M->Host.size();
+      }))
+    for (Range Member : M->Members)
+      if (std::string Name = itemAt(*M, Member, State);
+          !is_contained(Names, Name))
+        Names.push_back(Name);
+  if (Names.empty())
+    Names = {Object->IsSingle ? Object->partAt(A.Object).Expression
+                              : Object->itemAt(A.Object)};
+  Result.Contents = join(Names, ", ");
+  return Result;
 }
 
 MemoryObject omptarget_asan::describe(const HostObject &Object,

@@ -7,11 +7,11 @@
 #ifndef OMPTARGET_ASAN_REPORT_OBJECTS_H
 #define OMPTARGET_ASAN_REPORT_OBJECTS_H
 
+#include "report/ProgramState.h"
 #include "report/Report.h"
 
 namespace omptarget_asan {
 
-class Symbolizer;
 struct Allocation;
 struct HostObject;
 struct VariableInfo;
@@ -20,6 +20,8 @@ struct VariableInfo;
 std::optional<PastEvent> describe(const Event &E, Symbolizer &Symbols);
 
 MemoryObject describe(const Allocation &A, Symbolizer &Symbols);
+/// The same, with what types tell of its contents.
+MemoryObject describe(const Allocation &A, const ProgramState &State);
 MemoryObject describe(const HostObject &Object, Symbolizer &Symbols);
 MemoryObject describe(const VariableInfo &Variable, abi::Range Addresses);
 

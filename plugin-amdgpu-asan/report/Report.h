@@ -17,6 +17,7 @@
 #include "report/StackTrace.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <variant>
@@ -35,6 +36,11 @@ llvm::SmallVector<llvm::StringRef> allKindNames();
 
 /// "file:line:column", or failing that "(module+offset)".
 std::string placeOf(const StackFrame &Frame);
+
+/// The least range that holds \p A and \p B.
+inline abi::Range hullOf(abi::Range A, abi::Range B) {
+  return {std::min(A.Begin, B.Begin), std::max(A.End, B.End)};
+}
 
 /// What the program did.
 struct Access {
@@ -102,6 +108,8 @@ struct MemoryObject {
   llvm::StringRef MapType = "";
   std::optional<PastEvent> Created = std::nullopt;
   std::optional<PastEvent> Released = std::nullopt;
+  /// What a device copy holds, where Clang's name for it says less.
+  std::string Contents = "";
 };
 
 /// Why an access is bad. This variant is open: it holds any struct of facts

@@ -6,6 +6,7 @@
 
 #include "Symbolizer.h"
 #include "program/Image.h"
+#include "program/types/DebugInfo.h"
 #include "llvm/DebugInfo/Symbolize/Symbolize.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
@@ -39,6 +40,7 @@ const Image *Symbolizer::imageAt(uint64_t Address) const {
 void Symbolizer::forgetImage(const Image &I) {
   erase(Images, &I);
   Backend.reset();
+  Modules.clear();
 }
 
 /// Appends the frames of one address, still under their linkage names.
@@ -115,22 +117,59 @@ static bool isRuntimeLibrary(StringRef Path) {
          Name.starts_with("libc.so");
 }
 
+/// Without a function or a line. None for an address outside the program and
+/// its own libraries.
+static std::optional<StackFrame> locateOnHost(uint64_t Address) {
+  Dl_info Unused;
+  link_map *Module;
+  if (!dladdr1(reinterpret_cast<void *>(Address), &Unused,
+               reinterpret_cast<void **>(&Module), RTLD_DL_LINKMAP) ||
+      isRuntimeLibrary(Module->l_name))
+    return std::nullopt;
+  StackFrame Frame;
+  Frame.PC = Address;
+  Frame.Module = *Module->l_name ? Module->l_name
+                                 : sys::fs::getMainExecutable("", nullptr);
+  Frame.Offset = Address - Module->l_addr;
+  return Frame;
+}
+
+std::string Symbolizer::hostSymbolAt(uint64_t Address) {
+  std::optional<StackFrame> Place = locateOnHost(Address);
+  if (!Place || !UsesDebugInfo)
+    return "";
+  std::optional<DIGlobal> Global = expectedToOptional(backend().symbolizeData(
+      Place->Module, {Place->Offset, object::SectionedAddress::UndefSection}));
+  return Global && Global->Size ? Global->Name : "";
+}
+
+std::optional<Symbolizer::HostPlace> Symbolizer::findPlace(uint64_t Address) {
+  std::optional<StackFrame> Place = locateOnHost(Address);
+  if (!Place || !UsesDebugInfo)
+    return std::nullopt;
+  auto [It, IsNew] = Modules.try_emplace(Place->Module);
+  if (IsNew)
+    It->second = DebugInfo::open(Place->Module);
+  if (!It->second)
+    return std::nullopt;
+  return HostPlace{*It->second, Place->Offset};
+}
+
+std::optional<Symbolizer::HostPlace> Symbolizer::findPlace(const Event &E) {
+  for (uint64_t ReturnAddress : E.returnAddresses())
+    if (std::optional<HostPlace> Place = findPlace(ReturnAddress - 1))
+      return Place;
+  return std::nullopt;
+}
+
 StackTrace Symbolizer::hostStack(const Event &E) {
   StackTrace Raw;
   for (uint64_t ReturnAddress : E.returnAddresses()) {
-    StackFrame Frame;
-    Frame.PC = ReturnAddress - 1;
-    Dl_info Unused;
-    link_map *Module;
-    if (!dladdr1(reinterpret_cast<void *>(Frame.PC), &Unused,
-                 reinterpret_cast<void **>(&Module), RTLD_DL_LINKMAP) ||
-        isRuntimeLibrary(Module->l_name))
+    std::optional<StackFrame> Frame = locateOnHost(ReturnAddress - 1);
+    if (!Frame)
       continue;
-    Frame.Module = *Module->l_name ? Module->l_name
-                                   : sys::fs::getMainExecutable("", nullptr);
-    Frame.Offset = Frame.PC - Module->l_addr;
-    appendFrames(Raw, Frame, UsesDebugInfo ? &backend() : nullptr,
-                 Frame.Module);
+    appendFrames(Raw, *Frame, UsesDebugInfo ? &backend() : nullptr,
+                 Frame->Module);
     if (Raw.back().Function == "main")
       break;
   }

@@ -10,7 +10,9 @@
 #include "program/TargetRegion.h"
 #include "report/StackTrace.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringMap.h"
 #include <memory>
+#include <optional>
 
 namespace llvm::symbolize {
 class LLVMSymbolizer;
@@ -18,6 +20,7 @@ class LLVMSymbolizer;
 
 namespace omptarget_asan {
 
+class DebugInfo;
 class Image;
 
 /// Gives stacks as the user wrote them: with inlined frames, and without those
@@ -38,12 +41,27 @@ public:
   StackTrace deviceStack(llvm::ArrayRef<uint64_t> ReturnAddresses,
                          const TargetRegion *Region);
 
+  /// The linkage name of the host's global at \p Address, or empty.
+  std::string hostSymbolAt(uint64_t Address);
+
+  struct HostPlace {
+    /// Valid until an image is forgotten.
+    DebugInfo &Module;
+    uint64_t Offset;
+  };
+  /// Where \p Address is in the host's debug information.
+  std::optional<HostPlace> findPlace(uint64_t Address);
+  /// The same for the directive or call \p E.
+  std::optional<HostPlace> findPlace(const Event &E);
+
 private:
   llvm::symbolize::LLVMSymbolizer &backend();
 
   bool UsesDebugInfo;
   std::vector<const Image *> Images;
   std::unique_ptr<llvm::symbolize::LLVMSymbolizer> Backend;
+  /// By path. Null for a file that cannot be read.
+  llvm::StringMap<std::unique_ptr<DebugInfo>> Modules;
 };
 
 } // namespace omptarget_asan

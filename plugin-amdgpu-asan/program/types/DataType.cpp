@@ -1,0 +1,123 @@
+//===- DataType.cpp - A C or C++ type -------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "DataType.h"
+#include "program/types/DebugInfo.h"
+#include "llvm/DebugInfo/DWARF/DWARFFormValue.h"
+
+using namespace llvm;
+using namespace llvm::dwarf;
+using namespace omptarget_asan;
+
+DataType::DataType(DebugInfo &Module, DWARFDie Entity)
+    : Module(&Module), Entry(underlyingTypeOf(Entity)) {}
+
+static bool isFromStandardLibrary(DWARFDie Type) {
+  DWARFDie Outermost = Type;
+  while (Outermost.getParent().getParent())
+    Outermost = Outermost.getParent();
+  return Outermost.getTag() == DW_TAG_namespace &&
+         StringRef(Outermost.getShortName()) == "std";
+}
+
+DataType::Category DataType::category() const {
+  switch (Entry.getTag()) {
+  case DW_TAG_pointer_type:
+    return Pointer;
+  case DW_TAG_reference_type:
+  case DW_TAG_rvalue_reference_type:
+    return Reference;
+  case DW_TAG_array_type:
+    return Array;
+  case DW_TAG_structure_type:
+  case DW_TAG_class_type:
+    return isFromStandardLibrary(Entry) ? Opaque : Record;
+  case DW_TAG_union_type:
+  case DW_TAG_null:
+    return Opaque;
+  default:
+    return Scalar;
+  }
+}
+
+std::string DataType::name() const { return qualifiedNameOf(Entry); }
+
+bool DataType::isClosure() const { return isClosureType(Entry); }
+
+DWARFDie DataType::definition() const {
+  return Entry.find(DW_AT_declaration) && !isFromStandardLibrary(Entry)
+             ? Module->definitionOf(Entry)
+             : Entry;
+}
+
+SmallVector<DWARFDie> DataType::dimensions() const {
+  return to_vector(drop_begin(Entry.children(), NumIndexed));
+}
+
+std::optional<uint64_t> DataType::count() const {
+  // A variable length is a reference to the variable that holds it.
+  return toUnsigned(dimensions().front().find(DW_AT_count));
+}
+
+std::optional<uint64_t> DataType::size() const {
+  if (category() != Array)
+    return Entry ? definition().getTypeSize(sizeof(void *)) : std::nullopt;
+  std::optional<uint64_t> Count = count(), Each = element().size();
+  return Count && Each ? std::optional(*Count * *Each) : std::nullopt;
+}
+
+DataType DataType::element() const {
+  if (category() != Array || dimensions().size() == 1)
+    return {*Module, Entry};
+  DataType Row = *this;
+  ++Row.NumIndexed;
+  return Row;
+}
+
+std::vector<DataType::Member> DataType::members() const {
+  std::vector<Member> Members;
+  if (!Entry)
+    return Members;
+  for (DWARFDie Child : definition().children()) {
+    if ((Child.getTag() != DW_TAG_member &&
+         Child.getTag() != DW_TAG_inheritance) ||
+        Child.find(DW_AT_declaration))
+      continue;
+    std::optional<uint64_t> Offset =
+        toUnsigned(Child.find(DW_AT_data_member_location));
+    if (auto Bits = toUnsigned(Child.find(DW_AT_data_bit_offset)))
+      Offset = *Bits / 8;
+    // The place of a virtual base is only known at run time.
+    if (!Offset)
+      continue;
+    DataType Type(*Module, Child);
+    if (const char *Name = Child.getShortName()) {
+      Members.push_back({Name, Type, *Offset, unsigned(Child.getDeclLine())});
+      continue;
+    }
+    for (Member &Inner : Type.members()) {
+      Inner.Offset += *Offset;
+      Members.push_back(Inner);
+    }
+  }
+  return Members;
+}
+
+bool DataType::mayHoldPointers() const {
+  switch (category()) {
+  case Scalar:
+    return false;
+  case Array:
+    return element().mayHoldPointers();
+  case Pointer:
+  case Reference:
+    return true;
+  default:
+    return !size() || any_of(members(), [](const Member &M) {
+      return M.Type.mayHoldPointers();
+    });
+  }
+}

@@ -1,0 +1,243 @@
+//===- Overflows.cpp - Counts an overflow in elements ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Overflows.h"
+#include "mapping/MappingTable.h"
+#include "memory/Allocation.h"
+#include "report/Explanation.h"
+#include "report/HostMemory.h"
+#include "report/Naming.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+using Section = TypedObject::Section;
+
+namespace {
+
+struct IndexOutsideArray {
+  std::string Array;
+  int64_t Index, Last;
+
+  void explain(Explanation &Out) const {
+    Out.setHint(
+        formatv("the access is to element {0}; '{1}' has elements 0 to {2}.",
+                Index, Array, Last));
+  }
+};
+
+struct IndexOutsideSection {
+  /// Such as "m.pts[50].y".
+  std::string Part;
+  int64_t Index;
+  Section Mapped;
+  StringRef MapType;
+  /// The elements that the host has, if that is known.
+  std::optional<Section> OnHost;
+
+  void explain(Explanation &Out) const;
+};
+
+struct MemberNotMapped {
+  std::string Member;
+  /// What would map it.
+  std::string Item;
+  /// The mapped array that lies next to it, if any.
+  std::string Neighbour;
+
+  void explain(Explanation &Out) const {
+    std::string Doubt = Neighbour.empty()
+                            ? ""
+                            : ", unless an index has left '" + Neighbour + "'";
+    Out.setHint(formatv("the access is to '{0}', which the map clause leaves "
+                        "out. Add {1}{2}.",
+                        Member, mapClause(mapTypeFor(Out.report().What), Item),
+                        Doubt));
+  }
+};
+
+/// For a section whose rows or elements have no known size.
+struct OffsetOutsideSection {
+  int64_t Offset, First, Last;
+  /// The type that those count, or empty for bytes.
+  std::string Unit;
+
+  void explain(Explanation &Out) const {
+    if (Unit.empty())
+      Out.setHint(
+          formatv("the access is to byte {0} of the array; the map clause "
+                  "covers bytes {1} to {2}.",
+                  Offset, First, Last));
+    else
+      Out.setHint(
+          formatv("the access is to element {0}; the map clause covers "
+                  "elements {1} to {2}, counting each '{3}' of each row.",
+                  Offset, First, Last, Unit));
+  }
+};
+
+struct SectionOutsideHostObject {
+  Section Named, OnHost;
+
+  void explain(Explanation &Out) const;
+};
+
+} // namespace
+
+void IndexOutsideSection::explain(Explanation &Out) const {
+  Section Needed = Mapped;
+  Needed.First = std::min(Needed.First, Index);
+  Needed.Last = std::max(Needed.Last, Index);
+  std::string Clause = mapClause(MapType, Needed.str());
+  std::string Cure;
+  if (!OnHost)
+    Cure = formatv(
+        "Correct the index in '{0}', or widen the section to at least {1}.",
+        Part, Clause);
+  else if (Index < OnHost->First || Index > OnHost->Last)
+    Cure = formatv("The host has no '{0}' either, so correct the index.", Part);
+  else
+    Cure = formatv("The host has elements {0} to {1}. To reach '{2}', widen "
+                   "the section to at least {3}.",
+                   OnHost->First, OnHost->Last, Part, Clause);
+  Out.setHint(formatv("the access is to element {0}; the map clause covers "
+                      "elements {1} to {2}. {3}",
+                      Index, Mapped.First, Mapped.Last, Cure));
+}
+
+void SectionOutsideHostObject::explain(Explanation &Out) const {
+  auto LengthOf = [](const Section &S) {
+    return uint64_t(S.Last - S.First + 1);
+  };
+  StringRef Reminder;
+  if (LengthOf(Named) == LengthOf(OnHost) * Named.ElementSize)
+    Reminder = " A section's length counts elements, not bytes.";
+  else if (Named.First && LengthOf(Named) <= uint64_t(OnHost.Last) + 1)
+    Reminder =
+        " A section gives its first element and its length, not its end.";
+  Out.setHint(
+      formatv("the map clause covers elements {0} to {1}, but the host's "
+              "last is {2}. Map at most '{3}'.{4}",
+              Named.First, Named.Last, OnHost.Last, OnHost.str(), Reminder));
+}
+
+/// The part of \p Bytes that lies outside \p Object.
+static Range excessOf(Range Bytes, Range Object) {
+  if (Object.contains(Bytes.Begin))
+    return {Object.End, std::max(Bytes.End, Object.End + 1)};
+  uint64_t End = std::max(Bytes.End, Bytes.Begin + 1);
+  return {Bytes.Begin,
+          Bytes.Begin < Object.Begin ? std::min(End, Object.Begin) : End};
+}
+
+Cause omptarget_asan::findOverflowCause(const Report &R,
+                                        const TypedObject &Variable,
+                                        Range Addresses) {
+  Range Bad = excessOf(R.What.bytes(), Addresses);
+  std::optional<Section> S = Variable.sectionAt(hullOf(Addresses, Bad));
+  if (!S || !S->Count)
+    return {};
+  return IndexOutsideArray{S->Array, S->indexOf(Bad.Begin),
+                           int64_t(*S->Count) - 1};
+}
+
+/// The elements of the array of \p S that exist on the host.
+static std::optional<Section> findHostExtent(Section S, const Mapping *M) {
+  if (S.Count) {
+    S.First = 0;
+    S.Last = *S.Count - 1;
+    return S;
+  }
+  std::optional<HostObject> Object =
+      M ? findHostObject(M->Host.Begin) : std::nullopt;
+  if (!Object || Object->Freed ||
+      !Object->Addresses.contains(M->Host.Begin, M->Host.size()))
+    return std::nullopt;
+  S.First = S.indexOf(M->deviceAddressOf(Object->Addresses.Begin) - 1) + 1;
+  S.Last = S.indexOf(M->deviceAddressOf(Object->Addresses.End)) - 1;
+  return S;
+}
+
+static Cause countWithoutRows(const std::optional<TypedObject> &Object,
+                              const Allocation &A, uint64_t Address) {
+  DataType Unit;
+  if (Object && Object->IsPointee)
+    Unit = Object->Type.element();
+  else if (Object && Object->Type.category() == DataType::Array)
+    Unit = Object->Type;
+  while (Unit.category() == DataType::Array)
+    Unit = Unit.element();
+  uint64_t Size = Unit.size().value_or(0);
+  Section S = {"", Size ? Size : 1, 0,
+               0,  std::nullopt,    A.Object.Begin - A.SectionOffset};
+  return OffsetOutsideSection{S.indexOf(Address), S.indexOf(A.Object.Begin),
+                              S.indexOf(A.Object.End - 1),
+                              Size ? Unit.name() : ""};
+}
+
+static Cause findMemberCause(const TypedObject &Object, const Allocation &A,
+                             Range Bad) {
+  TypedObject Part = Object.partAt({Bad.Begin, Bad.Begin + 1});
+  // Padding, or what follows the struct.
+  if (Part.Expression == Object.Expression ||
+      Part.Type.category() == DataType::Record)
+    return {};
+  uint64_t Edge =
+      Bad.Begin < A.Object.Begin ? A.Object.Begin : A.Object.End - 1;
+  std::optional<Section> Neighbour = Object.sectionAt({Edge, Edge + 1});
+  if (Neighbour && Neighbour->Origin == Object.Address && Object.IsPointee)
+    Neighbour.reset();
+  std::string Item = Part.Expression;
+  if (Part.Type.category() == DataType::Pointer)
+    Item += "[0:count]";
+  else if (std::optional<Section> S =
+               Object.sectionAt({Bad.Begin, Bad.Begin + 1}))
+    Item = S->Count ? S->Array : S->str();
+  return MemberNotMapped{Part.Expression, Item,
+                         Neighbour ? Neighbour->Array : ""};
+}
+
+Cause omptarget_asan::findOverflowCause(const Report &R, const Allocation &A,
+                                        const ProgramState &State) {
+  std::optional<TypedObject> Object = typeOf(A, State, R.Stack);
+  if (A.MapType.empty())
+    return Object ? findOverflowCause(R, *Object, A.Object) : Cause();
+
+  Range Bad = excessOf(R.What.bytes(), A.Object);
+  std::optional<Section> S =
+      Object ? Object->sectionAt(hullOf(A.Object, Bad)) : std::nullopt;
+  if (S && (A.Object.Begin - S->Origin) % S->ElementSize +
+                   A.Object.size() % S->ElementSize ==
+               0) {
+    int64_t Index = S->indexOf(Bad.Begin);
+    S->First = S->indexOf(A.Object.Begin);
+    S->Last = S->indexOf(A.Object.End - 1);
+    Bad.End = std::min(Bad.End, S->Origin + (Index + 1) * S->ElementSize);
+    Object->IsSingle &= !Object->IsPointee || S->Origin != Object->Address;
+    return IndexOutsideSection{
+        Object->partAt(Bad).Expression, Index, *S, A.MapType,
+        findHostExtent(*S, State.Mappings.findByDevice(A.Object.Begin))};
+  }
+  if (Object && Object->partAt({Bad.Begin, Bad.Begin + 1}).Expression !=
+                    Object->Expression)
+    return findMemberCause(*Object, A, Bad);
+  if (!A.Name.ends_with("]") || A.Source.IsEnclosing)
+    return {};
+  return countWithoutRows(Object, A, Bad.Begin);
+}
+
+Cause omptarget_asan::findOverlongSectionCause(const Mapping &M,
+                                               Range HostObject,
+                                               const ProgramState &State) {
+  std::optional<TypedObject> Object = typeOf(M, State);
+  std::optional<Section> Named =
+      Object ? Object->sectionAt(M.OnDevice) : std::nullopt;
+  if (!Named || !HostObject.contains(M.Host.Begin, Named->ElementSize))
+    return {};
+  Section OnHost = *Named;
+  OnHost.Last = Named->indexOf(M.deviceAddressOf(HostObject.End)) - 1;
+  return SectionOutsideHostObject{*Named, OnHost};
+}
