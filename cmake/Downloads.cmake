@@ -1,4 +1,4 @@
-# Locates the two inputs that Debian has no binary package for.
+# Locates the inputs that Debian has no suitable package for.
 
 # Unless the user set `variable`, sets it to the path that `script` prints.
 function(locate_or_fetch variable script witness help)
@@ -19,3 +19,10 @@ locate_or_fetch(LLVM_PROJECT_SOURCE_DIR fetch-llvm-source
   offload/src/omptarget.cpp "An llvm-project 19 source tree")
 locate_or_fetch(ROCM_DEVICE_LIBS_DIR fetch-device-libs
   ocml.bc "The folder of the ROCm device libraries")
+
+find_path(HSA_INCLUDE_DIR hsa/hsa_ext_amd.h
+  HINTS ENV ROCM_PATH /opt/rocm PATH_SUFFIXES include)
+if(NOT HSA_INCLUDE_DIR)
+  locate_or_fetch(ROCR_DIR fetch-rocr include/hsa/hsa_ext_amd.h "The prefix of an HSA runtime")
+  set_property(CACHE HSA_INCLUDE_DIR PROPERTY VALUE "${ROCR_DIR}/include")
+endif()

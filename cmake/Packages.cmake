@@ -7,6 +7,7 @@ install(FILES
   LICENSE.TXT
   cmake/packaging/NOTICE.TXT
   cmake/packaging/ROCm-Device-Libs-LICENSE.TXT
+  plugin-amdgpu-asan/libomptarget/hsa.patch
   plugin-amdgpu-asan/libomptarget/seams.patch
   DESTINATION ${doc_dir})
 

@@ -1,21 +1,25 @@
-# Makes `destination` a copy of the named folders of `source` with `patch`
-# applied. Files that come out as before are not touched, and so not rebuilt.
-function(make_patched_copy source destination patch)
+# Makes `destination` a copy of the FOLDERS of `source` with PATCHES applied.
+# Files that come out as before are not touched, and so not rebuilt.
+function(make_patched_copy source destination)
+  cmake_parse_arguments(ARG "" "" "FOLDERS;PATCHES" ${ARGN})
   find_program(PATCH_PROGRAM patch REQUIRED)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${patch}")
 
   set(staging "${destination}.staging")
   file(REMOVE_RECURSE "${staging}")
-  list(TRANSFORM ARGN PREPEND "${source}/")
-  file(COPY ${ARGN} DESTINATION "${staging}" NO_SOURCE_PERMISSIONS)
-  execute_process(
-    COMMAND "${PATCH_PROGRAM}" -p2 --batch --forward --fuzz=0 --no-backup-if-mismatch -i "${patch}"
-    WORKING_DIRECTORY "${staging}"
-    RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
-  if(failed)
-    message(FATAL_ERROR "${patch} does not apply to ${source}. "
-                        "Is that LLVM 19.1?\n${log}")
-  endif()
+  list(TRANSFORM ARG_FOLDERS PREPEND "${source}/")
+  file(COPY ${ARG_FOLDERS} DESTINATION "${staging}" NO_SOURCE_PERMISSIONS)
+  foreach(patch IN LISTS ARG_PATCHES)
+    cmake_path(ABSOLUTE_PATH patch)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${patch}")
+    execute_process(
+      COMMAND "${PATCH_PROGRAM}" -p2 --batch --forward --fuzz=0 --no-backup-if-mismatch -i "${patch}"
+      WORKING_DIRECTORY "${staging}"
+      RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
+    if(failed)
+      message(FATAL_ERROR "${patch} does not apply to ${source}. "
+                          "Is that LLVM 19.1?\n${log}")
+    endif()
+  endforeach()
 
   file(GLOB_RECURSE files RELATIVE "${staging}" "${staging}/*")
   foreach(file IN LISTS files)

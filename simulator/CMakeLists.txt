@@ -1,11 +1,5 @@
 include(CheckCXXSourceRuns)
 
-find_path(HSA_INCLUDE_DIR hsa/hsa_ext_amd.h HINTS /opt/rocm/include)
-if(NOT HSA_INCLUDE_DIR)
-  message(FATAL_ERROR "The HSA headers were not found. Run scripts/build, which "
-                      "installs them, or set HSA_INCLUDE_DIR.")
-endif()
-
 # Lanes run several times faster with AVX2, FMA and F16C.
 check_cxx_source_runs([[
   int main() {
@@ -77,9 +71,8 @@ add_library(simulator-hsa SHARED
   hsa/TaskThread.cpp)
 target_link_libraries(simulator-hsa PRIVATE simulator-gpu)
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/hsa/Exports.map")
-# Its threads outlive a dlclose, hence nodelete.
 target_link_options(simulator-hsa PRIVATE
-  "LINKER:--version-script=${exports}" LINKER:-z,defs,-z,nodelete)
+  "LINKER:--version-script=${exports}" LINKER:-z,defs)
 set_target_properties(simulator-hsa PROPERTIES
   OUTPUT_NAME hsa-runtime64
   SOVERSION 1

@@ -45,6 +45,7 @@ def tool(folder, name):
 passes = tool(config.project_lib_dir, "passes.so")
 hooks = tool(config.project_lib_dir, "devicertl.bc")
 simulator = tool(config.project_bin_dir, "amdgpu-sim")
+hsa_runtime = tool(config.project_lib_dir, "simulator/libhsa-runtime64.so")
 offload = f"-g -fopenmp --offload-arch=%arch %level -I{shlex.quote(support)}"
 
 config.recursiveExpansionLimit = 4
@@ -72,6 +73,11 @@ config.substitutions += [
     ("%device_libs", shlex.quote(config.device_libs_dir)),
     ("%amdgpu-sim", tool(support, "on-gpu") if gpu else simulator),
     # Only to link with: a program runs with the HSA runtime that it finds.
-    ("%hsa", tool(config.project_lib_dir, "simulator/libhsa-runtime64.so")),
+    ("%hsa", f"-idirafter {shlex.quote(config.hsa_include_dir)} {hsa_runtime}"),
     ("%opt", f"opt -load-pass-plugin={passes} -omptarget-asan-hooks={hooks}"),
 ]
+
+# The prefix of AMD's own HSA runtime.
+if rocr := lit_config.params.get("rocr"):
+    config.available_features.add("rocr")
+    config.substitutions.append(("%rocr", shlex.quote(rocr)))

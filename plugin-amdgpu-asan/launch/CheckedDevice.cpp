@@ -11,8 +11,6 @@
 using namespace llvm;
 using namespace omptarget_asan;
 
-/// The most that ROCr gives one lane of a wave of 64.
-static constexpr uint64_t MaxStackSize = 8387584 / 64;
 static constexpr uint64_t RuntimeHeapMargin = 16 << 20;
 
 Error CheckedDevice::createHeap(const Image &I, uint64_t Size,
@@ -68,8 +66,8 @@ Expected<LaunchPlan> CheckedDevice::plan(const Image &I,
         alignTo(2 * *Request.DynamicStackSize + Request.FixedStackSize +
                     Kernel.Info.StackReserve,
                 16);
-    Header.StackSize =
-        std::min(Wanted, std::max(MaxStackSize, *Request.DynamicStackSize));
+    Header.StackSize = std::min(
+        Wanted, std::max(Request.MaxStackSize, *Request.DynamicStackSize));
   }
 
   if (Kernel.Info.UsesTeamMemory) {

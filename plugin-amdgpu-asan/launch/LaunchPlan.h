@@ -23,6 +23,8 @@ struct LaunchRequest {
   uint32_t FixedStackSize;
   /// What it gets instead, if the kernel's need has no bound.
   std::optional<uint64_t> DynamicStackSize;
+  /// How far the device lets that grow.
+  uint64_t MaxStackSize;
   bool AllowUnknown;
 };
 

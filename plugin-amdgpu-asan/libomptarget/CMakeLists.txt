@@ -3,7 +3,7 @@
 set(offload "${CMAKE_CURRENT_BINARY_DIR}/offload")
 include(PatchedCopy)
 make_patched_copy("${LLVM_PROJECT_SOURCE_DIR}/offload" "${offload}"
-  "${CMAKE_CURRENT_SOURCE_DIR}/seams.patch" include plugins-nextgen src)
+  FOLDERS include plugins-nextgen src PATCHES seams.patch hsa.patch)
 
 set(plugins "${offload}/plugins-nextgen")
 file(CONFIGURE OUTPUT include/Shared/Targets.def CONTENT
@@ -24,7 +24,7 @@ target_include_directories(offload-headers INTERFACE .)
 target_compile_definitions(offload-headers INTERFACE OMPT_SUPPORT=1)
 target_compile_options(offload-headers INTERFACE -fno-exceptions)
 
-add_library(omptarget SHARED ConstructSeams.cpp Exports.cpp LibrarySeams.cpp
+add_library(omptarget SHARED ConstructSeams.cpp Exports.cpp HsaSeams.cpp LibrarySeams.cpp
   MappingSeams.cpp MemorySeams.cpp PluginDevice.cpp PluginSeams.cpp
   SharedVirtualMemory.cpp)
 target_include_directories(omptarget SYSTEM PRIVATE "${plugins}/amdgpu/dynamic_hsa")

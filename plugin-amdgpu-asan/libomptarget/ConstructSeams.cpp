@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Construct.h"
+#include "HsaSeams.h"
 #include "PluginDevice.h"
 #include "PluginManager.h"
 #include "Sanitizer.h"
@@ -181,12 +182,9 @@ void seam::runsOnHost() {
   // With devices at hand, it is the program that asked for the host.
   if (isEnabled() && (IsDisabled || !PM->getNumDevices()))
     Sanitizer::get().faults().warnOnce(
-        IsDisabled
-            ? "target regions run on the host, where their map clauses are not "
-              "checked, because OMP_TARGET_OFFLOAD is disabled"
-            : "target regions run on the host, where their map clauses are not "
-              "checked, because no AMD GPU can run this program; to simulate "
-              "one, run it as: amdgpu-sim -- PROGRAM");
+        "target regions run on the host, where their map clauses are not "
+        "checked, because " +
+        (IsDisabled ? "OMP_TARGET_OFFLOAD is disabled" : explainMissingGPU()));
 }
 
 extern "C" [[gnu::weak]] void __lsan_ignore_object(const void *);

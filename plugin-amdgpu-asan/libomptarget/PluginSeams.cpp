@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Construct.h"
+#include "HsaSeams.h"
 #include "PluginDevice.h"
 #include "Sanitizer.h"
 #include "Seams.h"
@@ -144,10 +145,7 @@ static uint32_t mainThreadOf(const GenericDeviceTy &Device,
       const_cast<GenericKernelTy &>(D.Kernel).getKernelEnvironmentForKernel();
   if (Environment.Configuration.ExecMode != omp::OMP_TGT_EXEC_MODE_GENERIC)
     return 0;
-  constexpr uint64_t GroupSizeOffset = 12;
-  uint16_t NumThreads = support::endian::read16le(
-      static_cast<char *>(D.Arguments) + D.ExplicitSize + GroupSizeOffset);
-  return alignDown(NumThreads - 1, Device.getWarpSize());
+  return alignDown(D.NumThreads - 1, Device.getWarpSize());
 }
 
 static ArrayRef<uint64_t> valuesOf(const seam::Dispatch &D) {
@@ -191,6 +189,7 @@ Error seam::prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
       {regionOf(Device, D), D.NumTeams, D.LDSSize - D.StaticLDSSize,
        D.FixedStackSize,
        D.UsesDynamicStack ? std::optional(D.DynamicStackSize) : std::nullopt,
+       D.UsesDynamicStack ? largestStack(D.Agent, D.NumTeams, D.NumThreads) : 0,
        sharesHostMemory()});
   if (!Plan)
     return Plan.takeError();

@@ -61,7 +61,10 @@ struct Dispatch {
   /// The kernel's argument segment, and the size of its explicit part.
   void *Arguments;
   uint64_t ExplicitSize;
+  /// The GPU's HSA handle.
+  uint64_t Agent;
   uint64_t NumTeams;
+  uint32_t NumThreads;
   uint32_t StaticLDSSize;
   uint32_t FixedStackSize;
   bool UsesDynamicStack;

@@ -14,3 +14,28 @@ cache_dir() {
   mkdir -p "$dir" || die "cannot create $dir; set OMPTARGET_ASAN_CACHE"
   printf '%s\n' "$dir"
 }
+
+# Usage: from_conda_forge NAME FOLDER PACKAGE...
+# Prints the path of NAME in the cache. If it is missing, downloads the packages
+# without what they depend on, and keeps FOLDER of their prefix.
+from_conda_forge() {
+  local cache prefix conda work
+  cache=$(cache_dir)
+  prefix=$cache/$1
+  if [[ ! -d $prefix ]]; then
+    conda=$(command -v micromamba || command -v mamba || command -v conda) ||
+      die "micromamba is missing, and is needed to download $1.
+Install it (https://mamba.readthedocs.io) and run this again.
+Or, if you have ROCm 6, set ROCM_PATH to its folder."
+    work=$(mktemp -d "$cache/download.XXXXXX")
+    # shellcheck disable=SC2064 # The variable is gone by then.
+    trap "rm -rf ${work@Q}" EXIT
+    say "downloading $1"
+    "$conda" create --quiet --yes --no-deps --prefix "$work/env" \
+      --override-channels --channel conda-forge "${@:3}" >&2 ||
+      die "cannot download $1 from conda-forge. Check the network."
+    cp -a "$work/env/$2" "$work/kept"
+    mv -T "$work/kept" "$prefix" || [[ -d $prefix ]]
+  fi
+  printf '%s\n' "$prefix"
+}

@@ -30,6 +30,9 @@ struct Architecture {
   uint32_t WaveSize;
   uint32_t ComputeUnits;
   uint32_t SimdsPerComputeUnit;
+  uint32_t ShaderEngines;
+  /// The dies that the compute units are on.
+  uint32_t Xccs;
   uint32_t ClockMHz;
   uint64_t MemoryBytes;
   /// A wave's scratch memory is a multiple of this many bytes.
@@ -49,6 +52,7 @@ constexpr uint32_t MaxWorkgroupSize = 1024;
 constexpr uint32_t MaxLdsBytes = 64 * 1024;
 constexpr uint32_t LdsGranule = 512;
 constexpr uint64_t MaxScratchBytesPerWave = 8387584;
+constexpr uint64_t ScratchPoolBytesPerXcc = uint64_t(4) << 30;
 constexpr uint64_t TimestampHz = 100'000'000;
 
 llvm::ArrayRef<Architecture> architectures();

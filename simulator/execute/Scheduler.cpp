@@ -14,7 +14,7 @@ using namespace llvm;
 
 namespace amdgpusim {
 
-Scheduler::~Scheduler() {
+void Scheduler::stop() {
   {
     std::lock_guard Lock(Mutex);
     IsStopping = true;
@@ -22,6 +22,8 @@ Scheduler::~Scheduler() {
   HasWork.notify_all();
   for (std::thread &Thread : Threads)
     Thread.join();
+  Threads.clear();
+  IsStopping = false;
 }
 
 void Scheduler::submit(std::shared_ptr<Dispatch> Launch) {

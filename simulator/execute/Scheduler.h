@@ -34,8 +34,10 @@ public:
       : Arch(Arch), Options(Options), Table(Table), Images(Images),
         Stats(Stats) {}
   Scheduler(const Scheduler &) = delete;
-  /// Abandons what is still running.
-  ~Scheduler();
+  ~Scheduler() { stop(); }
+
+  /// Ends the threads, whatever is still running, until the next submit().
+  void stop();
 
   /// \p Launch has at least one workgroup.
   void submit(std::shared_ptr<Dispatch> Launch);

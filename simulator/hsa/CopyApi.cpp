@@ -92,6 +92,26 @@ hsa_status_t hsa_amd_memory_async_copy(void *To, hsa_agent_t ToAgent,
   return HSA_STATUS_SUCCESS;
 }
 
+// The headers of ROCm 5.6 and earlier lack it, and the type of its engine.
+extern "C" [[gnu::visibility("default")]] hsa_status_t
+copyOnEngine(void *To, hsa_agent_t ToAgent, const void *From,
+             hsa_agent_t FromAgent, size_t Size, uint32_t NumDependencies,
+             const hsa_signal_t *Dependencies, hsa_signal_t Completion,
+             uint32_t Engine,
+             bool NeedsSdma) __asm__("hsa_amd_memory_async_copy_on_engine");
+
+hsa_status_t copyOnEngine(void *To, hsa_agent_t ToAgent, const void *From,
+                          hsa_agent_t FromAgent, size_t Size,
+                          uint32_t NumDependencies,
+                          const hsa_signal_t *Dependencies,
+                          hsa_signal_t Completion, uint32_t Engine,
+                          bool /*NeedsSdma*/) {
+  if (!isPowerOf2_32(Engine))
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  return hsa_amd_memory_async_copy(To, ToAgent, From, FromAgent, Size,
+                                   NumDependencies, Dependencies, Completion);
+}
+
 /// For calls that take host and device pointers alike. Returns no data if the
 /// range starts in a mapping and leaves it, or is freed device memory. A GPU
 /// does the work on its own memory, so this waits for its earlier copies.

@@ -159,6 +159,29 @@ void Queue::retire(uint64_t Index) {
   __atomic_store_n(&Shared.read_dispatch_id, ReadIndex, __ATOMIC_RELEASE);
 }
 
+/// ROCr sets scratch memory aside for as many workgroups on each shader engine.
+/// If its pool is short, it lets fewer run at once, but one on each compute
+/// unit at least.
+static bool fitsScratchPool(const Architecture &Arch,
+                            const hsa_kernel_dispatch_packet_t &Packet,
+                            uint64_t GroupSize) {
+  uint64_t PerWave =
+      alignTo(uint64_t(Packet.private_segment_size) * Arch.WaveSize,
+              Arch.ScratchGranule);
+  uint64_t Groups = 1;
+  for (auto [Grid, Group] :
+       {std::pair(Packet.grid_size_x, Packet.workgroup_size_x),
+        std::pair(Packet.grid_size_y, Packet.workgroup_size_y),
+        std::pair(Packet.grid_size_z, Packet.workgroup_size_z)})
+    Groups =
+        std::min<uint64_t>(Groups * divideCeil(Grid, Group), Arch.ComputeUnits);
+  Groups = std::min<uint64_t>(alignTo(Groups, Arch.ShaderEngines),
+                              Arch.ComputeUnits);
+  return PerWave <= MaxScratchBytesPerWave &&
+         Groups * divideCeil(GroupSize, Arch.WaveSize) * PerWave <=
+             Arch.Xccs * ScratchPoolBytesPerXcc;
+}
+
 hsa_status_t Queue::validate(const hsa_kernel_dispatch_packet_t &Packet) const {
   uint64_t Items = uint64_t(Packet.workgroup_size_x) * Packet.workgroup_size_y *
                    Packet.workgroup_size_z;
@@ -168,8 +191,7 @@ hsa_status_t Queue::validate(const hsa_kernel_dispatch_packet_t &Packet) const {
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   if (Packet.group_segment_size > MaxLdsBytes)
     return HSA_STATUS_ERROR_INVALID_ALLOCATION;
-  if (uint64_t(Packet.private_segment_size) * Machine.Arch.WaveSize >
-      MaxScratchBytesPerWave)
+  if (!fitsScratchPool(Machine.Arch, Packet, Items))
     return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
   return HSA_STATUS_SUCCESS;
 }

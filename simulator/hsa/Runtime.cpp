@@ -21,6 +21,8 @@ namespace amdgpusim {
 static std::mutex LifetimeMutex;
 static std::atomic<Runtime *> TheRuntime = nullptr;
 static std::atomic<unsigned> Users = 0;
+/// A forked child has none of the threads, and a stale copy of the counts.
+static pid_t Owner;
 
 // Not errs(), which may have been destroyed by the time a kernel faults.
 static void print(StringRef Severity, const Twine &Message) {
@@ -89,8 +91,7 @@ hsa_status_t Runtime::acquire() {
       return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
     }
     TheRuntime = *Created;
-    // A forked child has only a stale copy of the counts.
-    static const pid_t Owner = ::getpid();
+    Owner = ::getpid();
     std::atexit([] {
       if (::getpid() == Owner)
         instance().Stats.finish();
@@ -104,11 +105,14 @@ hsa_status_t Runtime::release() {
   std::lock_guard Lock(LifetimeMutex);
   if (!Users)
     return HSA_STATUS_ERROR_NOT_INITIALIZED;
-  if (--Users == 0) {
-    Runtime &Machine = instance();
-    std::lock_guard HandlersLock(Machine.Mutex);
-    Machine.EventHandlers.clear();
-  }
+  if (--Users || ::getpid() != Owner)
+    return HSA_STATUS_SUCCESS;
+  Runtime &Machine = instance();
+  Machine.Kernels.stop();
+  Machine.Copies.stop();
+  Machine.Callbacks.stop();
+  std::lock_guard HandlersLock(Machine.Mutex);
+  Machine.EventHandlers.clear();
   return HSA_STATUS_SUCCESS;
 }
 

@@ -19,8 +19,9 @@ namespace amdgpusim {
 class Queue;
 struct Executable;
 
-/// The first hsa_init creates it, and nothing destroys it: its threads may be
-/// running a kernel or a callback when the program exits.
+/// The first hsa_init creates it, and the last hsa_shut_down ends its threads.
+/// Nothing destroys it. So, like ROCr, the library has allocations in its
+/// globals that a dlclose orphans.
 class Runtime {
 public:
   /// Null unless hsa_init has been called more often than hsa_shut_down.

@@ -15,6 +15,7 @@ using namespace llvm;
 
 /// From a later version of the API than the headers.
 static constexpr uint32_t AgentInfoTimestampFrequency = 0xA016;
+static constexpr uint32_t AgentInfoNumXcc = 0xA111;
 
 static constexpr hsa_isa_t OwnIsa = {1}, GenericIsa = {2};
 
@@ -164,6 +165,8 @@ static std::optional<uint32_t> getGpuNumber(const Architecture &Arch,
       {HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT, Arch.ComputeUnits},
       {HSA_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY, Arch.ClockMHz},
       {HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU, 32},
+      {HSA_AMD_AGENT_INFO_NUM_SHADER_ENGINES, Arch.ShaderEngines},
+      {AgentInfoNumXcc, Arch.Xccs},
       {HSA_AMD_AGENT_INFO_NUM_SIMDS_PER_CU, Arch.SimdsPerComputeUnit}};
   for (auto [Key, Value] : Numbers)
     if (Key == Attribute)

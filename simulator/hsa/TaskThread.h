@@ -11,22 +11,25 @@
 #include <deque>
 #include <functional>
 #include <mutex>
+#include <thread>
 
 namespace amdgpusim {
 
-/// The thread starts with the first task and is never joined, because a task
-/// may be the one that calls exit(). So the object must never be destroyed.
+/// The thread starts with the first task after construction or stop().
 class TaskThread {
 public:
   void post(std::function<void()> Task);
+  /// Runs the remaining tasks and ends the thread, unless a task is the caller.
+  void stop();
 
 private:
-  [[noreturn]] void work();
+  void work();
 
   std::mutex Mutex;
   std::condition_variable HasWork;
   std::deque<std::function<void()>> Tasks;
-  bool IsStarted = false;
+  std::thread Thread;
+  bool IsStopping = false;
 };
 
 } // namespace amdgpusim

@@ -1,17 +1,26 @@
 // The simulator runs inside the program, but must not behave as part of it.
-// Host ASan sees no leak and no access of a DMA engine's, and the host's
-// floating-point mode does not reach kernels.
+// Host ASan sees no access of a DMA engine's, and the host's floating-point mode
+// does not reach kernels.
 //
 // RUN: %stock_openmp --offload-arch=gfx1100 -Xarch_host -fsanitize=address \
 // RUN:   %s -o %t -lm
 //
-// Stock libomptarget leaks its plugin, unless a stale pointer happens to hide
-// that. So leaks are told apart by their stacks, which name each module.
+// While the library is loaded, it leaks nothing. Stock libomptarget leaks its
+// plugin, unless a stale pointer happens to hide that. So leaks are told apart by
+// their stacks, which name each module.
 //
-// RUN: env ASAN_OPTIONS=fast_unwind_on_malloc=0:symbolize=0:exitcode=0 \
-// RUN:   %amdgpu-sim %t 2>&1 | FileCheck %s --implicit-check-not=libhsa \
+// RUN: %stock_openmp --offload-arch=gfx1100 -Xarch_host -fsanitize=address \
+// RUN:   %s -o %t.linked -lm %hsa
+// DEFINE: %{leaks} = env ASAN_OPTIONS=fast_unwind_on_malloc=0:symbolize=0:exitcode=0
+// RUN: %{leaks} %amdgpu-sim %t.linked 2>&1 | FileCheck %s --implicit-check-not=libhsa \
 // RUN:   --implicit-check-not='ERROR: AddressSanitizer'
 //
+// As with ROCr, LLVM's dlclose at exit orphans what its globals hold.
+// RUN: not %amdgpu-sim env LD_DEBUG=files ASAN_OPTIONS=symbolize=0 %t 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=UNLOADED
+//
+// UNLOADED: libhsa-runtime64.so {{.*}} destroying link map
+// UNLOADED: LeakSanitizer: detected memory leaks
 // CHECK: 0x1p+0
 
 #include <fenv.h>

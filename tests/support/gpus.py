@@ -12,11 +12,14 @@ def use_if_asked(config, lit_config):
 
     # The last lets this mode be rehearsed under amdgpu-sim.
     for name, value in os.environ.items():
-        if name.startswith(("HSA_", "ROCR_", "AMDGPU_SIM_")):
+        if name.startswith(("HSA_", "ROCM_", "ROCR_", "AMDGPU_SIM_")):
             config.environment[name] = value
+    # amdgpu-arch does not look for ROCm.
+    rocm = os.path.join(os.environ.get("ROCM_PATH", "/opt/rocm"), "lib")
+    folders = filter(None, [config.environment.get("LD_LIBRARY_PATH"), rocm])
     query = subprocess.run(
         [os.path.join(config.llvm_bin_dir, "amdgpu-arch")],
-        env=config.environment,
+        env={**config.environment, "LD_LIBRARY_PATH": ":".join(folders)},
         capture_output=True,
         text=True,
     )

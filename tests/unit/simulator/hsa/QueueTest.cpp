@@ -185,6 +185,16 @@ TEST_F(Hsa, ImpossibleDispatchesAreQueueErrors) {
   EXPECT_EQ(run(TooDeep), uint32_t(HSA_STATUS_ERROR_OUT_OF_RESOURCES));
 }
 
+TEST_F(Hsa, ScratchPoolMustHoldAWorkgroupForEachComputeUnit) {
+  Launch Deep = copyNextWord(shared());
+  Deep.Group = {1024, 1, 1};
+  Deep.Grid = {1024 * Arch.ComputeUnits, 1, 1};
+  Deep.ScratchBytes = Arch.Xccs * (uint64_t(4) << 30) / Deep.Grid[0] + 16;
+  EXPECT_EQ(run(Deep), uint32_t(HSA_STATUS_ERROR_OUT_OF_RESOURCES));
+  Deep.Grid[0] = 1024;
+  EXPECT_EQ(run(Deep), Completed);
+}
+
 TEST_F(Hsa, AsyncHandlerRunsWhenItsConditionHolds) {
   uint32_t Calls = 0;
   hsa_signal_t Signal = newSignal(2);

@@ -1,0 +1,13 @@
+// Stock libomptarget keeps the last ISA that is listed, and so loses the GPU.
+//
+// RUN: %stock_openmp --offload-arch=gfx1100 %s -o %t
+// RUN: %amdgpu-sim %t
+// RUN: not --crash %amdgpu-sim --generic-isa %t 2>&1 | FileCheck %s
+// CHECK: failure of target construct while offloading is mandatory
+
+int main(void) {
+  int Status = 1;
+#pragma omp target map(from : Status)
+  Status = 0;
+  return Status;
+}
