@@ -5,9 +5,10 @@
 //===----------------------------------------------------------------------===//
 //
 // The memory of device malloc. No operation waits for another thread, because
-// the lanes of a wave share a program counter.
+// the lanes of a wave share a program counter. None retries on one word either,
+// which would cost each of 100,000 threads a turn for every other.
 //
-//   | Heap | Page ... | chunk | chunk | ...                 | not yet carved |
+//   | Heap | Page ... | FreePool ... | FreeList ... | chunk ... | not carved |
 //
 //   chunk:  | Chunk (the left redzone) | the object | the right redzone |
 //
@@ -15,8 +16,9 @@
 // tells where chunks begin in its part of the heap, which leads from any
 // address to its chunk in two loads.
 //
-// Freed chunks join their class's queue, and the oldest is reused once the
-// queue has outgrown the quarantine or nothing is left to carve.
+// Freed chunks join their class's pool, and the oldest is reused once the pool
+// has outgrown the quarantine or nothing is left to carve. A pool is many
+// lists, which tickets deal out in turn, so threads seldom meet at one.
 //
 //===----------------------------------------------------------------------===//
 
@@ -43,7 +45,7 @@ struct Chunk {
   /// holds.
   Atomic<uint64_t> Origin;
   Atomic<uint64_t> FreedAt;
-  /// The next chunk in the queue of freed ones, as a unit; 0 for none.
+  /// The next chunk in its list of freed ones, as a unit; 0 for none.
   Atomic<uint32_t> Next;
   Atomic<uint32_t> Status;
 
@@ -55,7 +57,7 @@ struct Chunk {
 };
 static_assert(sizeof(Chunk) == 32);
 
-/// Starts zeroed, with its pages, but for the first three fields.
+/// Its header starts zeroed, but for the first three fields.
 struct Heap {
   /// Chunks are located by their offset from the Heap, in these units.
   static constexpr uint64_t Unit = 32;
@@ -72,12 +74,21 @@ struct Heap {
     uint32_t Reserved;
   };
 
-  /// Never gives up its last chunk, so that its two ends never interfere.
-  struct FreeQueue {
-    /// A unit, and above it a count of changes that defeats ABA.
-    Atomic<uint64_t> Head;
+  struct FreePool {
+    /// The chunks that are in its lists, and that no thread has claimed. A
+    /// claim that fails takes it below that for a moment.
+    Atomic<int32_t> Length;
+    /// Tickets.
+    Atomic<uint32_t> Pushes;
+    Atomic<uint32_t> Pops;
+    uint32_t Reserved;
+  };
+
+  /// First in, first out. Both ends are units, or 0.
+  struct FreeList {
+    /// Whoever takes it owns that end, and the list seems empty meanwhile.
+    Atomic<uint32_t> Head;
     Atomic<uint32_t> Tail;
-    Atomic<uint32_t> Length;
   };
 
   uint64_t Size;
@@ -85,11 +96,14 @@ struct Heap {
   uint64_t Quarantine;
   /// The offset of the first byte not yet carved. Starts at headerSize().
   Atomic<uint64_t> Carved;
-  FreeQueue Queues[NumClasses];
+  /// Where code of versions 1 to 3 keeps the chunks that it frees. It shares
+  /// the rest, so either may free what the other has allocated.
+  uint64_t OldFreeLists[2 * NumClasses];
 
   static uint64_t headerSize(uint64_t Size) {
-    uint64_t NumPages = Size / (Unit * UnitsPerPage) + 1;
-    return (sizeof(Heap) + NumPages * sizeof(Page) + Unit - 1) & -Unit;
+    uint64_t End = offsetOfLists(Size) +
+                   NumClasses * listsPerPool(Size) * sizeof(FreeList);
+    return (End + Unit - 1) & -Unit;
   }
 
   /// Returns null if the heap is exhausted.
@@ -97,14 +111,13 @@ struct Heap {
     if (Bytes >= Size)
       return nullptr;
     SizeClass Class = classOf(Bytes);
-    FreeQueue &Q = Queues[Class.Index];
     uint32_t At = 0;
-    if (Q.Length.load() * Class.Units * Unit > Quarantine)
-      At = pop(Q);
-    if (!At)
-      At = carve(Class.Units);
-    if (!At)
-      At = pop(Q);
+    // The second round gives up the quarantine.
+    for (uint64_t Round = 0; !At && Round < 2; ++Round) {
+      At = reuse(Class, Round ? 0 : Quarantine);
+      if (!At)
+        At = carve(Class.Units);
+    }
     if (!At)
       return nullptr;
     Chunk &C = chunkAt(At);
@@ -125,8 +138,7 @@ struct Heap {
                                       : Chunk::FreedVariable))
       return false;
     C.FreedAt.store(FreedAt);
-    push(Queues[classOf(C.Size.load()).Index],
-         (C.address() - address()) / Unit);
+    recycle(classOf(C.Size.load()), (C.address() - address()) / Unit);
     return true;
   }
 
@@ -169,12 +181,38 @@ private:
     return objectAt<Page>(address() + sizeof(Heap))[At / UnitsPerPage];
   }
 
+  static uint64_t offsetOfPools(uint64_t Size) {
+    return sizeof(Heap) + (Size / (Unit * UnitsPerPage) + 1) * sizeof(Page);
+  }
+  static uint64_t offsetOfLists(uint64_t Size) {
+    return offsetOfPools(Size) + NumClasses * sizeof(FreePool);
+  }
+  /// A power of two: one for each lane of a wave, and more in a larger heap.
+  static uint32_t listsPerPool(uint64_t Size) {
+    return Size >= 256 << 20 ? 2048 : 64;
+  }
+  FreePool &poolOf(SizeClass Class) {
+    return objectAt<FreePool>(address() + offsetOfPools(Size))[Class.Index];
+  }
+  FreeList &listOf(SizeClass Class, uint32_t Ticket) {
+    uint32_t Count = listsPerPool(Size);
+    return objectAt<FreeList>(
+        address() +
+        offsetOfLists(Size))[Class.Index * Count + (Ticket & (Count - 1))];
+  }
+
   uint32_t carve(uint64_t Units) {
-    uint64_t Offset = Carved.load();
-    do {
-      if (Units * Unit > Size - Offset)
-        return 0;
-    } while (!Carved.replace(Offset, Offset + Units * Unit));
+    uint64_t Bytes = Units * Unit;
+    if (Carved.load() + Bytes > Size)
+      return 0;
+    uint64_t Offset = Carved.fetchAdd(Bytes);
+    if (Offset + Bytes > Size) {
+      // Only one thread straddles the end, and all that come after it fail. It
+      // takes back their additions with its own.
+      if (Offset <= Size)
+        Carved.store(Offset);
+      return 0;
+    }
 
     uint64_t At = Offset / Unit;
     chunkAt(At).Status.store(Chunk::Unused);
@@ -186,33 +224,52 @@ private:
     return At;
   }
 
-  // Release and acquire carry a chunk's last use over to its next owner.
-  void push(FreeQueue &Q, uint32_t At) {
-    chunkAt(At).Next.store(0);
-    Q.Length.fetchAdd(1);
-    if (uint32_t Before = Q.Tail.exchange<__ATOMIC_ACQ_REL>(At))
-      chunkAt(Before).Next.store<__ATOMIC_RELEASE>(At);
-    else
-      Q.Head.store<__ATOMIC_RELEASE>(At);
+  void recycle(SizeClass Class, uint32_t At) {
+    FreePool &Pool = poolOf(Class);
+    push(listOf(Class, Pool.Pushes.fetchAdd(1)), At);
+    Pool.Length.fetchAdd<__ATOMIC_RELEASE>(1);
   }
 
-  uint32_t pop(FreeQueue &Q) {
-    uint64_t Head = Q.Head.load<__ATOMIC_ACQUIRE>();
-    while (uint32_t At = Head) {
-      uint32_t Next = chunkAt(At).Next.load<__ATOMIC_ACQUIRE>();
-      // With no successor, this changes nothing but proves that Head is
-      // current.
-      uint64_t New = Next ? ((Head >> 32) + 1) << 32 | Next : Head;
-      if (!Q.Head.replace<__ATOMIC_ACQ_REL>(Head, New))
-        continue;
-      if (!Next)
-        break;
-      Q.Length.fetchAdd(-1);
-      return At;
+  /// Takes an old chunk, if the class has more than \p HeldBack bytes of them.
+  uint32_t reuse(SizeClass Class, int64_t HeldBack) {
+    FreePool &Pool = poolOf(Class);
+    int64_t Bytes = Class.Units * Unit;
+    if (Pool.Length.load() * Bytes <= HeldBack)
+      return 0;
+    if (Pool.Length.fetchAdd<__ATOMIC_ACQUIRE>(-1) * Bytes > HeldBack) {
+      // The list is busy or its chunk is late, at times. Then the nearest ones
+      // come first, in an order that keeps the lanes of a wave apart.
+      uint32_t Ticket = Pool.Pops.fetchAdd(1);
+      for (uint32_t Probe = 0; Probe < listsPerPool(Size); ++Probe)
+        if (uint32_t At = pop(listOf(Class, Ticket ^ Probe)))
+          return At;
     }
+    Pool.Length.fetchAdd(1);
     return 0;
   }
+
+  // Release and acquire carry a chunk's last use over to its next owner.
+  void push(FreeList &List, uint32_t At) {
+    chunkAt(At).Next.store(0);
+    uint32_t Before = List.Tail.exchange<__ATOMIC_ACQ_REL>(At);
+    (Before ? chunkAt(Before).Next : List.Head).store<__ATOMIC_RELEASE>(At);
+  }
+
+  uint32_t pop(FreeList &List) {
+    uint32_t At = List.Head.exchange<__ATOMIC_ACQUIRE>(0);
+    if (!At)
+      return 0;
+    uint32_t Next = chunkAt(At).Next.load<__ATOMIC_ACQUIRE>();
+    if (uint32_t Last = At;
+        !Next && List.Tail.replace<__ATOMIC_ACQ_REL>(Last, 0))
+      return At;
+    // If it is not the last and has no successor yet, a push is about to write
+    // to it, so it must stay.
+    List.Head.store<__ATOMIC_RELEASE>(Next ? Next : At);
+    return Next ? At : 0;
+  }
 };
+static_assert(sizeof(Heap) == 2072, "linked programs find the pages after it");
 
 } // namespace omptarget_asan::abi
 

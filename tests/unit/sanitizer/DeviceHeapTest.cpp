@@ -46,6 +46,18 @@ TEST(DeviceHeap, ReusesTheOldestChunkOnlyAfterItsQuarantine) {
   EXPECT_EQ(Order.back(), Order[0]);
 }
 
+TEST(DeviceHeap, GivesUpItsQuarantineWhenFull) {
+  TestHeap Heap(1 << 20, 1 << 20);
+  std::vector<abi::Chunk *> All;
+  while (abi::Chunk *C = Heap.allocate(1000))
+    All.push_back(C);
+  for (abi::Chunk *C : All)
+    Heap->free(*C, 2);
+  for (abi::Chunk *C : All)
+    ASSERT_EQ(Heap.allocate(1000), C);
+  EXPECT_EQ(Heap.allocate(1000), nullptr);
+}
+
 TEST(DeviceHeap, RefusesWhatDoesNotFit) {
   TestHeap Heap(1 << 20, 0);
   EXPECT_EQ(Heap.allocate(UINT64_MAX), nullptr);
