@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "AMDGPU.h"
+#include "LLVMOptions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -14,7 +15,6 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
@@ -177,10 +177,7 @@ void amdgpu::setLDSSize(Function &Kernel, uint32_t Size) {
   Kernel.addFnAttr("amdgpu-lds-size", utostr(Size));
   // Stack variables moved to LDS would land where dynamic LDS now begins. No
   // attribute forbids that.
-  cl::Option *NoPromotion =
-      cl::getRegisteredOptions().lookup("disable-promote-alloca-to-lds");
-  if (NoPromotion && !NoPromotion->getNumOccurrences())
-    NoPromotion->addOccurrence(0, NoPromotion->ArgStr, "true");
+  setLLVMOption("disable-promote-alloca-to-lds", "true");
 }
 
 void amdgpu::resetImplicitInputs(Function &F) {

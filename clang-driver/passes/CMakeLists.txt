@@ -11,6 +11,7 @@ add_library(passes MODULE
   Plugin.cpp
   PrintAccesses.cpp
   Tables.cpp
+  Tracing.cpp
   Variables.cpp
   bounds/AffineRanges.cpp
   bounds/BoundsCaches.cpp
@@ -40,6 +41,7 @@ add_library(passes MODULE
   layout/LowerLDSToGlobal.cpp
   layout/PadGlobals.cpp
   prepare/InlineCheckedCalls.cpp
+  prepare/KeepLocations.cpp
   prepare/LocateAccesses.cpp
   prepare/PrepareDeviceCode.cpp
   prepare/PrepareHostCode.cpp
@@ -51,6 +53,7 @@ add_library(passes MODULE
   repairs/AdmitRecursion.cpp
   repairs/AnchorFunctions.cpp
   repairs/AwaitWriteBacks.cpp
+  repairs/LocateVariantCalls.cpp
   repairs/PinSpillRegisters.cpp
   repairs/PlacePlainLDS.cpp
   repairs/RepairSchedules.cpp

@@ -114,6 +114,7 @@ bool omptarget_asan::isHookCall(const CallBase &Call) {
 
 void omptarget_asan::setCallStack(CallBase &HookCall, Value *Frame,
                                   Value *Caller) {
+  assert(isHookCall(HookCall) && "only a hook takes a call stack");
   HookCall.setArgOperand(HookCall.arg_size() - 2, Frame);
   HookCall.setArgOperand(HookCall.arg_size() - 1, Caller);
 }

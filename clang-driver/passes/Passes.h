@@ -31,6 +31,12 @@ struct KeepTrapsPass : RequiredPass<KeepTrapsPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
+/// Gives the calls of math routines and other variants their own line.
+struct LocateVariantCallsPass : RequiredPass<LocateVariantCallsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
+
 /// Leaves LLVM's own AddressSanitizer pass no function to instrument.
 struct HideFromStockPass : RequiredPass<HideFromStockPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
@@ -235,6 +241,11 @@ struct AnchorFunctionsPass : RequiredPass<AnchorFunctionsPass> {
 };
 
 // Only on request.
+
+/// Prints the statistics so far, if -omptarget-asan-stats is given.
+struct PrintStatisticsPass : RequiredPass<PrintStatisticsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
 
 /// Prints what collectAccesses() finds.
 struct PrintAccessesPass : RequiredPass<PrintAccessesPass> {

@@ -17,6 +17,7 @@
 #include "DeviceRuntime.h"
 #include "Marks.h"
 #include "Passes.h"
+#include "prepare/KeepLocations.h"
 #include "stable/StablePasses.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/IPO/AlwaysInliner.h"
@@ -168,6 +169,7 @@ static void addLinkEnd(PassBuilder &PB, ModulePassManager &Passes,
   Passes.addPass(
       ConditionalPasses(isDeviceCode, forEachFunction(AwaitWriteBacksPass()),
                         AdmitRecursionPass(), AnchorFunctionsPass()));
+  Passes.addPass(PrintStatisticsPass());
 }
 
 /// The driver loads us into the compiler only for a checked compilation.
@@ -175,14 +177,16 @@ static void extendCompilation(PassBuilder &PB) {
   // Before the optimizer dissolves variables and speculates loads.
   PB.registerPipelineStartEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(ConditionalPasses(isDeviceCode, PrepareDeviceCodePass(),
-                                         KeepTrapsPass()));
+        Passes.addPass(ConditionalPasses(
+            isDeviceCode, PrepareDeviceCodePass(), KeepTrapsPass(),
+            forEachFunction(LocateVariantCallsPass())));
       });
   // Clang registers LLVM's ASan pass after this, so these precede it.
   PB.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {
         Passes.addPass(ConditionalPasses(isChecked, HideFromStockPass()));
         Passes.addPass(ConditionalPasses(isHostCode, PrepareHostCodePass()));
+        Passes.addPass(ConditionalPasses(isDeviceCode, PrintStatisticsPass()));
       });
 }
 
@@ -240,4 +244,7 @@ void omptarget_asan::extendPipelines(PassBuilder &PB) {
     return extendPerFileChecks(PB);
   extendCompilation(PB);
   extendLink(PB);
+  if (PassInstrumentationCallbacks *Callbacks =
+          PB.getPassInstrumentationCallbacks())
+    keepLocationsOfAccesses(*Callbacks);
 }

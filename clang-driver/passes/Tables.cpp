@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/xxhash.h"
+#include <algorithm>
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -26,6 +27,8 @@ GlobalVariable *omptarget_asan::createTable(Module &M, Constant *Contents,
 void omptarget_asan::exportTable(Module &M, Constant *Contents,
                                  const Twine &Name) {
   GlobalVariable *Table = createTable(M, Contents, Name);
+  assert(Table->getName() == Name.str() &&
+         "the plugin would find another table");
   Table->setLinkage(GlobalValue::ExternalLinkage);
   Table->setVisibility(GlobalValue::ProtectedVisibility);
 }
@@ -52,6 +55,15 @@ Constant *omptarget_asan::getLayout(Module &M, ArrayRef<PlacedVariable> Slots,
   sort(InOrder, [](const PlacedVariable &A, const PlacedVariable &B) {
     return A.Offset < B.Offset;
   });
+  assert(
+      std::adjacent_find(InOrder.begin(), InOrder.end(),
+                         [](const PlacedVariable &A, const PlacedVariable &B) {
+                           return A.Offset + A.Size > B.Offset;
+                         }) == InOrder.end() &&
+      "variables overlap");
+  assert((InOrder.empty() ||
+          InOrder.back().Offset + InOrder.back().Size <= Size) &&
+         "a variable lies beyond the layout");
   for (const PlacedVariable &Slot : InOrder)
     Fields.append({B.getInt32(Slot.Offset), B.getInt32(Slot.Size),
                    getVariableRecord(M, *Slot.Object)});

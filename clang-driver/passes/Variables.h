@@ -23,7 +23,8 @@ bool isAlwaysUsable(const llvm::Value &Object);
 bool isBoundedBySize(const llvm::Value &Object);
 
 /// Whether some pointer into \p Object may reach the check hook, once the
-/// checks are placed.
+/// checks are placed. That is not LLVM's capture: a nocapture callee checks its
+/// accesses too, and a comparison reaches no hook.
 bool escapes(const llvm::Value &Object);
 
 /// Moves static allocas to the top of \p F. Checks split the entry block, and

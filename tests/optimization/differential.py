@@ -146,7 +146,7 @@ def check_seed(seed: int, options: argparse.Namespace) -> bool:
     arch = options.arch or ARCHITECTURES[seed % len(ARCHITECTURES)]
     level = options.level or LEVELS[seed % len(LEVELS)]
     numbers = options.only or range(options.kernels)
-    chosen = [kernels.generate(seed, number) for number in numbers]
+    chosen = [kernels.generate(seed, number, options.reductions) for number in numbers]
     folder = Path(tempfile.mkdtemp(prefix=f"differential-{seed}-"))
     source = folder / "kernels.c"
     source.write_text(kernels.program(chosen))
@@ -196,6 +196,7 @@ def main() -> int:
     add("--level", choices=list("0123"), help="of -O; by default it varies too")
     add("--kernels", type=int, default=12, help="how many a program has")
     add("--only", type=int, action="append", metavar="N", help="build just kernel N")
+    add("--reductions", action="store_true", help="give every kernel a reduction")
     add("--runs", type=int, default=16, help="how many bugs each kernel is given")
     add("--keep", action="store_true", help="keep the files of seeds that pass too")
     add(

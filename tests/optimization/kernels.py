@@ -9,8 +9,9 @@ TRIPS = [0, 1, 2, 3, 7, 31, 32, 33, 64, 65, 100, 130, 257, 300]
 
 
 class KernelWriter(StatementWriter):
-    def __init__(self, kernel: Kernel, rng: random.Random) -> None:
+    def __init__(self, kernel: Kernel, rng: random.Random, must_reduce: bool) -> None:
         super().__init__(kernel, rng)
+        self.must_reduce = must_reduce
         self.directive = ""
 
     def thread_body(self, slot: str, count: int, reduces: bool = False) -> None:
@@ -54,6 +55,7 @@ class KernelWriter(StatementWriter):
 
     def combined(self) -> None:
         has_teams, reduces = self.chance(0.85), self.chance(0.2)
+        reduces |= self.must_reduce
         self.directive = "teams distribute " * has_teams + "parallel for"
         self.directive += self.schedule() + " reduction(+ : Total)" * reduces
         if has_teams and self.chance(0.5):
@@ -135,7 +137,8 @@ class KernelWriter(StatementWriter):
             each.is_evident = False
 
     def write_kernel(self) -> None:
-        self.rng.choices([self.combined, self.teams, self.serial], [13, 5, 2])[0]()
+        weights = [1, 0, 0] if self.must_reduce else [13, 5, 2]
+        self.rng.choices([self.combined, self.teams, self.serial], weights)[0]()
         kernel = self.kernel
         variables, before, after = [], [], []
         clauses = ["map(tofrom : Total)"]
@@ -182,10 +185,11 @@ class KernelWriter(StatementWriter):
         kernel.lines = [s.replace("Global", f"Global{kernel.number}x") for s in lines]
 
 
-def generate(seed: int, number: int) -> Kernel:
-    """A kernel depends on these two alone, so it can be built without the rest."""
+def generate(seed: int, number: int, must_reduce: bool = False) -> Kernel:
+    """A kernel depends on these alone, so it can be built without the rest."""
     kernel = Kernel(number)
-    KernelWriter(kernel, random.Random(f"kernel {seed} {number}")).write_kernel()
+    rng = random.Random(f"kernel {seed} {number}")
+    KernelWriter(kernel, rng, must_reduce).write_kernel()
     return kernel
 
 

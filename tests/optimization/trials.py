@@ -48,6 +48,7 @@ class Finding:
     reach: int
     went_far: bool
     used_after_free: bool
+    is_touched: bool
     lines: list[int]
 
     @property
@@ -107,7 +108,7 @@ def initial_bounds(of: Object) -> Bounds:
 
 def fit(of: Object, touched: Finding, is_victim: bool, rng: random.Random) -> Bounds:
     """Room to spare lets a check of a whole range pass, and none makes it fail."""
-    if not touched.lines:
+    if not touched.is_touched:
         # Never empty: OpenMP would match that with another object's section.
         return Storage.MAPPED, 0, rng.choice([1, 500]) * of.size
     low, high = touched.low - touched.low % of.alignment, touched.high
@@ -148,7 +149,7 @@ def choose(
     for trial in trials:
         pairs = zip(kernel.objects, trial.findings)
         mapped = [(each, found) for each, found in pairs if each.route in MAPPED]
-        touched = [each for each, found in mapped if found.lines]
+        touched = [each for each, found in mapped if found.is_touched]
         has_victim = touched and not trial.bugs() and rng.random() < 0.6
         victim = rng.choice(touched) if has_victim else None
         for each, found in mapped:

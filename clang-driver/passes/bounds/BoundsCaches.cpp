@@ -34,6 +34,7 @@ BoundsSource BoundsCaches::createCache(uint64_t Bias) {
 /// The bounds of whichever of \p Roots holds \p Pointer, else of the first.
 Bounds BoundsCaches::chooseAmong(IRBuilderBase &B, Value *Pointer,
                                  ArrayRef<Value *> Roots) {
+  assert(!Roots.empty() && "nothing to choose");
   Bounds Chosen = Fixed.of(Roots.front());
   for (Value *Root : Roots.drop_front()) {
     auto [Begin, End] = Fixed.of(Root);
@@ -159,5 +160,6 @@ void BoundsCaches::fill() {
 
 void BoundsCaches::finish() {
   DominatorTree Dominators(F);
+  assert(all_of(Slots, isAllocaPromotable) && "a cache has escaped");
   PromoteMemToReg(Slots, Dominators);
 }

@@ -40,6 +40,7 @@ BoundsSource BoundsSource::find(Value *Pointer, Value *Size, FixedBounds &Fixed,
 
 Value *BoundsSource::createIsOutside(IRBuilderBase &B, Value *Pointer,
                                      Value *Size) const {
+  assert((Variable ? bool(Offset) : Values.Begin && Values.End) && "no bounds");
   Value *Position = Offset;
   auto [Begin, End] = Values;
   if (Variable) {
@@ -75,4 +76,12 @@ void BoundsSource::remember(IRBuilderBase &B, Bounds Safe) const {
     return;
   B.CreateStore(Safe.Begin, Values.Begin);
   B.CreateStore(B.CreateSub(Safe.End, B.getInt64(Bias)), Values.End);
+}
+
+StringRef BoundsSource::describe() const {
+  if (Variable)
+    return "a variable's size";
+  if (IsCache)
+    return IsField ? "a cache that the launch fills" : "a cache";
+  return Argument ? "an argument's bounds" : "a choice of bounds";
 }

@@ -37,6 +37,9 @@ struct BoundsSource {
   /// Does nothing unless this is a cache.
   void remember(llvm::IRBuilderBase &B, Bounds Safe) const;
 
+  /// For debug output.
+  llvm::StringRef describe() const;
+
   /// If it is derived from one variable: that, and its offset from it.
   llvm::Value *Variable = nullptr;
   llvm::WeakTrackingVH Offset;

@@ -141,6 +141,7 @@ omptarget_asan::clusterAccesses(ArrayRef<Access> Accesses, Distances Kind) {
     Cluster &C = Clusters[It->second];
     const Position &First = Firsts[It->second];
     int64_t Offset = Own.Offset.getSExtValue() - First.Offset.getSExtValue();
+    assert(A.fixedSize() && "only a call has a variable size");
     C.Members.push_back(&A);
     C.Offsets.push_back(Offset);
     C.Begin = std::min(C.Begin, Offset);

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Passes.h"
+#include "Tracing.h"
 #include "UnprovenAccesses.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
@@ -21,6 +22,10 @@
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace omptarget_asan;
+
+#define DEBUG_TYPE "asan-gpu-expose-indices"
+
+ALWAYS_ENABLED_STATISTIC(NumExposed, "Indices written as casts again");
 
 /// Emits the 32 bits of \p V from bit \p Shift up, if all below it are plainly
 /// zero; else returns null.
@@ -73,6 +78,7 @@ PreservedAnalyses ExposeIndicesPass::run(Function &F,
   for (Instruction *Index : Indices) {
     if (Value *Exposed = createExposed(*Index)) {
       Index->replaceAllUsesWith(Exposed);
+      ++NumExposed;
       Replaced.push_back(Index);
     }
   }

@@ -108,6 +108,8 @@ Bounds FixedBounds::ofRoot(Value &Root) {
     Value *Begin = amdgpu::createFlatAddress(B, &Root);
     return {Begin, B.CreateAdd(Begin, B.getInt64(*Size))};
   }
+  assert((!isa<Argument>(Root) || amdgpu::isKernel(F)) &&
+         "only a kernel is given bounds");
   if (auto *Arg = dyn_cast<Argument>(&Root))
     return Bounds::loadOfArgument(B, Arg->getArgNo());
   return unknown();

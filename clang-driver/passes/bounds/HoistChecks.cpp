@@ -13,21 +13,49 @@
 #include "AffineRanges.h"
 #include "Clusters.h"
 #include "Passes.h"
+#include "Tracing.h"
 #include "UnprovenAccesses.h"
 #include "Versioning.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+#include <set>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace omptarget_asan;
 
+#define DEBUG_TYPE "asan-gpu-hoist-checks"
+
+ALWAYS_ENABLED_STATISTIC(NumHoisted, "Checks hoisted out of a loop");
+ALWAYS_ENABLED_STATISTIC(NumLeft, "Checks left in a loop");
+ALWAYS_ENABLED_STATISTIC(NumLoops, "Loops versioned");
+
 /// A shorter loop does not repay the test.
 static constexpr unsigned MinIterations = 4;
 /// The most instructions that are copied to save one check.
 static constexpr unsigned MaxLoopSizePerCheck = 64;
+
+/// Why a check stays in its loop.
+namespace obstacle {
+constexpr StringLiteral OuterLoop = "the loop holds another loop";
+constexpr StringLiteral Irregular = "the loop has an irregular entry or exit";
+constexpr StringLiteral Conditional = "not every iteration makes the access";
+constexpr StringLiteral Convergent = "the loop holds a barrier, a call that "
+                                     "may hold one, or a variable-length array";
+constexpr StringLiteral TooLarge =
+    "the loop is too large to copy for so few checks";
+constexpr StringLiteral UnknownCount =
+    "the number of iterations is not known before the loop";
+constexpr StringLiteral Short = "a thread runs too few iterations";
+constexpr StringLiteral VariableStep =
+    "the loop's step is not a constant, as when threads share it";
+constexpr StringLiteral Call = "it checks a call or a copy";
+constexpr StringLiteral NotAffine =
+    "the address does not advance by a fixed step";
+} // namespace obstacle
 
 /// Whether \p Last belongs to the loop over one chunk of a static schedule, and
 /// a chunk is one iteration, as it is by default. The loop around it then has
@@ -61,19 +89,28 @@ static bool isSingleChunk(const SCEV *Last, const Loop &L) {
 }
 
 /// Emits a guess at the number of the iteration in which \p L is left through
-/// \p Exiting, if there is a cheap one and the loop is not short.
+/// \p Exiting, if there is a cheap one and the loop is not short. If there is a
+/// count but it does not serve, \p Obstacle tells why.
 static Value *suggestLastIteration(Loop &L, BasicBlock &Exiting,
-                                   ScalarEvolution &SE) {
+                                   ScalarEvolution &SE, StringRef &Obstacle) {
   const SCEV *Last =
       SE.getExitCount(&L, &Exiting, ScalarEvolution::SymbolicMaximum);
+  ASAN_TRACE("last iteration " << *Last << " of " << L.getName());
   if (isa<SCEVCouldNotCompute>(Last) ||
-      Last->getType()->getIntegerBitWidth() > 64 ||
-      SE.getUnsignedRangeMax(Last).ult(MinIterations - 1) ||
-      isSingleChunk(Last, L) || SCEVExprContains(Last, [](const SCEV *S) {
+      Last->getType()->getIntegerBitWidth() > 64)
+    return nullptr;
+  if (SE.getUnsignedRangeMax(Last).ult(MinIterations - 1) ||
+      isSingleChunk(Last, L)) {
+    Obstacle = obstacle::Short;
+    return nullptr;
+  }
+  if (SCEVExprContains(Last, [](const SCEV *S) {
         const auto *Quotient = dyn_cast<SCEVUDivExpr>(S);
         return Quotient && !isa<SCEVConstant>(Quotient->getRHS());
-      }))
+      })) {
+    Obstacle = obstacle::VariableStep;
     return nullptr;
+  }
   Instruction *Place = L.getLoopPreheader()->getTerminator();
   SCEVExpander Expander(SE, SE.getDataLayout(), "last");
   if (!Expander.isSafeToExpandAt(Last, Place))
@@ -92,6 +129,39 @@ struct LoopPlan {
   SmallVector<Access, 0> Accesses;
   SmallVector<Cluster, 0> Covered;
   Value *IsUnsafe = nullptr;
+  /// What keeps the checks that are not covered in the loop.
+  StringRef Obstacle = obstacle::UnknownCount;
+};
+
+/// Counts each check in a loop, and tells the user what became of it.
+class Remarks {
+public:
+  explicit Remarks(OptimizationRemarkEmitter &Emitter) : Emitter(Emitter) {}
+
+  void hoisted(const Access &A) {
+    ++NumHoisted;
+    if (isNew(A, ""))
+      Emitter.emit(OptimizationRemark(DEBUG_TYPE, "Hoisted", &A.instruction())
+                   << "bounds check hoisted out of the loop");
+  }
+
+  void left(const Access &A, StringRef Obstacle) {
+    ++NumLeft;
+    if (isNew(A, Obstacle))
+      Emitter.emit(
+          OptimizationRemarkMissed(DEBUG_TYPE, "NotHoisted", &A.instruction())
+          << "bounds check stays in the loop: " << ore::NV("Reason", Obstacle));
+  }
+
+private:
+  /// Unrolling has made many accesses of one.
+  bool isNew(const Access &A, StringRef Obstacle) {
+    return Emitter.enabled() &&
+           Told.emplace(A.instruction().getDebugLoc().get(), Obstacle).second;
+  }
+
+  OptimizationRemarkEmitter &Emitter;
+  std::set<std::pair<const DILocation *, StringRef>> Told;
 };
 } // namespace
 
@@ -105,7 +175,7 @@ static void emitTest(LoopPlan &Plan, const DominatorTree &DT,
     BasicBlock &Block = *Node->getBlock();
     auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
     Value *Last = Branch && L.isLoopExiting(&Block)
-                      ? suggestLastIteration(L, Block, SE)
+                      ? suggestLastIteration(L, Block, SE, Plan.Obstacle)
                       : nullptr;
     if (!Last)
       continue;
@@ -114,6 +184,7 @@ static void emitTest(LoopPlan &Plan, const DominatorTree &DT,
                                         !L.contains(Branch->getSuccessor(0)));
     if (!Plan.IsUnsafe)
       continue;
+    Plan.Obstacle = obstacle::NotAffine;
     for (const Cluster &C :
          clusterAccesses(Plan.Accesses, Distances::Certain)) {
       if (Value *Leaves = Ranges.mayLeaveBounds(C)) {
@@ -126,14 +197,41 @@ static void emitTest(LoopPlan &Plan, const DominatorTree &DT,
   }
 }
 
-static bool isWorthCopying(const Loop &L, size_t NumChecks) {
+/// Empty if there is none.
+static StringRef findObstacle(const Access &A, const Loop &L,
+                              const DominatorTree &DT) {
+  if (!L.isInnermost())
+    return obstacle::OuterLoop;
+  if (!L.isLoopSimplifyForm())
+    return obstacle::Irregular;
+  if (!DT.dominates(A.instruction().getParent(), L.getLoopLatch()))
+    return obstacle::Conditional;
+  return {};
+}
+
+static StringRef findObstacleToCopying(const Loop &L, size_t NumChecks) {
   size_t Size = 0;
   for (const BasicBlock *Block : L.blocks()) {
     if (!all_of(*Block, canVersion))
-      return false;
+      return obstacle::Convergent;
     Size += Block->size();
   }
-  return Size <= NumChecks * MaxLoopSizePerCheck;
+  if (Size > NumChecks * MaxLoopSizePerCheck)
+    return obstacle::TooLarge;
+  return {};
+}
+
+static void tellOutcome(const LoopPlan &Plan, Remarks &Tell) {
+  SmallPtrSet<const Access *, 8> Covered;
+  for (const Cluster &C : Plan.Covered)
+    Covered.insert(C.Members.begin(), C.Members.end());
+  for (const Access &A : Plan.Accesses) {
+    if (Covered.contains(&A))
+      Tell.hoisted(A);
+    else
+      Tell.left(A, isa<CallBase>(A.instruction()) ? obstacle::Call
+                                                  : Plan.Obstacle);
+  }
 }
 
 PreservedAnalyses HoistChecksPass::run(Function &F,
@@ -142,22 +240,33 @@ PreservedAnalyses HoistChecksPass::run(Function &F,
     return PreservedAnalyses::all();
   const DominatorTree &DT = AM.getResult<DominatorTreeAnalysis>(F);
   const LoopInfo &Loops = AM.getResult<LoopAnalysis>(F);
+  Remarks Tell(AM.getResult<OptimizationRemarkEmitterAnalysis>(F));
 
   MapVector<Loop *, LoopPlan> Plans;
   for (const Access &A : findUnprovenAccesses(F)) {
-    BasicBlock *Block = A.instruction().getParent();
-    Loop *L = Loops.getLoopFor(Block);
-    if (L && L->isInnermost() && L->isLoopSimplifyForm() &&
-        DT.dominates(Block, L->getLoopLatch()))
+    Loop *L = Loops.getLoopFor(A.instruction().getParent());
+    if (!L)
+      continue;
+    if (StringRef Obstacle = findObstacle(A, *L, DT); !Obstacle.empty())
+      Tell.left(A, Obstacle);
+    else
       Plans.insert({L, {L, {}, {}}}).first->second.Accesses.push_back(A);
   }
-  // Copying leaves the analyses behind, so it comes last.
-  for (auto &[L, Plan] : Plans)
-    if (isWorthCopying(*L, Plan.Accesses.size()))
+  for (auto &[L, Plan] : Plans) {
+    if (StringRef Obstacle = findObstacleToCopying(*L, Plan.Accesses.size());
+        !Obstacle.empty())
+      Plan.Obstacle = Obstacle;
+    else
       emitTest(Plan, DT, AM.getResult<ScalarEvolutionAnalysis>(F));
-  for (auto &[L, Plan] : Plans)
-    if (!Plan.Covered.empty())
-      versionRegion(*L->getLoopPreheader(), L->getBlocks(), Plan.IsUnsafe,
-                    Plan.Covered);
+    tellOutcome(Plan, Tell);
+  }
+  // Copying leaves the analyses behind, so it comes last.
+  for (auto &[L, Plan] : Plans) {
+    if (Plan.Covered.empty())
+      continue;
+    versionRegion(*L->getLoopPreheader(), L->getBlocks(), Plan.IsUnsafe,
+                  Plan.Covered);
+    ++NumLoops;
+  }
   return PreservedAnalyses::none();
 }

@@ -24,6 +24,7 @@
 #include "Marks.h"
 #include "Passes.h"
 #include "Tables.h"
+#include "Tracing.h"
 #include "UnprovenAccesses.h"
 #include "Variables.h"
 #include "Versioning.h"
@@ -36,6 +37,13 @@
 
 using namespace llvm;
 using namespace omptarget_asan;
+
+#define DEBUG_TYPE "asan-gpu-insert-checks"
+
+ALWAYS_ENABLED_STATISTIC(NumVariableChecks, "Checks against a variable's size");
+ALWAYS_ENABLED_STATISTIC(NumPointerChecks,
+                         "Checks that may call the check hook");
+ALWAYS_ENABLED_STATISTIC(NumRangeTests, "Tests of a whole range");
 
 namespace {
 
@@ -133,6 +141,7 @@ void FunctionChecker::enterSlowPath(Value *IsOutside) {
 Value *FunctionChecker::leaveSlowPath(Value *Fast, Value *Slow) {
   BasicBlock *SlowPath = B.GetInsertBlock();
   BasicBlock *Join = SlowPath->getSingleSuccessor();
+  assert(Join && Join->hasNPredecessors(2) && "not in a slow path");
   B.SetInsertPoint(&Join->front());
   PHINode *Merged = B.CreatePHI(Fast->getType(), 2);
   for (BasicBlock *From : predecessors(Join))
@@ -165,6 +174,7 @@ void FunctionChecker::performOnlyIf(const Access &A, Value *Condition) {
 
 void FunctionChecker::checkVariable(const Access &A,
                                     const BoundsSource &Source) {
+  ++NumVariableChecks;
   Value *Size = B.CreateZExt(A.Size, B.getInt64Ty());
   Value *IsOutside = Source.createIsOutside(B, A.Pointer->get(), Size);
   if (!isLikelyBad(A.instruction()))
@@ -195,6 +205,7 @@ static bool canRedirect(const Access &A) {
 }
 
 void FunctionChecker::checkPointer(const Access &A, const Reference &Against) {
+  ++NumPointerChecks;
   Value *Pointer = A.Pointer->get();
   Value *Size = B.CreateZExt(A.Size, B.getInt64Ty());
   bool IsRare = isInFallback(A.instruction());
@@ -253,6 +264,7 @@ void FunctionChecker::checkPointer(const Access &A, const Reference &Against) {
 /// vector. That costs less than versioning, where the loop is little else.
 void FunctionChecker::checkNode(const Plan &P) {
   static_assert(2 * MaxNodeSize <= abi::SinkSize);
+  NumPointerChecks += P.Sites.size();
   auto AddressOf = [&](const Site &Field) {
     return LinearAddress(Field.A.Pointer->get(), F.getDataLayout());
   };
@@ -280,6 +292,7 @@ void FunctionChecker::checkNode(const Plan &P) {
 
 void FunctionChecker::answer(RangeQuery Query, const Reference &Against) {
   const BoundsSource &Source = Against.Source;
+  ++NumRangeTests;
   B.SetInsertPoint(Query.Call);
   auto Test = [&] {
     return createIsOutside(Against, Query.pointer(), Query.size(),
@@ -350,6 +363,8 @@ void FunctionChecker::run() {
     const auto &[A, Location] = P.Sites.front();
     B.SetInsertPoint(&A.instruction());
     B.SetCurrentDebugLocation(Location);
+    ASAN_TRACE("against " << P.Against.Source.describe() << ":"
+                          << A.instruction());
     if (P.Sites.size() > 1)
       checkNode(P);
     else if (P.Against.Source.Variable)

@@ -15,6 +15,7 @@
 #include "Clusters.h"
 #include "IndexWindows.h"
 #include "Passes.h"
+#include "Tracing.h"
 #include "UnprovenAccesses.h"
 #include "Variables.h"
 #include "Versioning.h"
@@ -23,6 +24,12 @@
 
 using namespace llvm;
 using namespace omptarget_asan;
+
+#define DEBUG_TYPE "asan-gpu-merge-checks"
+
+ALWAYS_ENABLED_STATISTIC(NumMerged,
+                         "Checks that share a test with their neighbours");
+ALWAYS_ENABLED_STATISTIC(NumStretches, "Stretches of straight code versioned");
 
 /// The most instructions that are copied to save one check.
 static constexpr unsigned MaxCopiedPerCheck = 32;
@@ -148,8 +155,13 @@ static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
   Stretch->splitBasicBlock(After);
   versionRegion(Guard, Stretch, IsUnsafe, Covered,
                 /*IsExact=*/true);
-  for (const Cluster &C : Covered)
+  ++NumStretches;
+  for (const Cluster &C : Covered) {
+    ASAN_TRACE(C.Members.size() << " accesses in bytes [" << C.Begin << ", "
+                                << C.End << ") from:" << firstOf(C));
+    NumMerged += C.Members.size();
     addressFromFirst(C);
+  }
   return Last - Accesses.begin() + 1;
 }
 

@@ -12,6 +12,7 @@
 #include "AMDGPU.h"
 #include "LinearAddress.h"
 #include "Passes.h"
+#include "Tracing.h"
 #include "UnprovenAccesses.h"
 #include "Variables.h"
 #include "llvm/Analysis/LazyValueInfo.h"
@@ -23,12 +24,17 @@
 using namespace llvm;
 using namespace omptarget_asan;
 
+#define DEBUG_TYPE "asan-gpu-prove-accesses"
+
+ALWAYS_ENABLED_STATISTIC(NumProved, "Accesses proved to be in bounds");
+
 static bool isProvablyInBounds(const Access &A, LazyValueInfo &Values,
                                ScalarEvolution &SE) {
   Instruction &I = A.instruction();
   LinearAddress Address(A.Pointer->get(), I.getDataLayout());
   std::optional<uint64_t> VariableSize =
       sizeOfVariable(*Address.Base->stripPointerCasts());
+
   if (isa<CallBase>(I) || VariableSize < A.fixedSize())
     return false;
 
@@ -42,6 +48,8 @@ static bool isProvablyInBounds(const Access &A, LazyValueInfo &Values,
     Offsets =
         Offsets.add(Range.sextOrTrunc(Offsets.getBitWidth()).multiply(Scale));
   }
+  ASAN_TRACE("offsets " << Offsets << " in " << *VariableSize
+                        << " bytes:" << I);
   return !Offsets.isEmptySet() &&
          Offsets.getUnsignedMax().ule(*VariableSize - *A.fixedSize());
 }
@@ -68,10 +76,13 @@ PreservedAnalyses ProveAccessesPass::run(Function &F,
   amdgpu::boundThreadNumbers(F);
   AM.invalidate(F, PreservedAnalyses::none());
 
-  for (const Access &A : Candidates)
+  for (const Access &A : Candidates) {
     if (isProvablyInBounds(A, AM.getResult<LazyValueAnalysis>(F),
-                           AM.getResult<ScalarEvolutionAnalysis>(F)))
+                           AM.getResult<ScalarEvolutionAnalysis>(F))) {
       markInBounds(A.instruction());
+      ++NumProved;
+    }
+  }
   for (auto &[I, Flags] : Hidden)
     Flags.apply(I);
   return PreservedAnalyses::none();

@@ -36,9 +36,12 @@ std::optional<RangeQuery> RangeQuery::match(Instruction &I) {
 }
 
 void RangeQuery::removeDeclarations(Module &M) {
-  for (Function &F : make_early_inc_range(M))
-    if (F.getName().starts_with(QueryPrefix))
+  for (Function &F : make_early_inc_range(M)) {
+    if (F.getName().starts_with(QueryPrefix)) {
+      assert(F.use_empty() && "a range query was not answered");
       F.eraseFromParent();
+    }
+  }
 }
 
 bool omptarget_asan::isInFallback(const Instruction &I) {
@@ -104,6 +107,8 @@ void omptarget_asan::versionRegion(BasicBlock &Guard,
                                    ArrayRef<BasicBlock *> Region,
                                    Value *IsUnsafe, ArrayRef<Cluster> Covered,
                                    bool IsExact) {
+  assert(is_contained(Region, Guard.getSingleSuccessor()) &&
+         "the guard must lead into the region");
   ValueToValueMapTy Copies;
   SmallVector<BasicBlock *> Checked;
   for (BasicBlock *Block : Region) {
@@ -139,6 +144,7 @@ void omptarget_asan::versionRegion(BasicBlock &Guard,
 
   for (const Cluster &C : Covered) {
     for (const Access *A : C.Members) {
+      assert(Copies.count(&A->instruction()) && "no copy checks this access");
       markInBounds(A->instruction());
       if (IsExact)
         cast<Instruction>(Copies[&A->instruction()])

@@ -19,6 +19,7 @@
 #include "Passes.h"
 #include "Redzones.h"
 #include "Tables.h"
+#include "Tracing.h"
 #include "Variables.h"
 #include "omptarget-asan/Hooks.h"
 #include "omptarget-asan/Launch.h"
@@ -31,6 +32,12 @@
 
 using namespace llvm;
 using namespace omptarget_asan;
+
+#define DEBUG_TYPE "asan-gpu-chain-frames"
+
+ALWAYS_ENABLED_STATISTIC(NumFrames, "Functions with a frame in the chain");
+ALWAYS_ENABLED_STATISTIC(NumStackVariables, "Stack variables with redzones");
+ALWAYS_ENABLED_STATISTIC(NumDepthChecks, "Checks for stack overflow");
 
 static bool takesChain(const Function &F) {
   return !F.isDeclaration() && !F.isVarArg() && !amdgpu::isKernel(F);
@@ -117,7 +124,11 @@ static Value *createFrame(IRBuilderBase &B, Function &F,
     Redzone = narrowRedzoneFor(Bytes);
     Alignment = std::max(Alignment, Variable->getAlign());
   }
+  ++NumFrames;
+  NumStackVariables += Slots.size();
   Size += Redzone;
+  ASAN_TRACE(F.getName() << ": " << Slots.size() << " variables in " << Size
+                         << " bytes");
 
   Module &M = *F.getParent();
   Value *Layout =
@@ -152,6 +163,7 @@ static Value *createFrame(IRBuilderBase &B, Function &F,
 
 /// Makes \p F report, and return at once, if too little stack is left.
 static void checkStackDepth(Function &F) {
+  ++NumDepthChecks;
   Instruction *Start = &*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
   IRBuilder<> B(Start);
   // Anywhere in the frame will do. LLVM 19's stacksave is wrong on GFX11.

@@ -8,6 +8,7 @@
 #include "PadGlobals.h"
 #include "Passes.h"
 #include "Tables.h"
+#include "Tracing.h"
 #include "omptarget-asan/Hooks.h"
 #include "omptarget-asan/Image.h"
 #include "omptarget-asan/Version.h"
@@ -15,6 +16,10 @@
 
 using namespace llvm;
 using namespace omptarget_asan;
+
+#define DEBUG_TYPE "asan-gpu-describe-image"
+
+ALWAYS_ENABLED_STATISTIC(NumGlobals, "Global variables with redzones");
 
 static uint32_t featuresOf(const Module &M) {
   auto Calls = [&](StringRef Name) {
@@ -35,6 +40,7 @@ static uint32_t featuresOf(const Module &M) {
 
 PreservedAnalyses DescribeImagePass::run(Module &M, ModuleAnalysisManager &) {
   SmallVector<Constant *> Globals = padGlobals(M);
+  NumGlobals += Globals.size();
   IRBuilder<> B(M.getContext());
   SmallVector<Constant *> Fields = {B.getInt32(abi::Version),
                                     B.getInt32(featuresOf(M)),

@@ -151,6 +151,7 @@ SmallVector<PlacedVariable> LDSLayout::variablesOf(size_t Kernel) const {
 }
 
 void LDSLayout::fixAddresses() const {
+  assert(Sizes.size() == Kernels.size() && "nothing is placed yet");
   for (const LDSVariable &Variable : Static)
     amdgpu::setLDSAddress(*Variable.Global, Variable.Offset);
   for_each(Dynamic, replaceWithOffset);

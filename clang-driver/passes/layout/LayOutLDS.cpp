@@ -9,12 +9,18 @@
 #include "Marks.h"
 #include "Passes.h"
 #include "Tables.h"
+#include "Tracing.h"
 #include "omptarget-asan/Image.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
+
+#define DEBUG_TYPE "asan-gpu-lay-out-lds"
+
+ALWAYS_ENABLED_STATISTIC(NumMovedKernels,
+                         "Kernels whose LDS is in global memory");
 
 static void emitKernelInfo(Module &M, const LDSLayout &Layout,
                            bool UsesTeamMemory) {
@@ -40,8 +46,11 @@ PreservedAnalyses LayOutLDSPass::run(Module &M, ModuleAnalysisManager &) {
   if (!Fits && !UsesTeamMemory)
     Layout.place(/*WithRedzones=*/false);
 
+  for (auto [Index, Kernel] : enumerate(Layout.kernels()))
+    ASAN_TRACE(Kernel->getName() << ": " << Layout.sizeOf(Index) << " bytes");
   emitKernelInfo(M, Layout, UsesTeamMemory);
   if (UsesTeamMemory) {
+    NumMovedKernels += Layout.kernels().size();
     Layout.replaceWithOffsets();
     lowerLDSToGlobal(M);
   } else {

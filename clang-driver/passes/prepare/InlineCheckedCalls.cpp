@@ -13,6 +13,7 @@
 
 #include "Marks.h"
 #include "Passes.h"
+#include "Tracing.h"
 #include "Variables.h"
 #include "bounds/UnprovenAccesses.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -23,6 +24,11 @@
 
 using namespace llvm;
 using namespace omptarget_asan;
+
+#define DEBUG_TYPE "asan-gpu-inline-checked-calls"
+
+ALWAYS_ENABLED_STATISTIC(NumInlined,
+                         "Calls inlined for the sake of their checks");
 
 /// In instructions: of one function, and of all its further copies together.
 static constexpr unsigned MaxSize = 400, MaxGrowth = 800;
@@ -64,6 +70,8 @@ PreservedAnalyses InlineCheckedCallsPass::run(Module &M,
     if (Calls.empty() || !isWorthInlining(*F) ||
         F->getInstructionCount() * (Calls.size() - 1) > MaxGrowth)
       continue;
+    ASAN_TRACE(F->getName() << ", into " << Calls.size() << " calls");
+    NumInlined += Calls.size();
     for (CallBase *Call : Calls) {
       InlineFunctionInfo Info;
       InlineFunction(*Call, Info, /*MergeAttributes=*/true);

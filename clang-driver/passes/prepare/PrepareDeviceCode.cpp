@@ -6,9 +6,11 @@
 
 #include "AMDGPU.h"
 #include "DeviceRuntime.h"
+#include "KeepLocations.h"
 #include "Labels.h"
 #include "Marks.h"
 #include "Passes.h"
+#include "Tracing.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/InstIterator.h"
@@ -18,6 +20,11 @@
 
 using namespace llvm;
 using namespace omptarget_asan;
+
+#define DEBUG_TYPE "asan-gpu-prepare-device-code"
+
+ALWAYS_ENABLED_STATISTIC(NumPinned,
+                         "Arrays kept in memory until they are checked");
 
 /// Clang calls a variable dereferenceable even if only a part of it is mapped.
 /// Loads would be speculated outside that part, and reported.
@@ -149,6 +156,8 @@ static void labelAndPin(Instruction &Object) {
   if (!mayBeArray(Object, Uses))
     return;
 
+  ASAN_TRACE("pinned " << Variable.Name);
+  ++NumPinned;
   // A pin at its birth keeps the loads, and one at its death the stores.
   SmallVector<Instruction *> Places = {
       &*Object.getParent()->getFirstNonPHIOrDbgOrAlloca()};
@@ -192,6 +201,7 @@ PreservedAnalyses PrepareDeviceCodePass::run(Module &M,
   if (isChecked(M))
     return PreservedAnalyses::all();
   markChecked(M);
+  keepBranchesApart();
 
   for (GlobalVariable &Global : M.globals())
     if (isUserGlobal(Global))

@@ -6,6 +6,7 @@
 
 #include "DeviceRuntime.h"
 #include "HookCalls.h"
+#include "KeepLocations.h"
 #include "Marks.h"
 #include "Passes.h"
 #include "Tables.h"
@@ -68,6 +69,7 @@ PreservedAnalyses PrepareLinkPass::run(Module &M, ModuleAnalysisManager &) {
     return PreservedAnalyses::all();
   verifyMarks(M);
   promiseLaunch(M);
+  keepBranchesApart();
 
   // A file of the stock compiler asks for checks with LLVM's attribute alone.
   for (Function &F : M)

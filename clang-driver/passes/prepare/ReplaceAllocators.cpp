@@ -9,10 +9,15 @@
 #include "HookCalls.h"
 #include "Passes.h"
 #include "Tables.h"
+#include "Tracing.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
+
+#define DEBUG_TYPE "asan-gpu-replace-allocators"
+
+ALWAYS_ENABLED_STATISTIC(NumReplaced, "Calls sent to the checked heap");
 
 /// Emits what stands for a call of \p Allocator, and returns its result if any.
 static Value *createReplacement(IRBuilderBase &B, const Function &Allocator,
@@ -34,6 +39,7 @@ static void replace(Function &Allocator) {
     if (Value *Result =
             createReplacement(B, Allocator, Call->getArgOperand(0), Call))
       Call->replaceAllUsesWith(Result);
+    ++NumReplaced;
     Call->eraseFromParent();
   }
   if (Allocator.use_empty())

@@ -14,11 +14,16 @@
 #include "AMDGPU.h"
 #include "Accesses.h"
 #include "Passes.h"
+#include "Tracing.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
+
+#define DEBUG_TYPE "asan-gpu-await-write-backs"
+
+ALWAYS_ENABLED_STATISTIC(NumWaits, "Releases that wait for their write-back");
 
 static AtomicOrdering orderingOf(Instruction &I) {
   if (auto *Fence = dyn_cast<FenceInst>(&I))
@@ -69,6 +74,7 @@ PreservedAnalyses AwaitWriteBacksPass::run(Function &F,
     IRBuilder<> B(&I);
     B.CreateFence(AtomicOrdering::Release, *Scope);
     amdgpu::createMemoryWait(B);
+    ++NumWaits;
     dropRelease(I, Ordering);
   }
   return PreservedAnalyses::none();

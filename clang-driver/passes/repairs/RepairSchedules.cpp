@@ -18,6 +18,7 @@
 
 #include "AMDGPU.h"
 #include "Passes.h"
+#include "Tracing.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -25,6 +26,13 @@
 
 using namespace llvm;
 using namespace omptarget_asan;
+
+#define DEBUG_TYPE "asan-gpu-repair-schedules"
+
+ALWAYS_ENABLED_STATISTIC(NumBegins,
+                         "Functions repaired that begin a dynamic schedule");
+ALWAYS_ENABLED_STATISTIC(NumEnds,
+                         "Functions repaired that end a dynamic schedule");
 
 namespace {
 
@@ -79,6 +87,7 @@ void Runtime::repairBegin(Function &F) const {
       replaceBarrier(&I);
       // Every thread finds the array missing before it is allocated.
       createTeamBarrier(IfMissing->getFirstNonPHI());
+      ++NumBegins;
       return;
     }
   }
@@ -95,6 +104,7 @@ void Runtime::repairEnd(Function &F) const {
   createTeamBarrier(Barriers[0]->getParent()->getTerminator());
   for (Instruction *Barrier : Barriers)
     replaceBarrier(Barrier);
+  ++NumEnds;
 }
 
 PreservedAnalyses RepairSchedulesPass::run(Module &M, ModuleAnalysisManager &) {

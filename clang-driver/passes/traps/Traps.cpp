@@ -10,11 +10,16 @@
 #include "HookCalls.h"
 #include "Marks.h"
 #include "Passes.h"
+#include "Tracing.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
+
+#define DEBUG_TYPE "asan-gpu-report-traps"
+
+ALWAYS_ENABLED_STATISTIC(NumReported, "Traps that report themselves");
 
 /// Attributes of a call, which outlast metadata. The first is an
 /// abi::TrapCause.
@@ -83,6 +88,7 @@ PreservedAnalyses ReportTrapsPass::run(Module &M, ModuleAnalysisManager &) {
       continue;
     IRBuilder<> B(Trap);
     createFatalCall(B, abi::Fault::Trap, B.getInt64(causeOf(*Trap)));
+    ++NumReported;
     Trap->eraseFromParent();
   }
   return PreservedAnalyses::none();

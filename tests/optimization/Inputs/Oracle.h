@@ -33,8 +33,10 @@ static const unsigned long Far = 1UL << 31;
 static const unsigned long Cluster = 1UL << 20;
 
 static struct Finding {
-  /// The bytes that were touched, if there are any lines.
+  /// The bytes that were touched, if any were.
+  int IsTouched;
   long Low, High;
+  /// The lines of the bad accesses.
   int NumLines, Lines[MaxLines];
   int IsFreed, UsedAfterFree, WentFar;
   /// How many bytes beyond the object an access went, unless it went far.
@@ -50,14 +52,18 @@ static inline void *allocate(int Id, long Size) {
   return BASE(Id);
 }
 
-static inline void noteTouch(struct Finding *F, long Low, long High, int Line) {
-  if (!F->NumLines) {
+static inline void noteTouch(struct Finding *F, long Low, long High) {
+  if (!F->IsTouched) {
+    F->IsTouched = 1;
     F->Low = Low;
     F->High = High;
   } else if ((unsigned long)Low - F->Low + Cluster < 2 * Cluster) {
     F->Low = Low < F->Low ? Low : F->Low;
     F->High = High > F->High ? High : F->High;
   }
+}
+
+static inline void noteBadLine(struct Finding *F, int Line) {
   for (int I = 0; I < F->NumLines; ++I)
     if (F->Lines[I] == Line)
       return;
@@ -79,7 +85,7 @@ static inline void *checkAccess(const void *Pointer, long Size, int Line) {
   struct Finding *F = &Findings[Id];
   long Low = (long)(Address - (uintptr_t)BASE(Id));
   long High = (long)((unsigned long)Low + Size);
-  noteTouch(F, Low, High, Line);
+  noteTouch(F, Low, High);
   if (O->Storage == Unbounded) {
     fill(Sink, Id, Low & UINT32_MAX, Size);
     return Sink;
@@ -94,6 +100,8 @@ static inline void *checkAccess(const void *Pointer, long Size, int Line) {
     F->WentFar = 1;
   else if (Beyond > F->Reach)
     F->Reach = Beyond;
+  if (Beyond || F->IsFreed)
+    noteBadLine(F, Line);
   F->UsedAfterFree |= F->IsFreed;
   return Beyond || F->IsFreed ? memset(Sink, 0, Size)
                               : O->Bytes + (Low - O->Low);
@@ -114,9 +122,9 @@ static inline void printFindings(void) {
     const struct Finding *F = &Findings[Id];
     fprintf(stderr,
             "%s{\"low\": %ld, \"high\": %ld, \"reach\": %lu, \"went_far\": %d, "
-            "\"used_after_free\": %d, \"lines\": [",
+            "\"used_after_free\": %d, \"is_touched\": %d, \"lines\": [",
             Id ? ", " : "", F->Low, F->High, F->Reach, F->WentFar,
-            F->UsedAfterFree);
+            F->UsedAfterFree, F->IsTouched);
     for (int I = 0; I < F->NumLines; ++I)
       fprintf(stderr, "%s%d", I ? ", " : "", F->Lines[I]);
     fprintf(stderr, "]}");
