@@ -24,7 +24,7 @@ static bool isFromStandardLibrary(DWARFDie Type) {
 }
 
 DataType::Category DataType::category() const {
-  switch (Entry.getTag()) {
+  switch (Entry ? Entry.getTag() : DW_TAG_null) {
   case DW_TAG_pointer_type:
     return Pointer;
   case DW_TAG_reference_type:
