@@ -9,6 +9,7 @@ add_library(sanitizer STATIC
   launch/ArgumentSegment.cpp
   launch/CheckedDevice.cpp
   launch/DeviceShadow.cpp
+  launch/KernelFilter.cpp
   launch/LaunchPlanner.cpp
   launch/Windows.cpp
   mapping/CopiedPointers.cpp
@@ -23,8 +24,8 @@ add_library(sanitizer STATIC
   memory/ImageMemory.cpp
   memory/LockedMemory.cpp
   memory/ShadowTable.cpp
+  options/NamePattern.cpp
   options/Options.cpp
-  options/Suppressions.cpp
   print/Console.cpp
   print/Message.cpp
   print/MessageReader.cpp
@@ -50,6 +51,7 @@ add_library(sanitizer STATIC
   report/PointerOrigin.cpp
   report/Report.cpp
   report/Reporter.cpp
+  report/Suppressions.cpp
   report/Symbolizer.cpp
   report/TextFormat.cpp)
 target_include_directories(sanitizer PUBLIC . include)

@@ -119,7 +119,7 @@ bool Sanitizer::checkHostFree(uint64_t Address) {
 Expected<LaunchPlan> Sanitizer::beginLaunch(Device &D, const Image &I,
                                             LaunchRequest Request) {
   LaunchPlan Plan;
-  bool IsChecked = Enabled && I.isChecked();
+  bool IsChecked = Enabled && I.isChecked() && Kernels.accepts(Request.Region);
   Request.AllowUnknown |= Opts.AllowUnmapped;
   if (I.isChecked()) {
     if (Error E = Planner.plan(D, I, Request, IsChecked).moveInto(Plan))
@@ -133,4 +133,13 @@ Expected<LaunchPlan> Sanitizer::beginLaunch(Device &D, const Image &I,
     Plan.Header.Id =
         Faults.beginLaunch(D, std::move(Request.Region), IsChecked);
   return Plan;
+}
+
+void Sanitizer::atExit() {
+  if (Kernels.hasRefusedAll())
+    Faults.warnOnce(("no target region was checked, because kernels=" +
+                     Opts.Kernels->text() +
+                     " matches the function or the file of none that ran")
+                        .str());
+  Faults.atExit();
 }

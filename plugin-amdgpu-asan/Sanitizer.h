@@ -22,6 +22,7 @@
 #define OMPTARGET_ASAN_PLUGIN_SANITIZER_H
 
 #include "faults/FaultCollector.h"
+#include "launch/KernelFilter.h"
 #include "launch/LaunchPlanner.h"
 #include "mapping/MappingModel.h"
 #include "mapping/Poisoner.h"
@@ -76,6 +77,9 @@ public:
   llvm::Expected<LaunchPlan> beginLaunch(Device &D, const Image &I,
                                          LaunchRequest Request);
 
+  /// Gives a program that had a report its exit status.
+  void atExit();
+
 private:
   explicit Sanitizer(const Options &Opts);
 
@@ -83,6 +87,7 @@ private:
 
   const Options Opts;
   std::atomic<bool> Enabled = false;
+  KernelFilter Kernels{Opts.Kernels};
   MappingModel Model;
   Poisoner Poison{Model};
   FaultCollector Faults{Opts, Model};

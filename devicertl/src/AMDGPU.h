@@ -30,6 +30,10 @@ inline const abi::Launch &launch() {
   return implicitArgument<abi::Launch>(abi::Launch::Offset);
 }
 
+inline const abi::Extensions &extensions() {
+  return implicitArgument<abi::Extensions>(abi::Extensions::Offset);
+}
+
 inline bool checksAreOn() { return launch().Shadow; }
 
 /// \p Number counts from 1. With 0 it gives bytes that can be read, but mean

@@ -136,14 +136,14 @@ private:
   }
 
   Target findIn(abi::Region Known) const {
-    Target T = {Known.Object, Known.Poison ? Now : Always,
-                abi::Fault::Overflow};
+    Target T = {Known.Object, Known.Poison ? Now : Always, abi::Fault::Overflow,
+                Known.NameId};
     if (Known.Kind == abi::RegionKind::Freed)
-      T = {Known.Object, Never, abi::Fault::UseAfterFree};
+      T = {Known.Object, Never, abi::Fault::UseAfterFree, Known.NameId};
     if (((Known.Poison != 0) & (Size != 0) & holdsAccess(Known.Object)) &&
         abi::PoisonMap(Known.Poison, Known.Object)
             .isPoisoned({Address, Last + 1}))
-      T = {Known.Object, Never, abi::Fault::Poisoned};
+      T = {Known.Object, Never, abi::Fault::Poisoned, Known.NameId};
     if (Known.Kind == abi::RegionKind::Heap)
       T = findChunk(*abi::objectAt<abi::Heap>(Known.Object.Begin));
     return T;

@@ -12,12 +12,21 @@
 
 namespace omptarget_asan {
 
+inline uint64_t siteKeyOf(const abi::Finding &F, const CallStack &Stack) {
+  uint32_t Callers = abi::hashCaller(Stack.Caller), Depth = 1;
+  Stack.forEachFrame([&](auto Frame, uint32_t) {
+    Callers += abi::hashCaller(Frame->ReturnAddress);
+    return ++Depth < abi::Record::MaxFrames;
+  });
+  return abi::siteKey(Stack.PC, F, Callers, gpu::extensions().SiteSalt);
+}
+
 inline void report(const abi::Finding &F, const CallStack &Stack) {
   const abi::Launch &Launch = gpu::launch();
   if (!gpu::checksAreOn())
     return;
   abi::objectAt<abi::Queue>(Launch.Queue)
-      ->push(Stack.PC, F, [&](abi::Record &R) {
+      ->push(siteKeyOf(F, Stack), F, [&](abi::Record &R) {
         R.Launch = Launch.Id;
         R.Team = gpu::team();
         R.Thread = gpu::thread();

@@ -21,7 +21,9 @@ static constexpr auto PatienceWithKernels = 1s;
 static constexpr auto PatienceWithLocks = 2s;
 
 FaultCollector::FaultCollector(const Options &Opts, MappingModel &Model)
-    : Model(Model), Symbols(Opts.Symbolize), Reports(Opts) {}
+    : Model(Model), HasSuppressions(!Opts.SuppressionsPath.empty()),
+      Symbols(Opts.Symbolize, /*FindsFullPaths=*/HasSuppressions),
+      Reports(Opts) {}
 
 FaultCollector::DeviceState &FaultCollector::stateOf(const Device &D) {
   return *find_if(Devices,
@@ -116,10 +118,8 @@ bool FaultCollector::check(const Device *D, const Operation &Current,
 void FaultCollector::reportLeaks(Device &D) {
   MappingModel::Access Known = Model.lock();
   for (const Allocation &A : Known->Map.all()) {
-    // No directive of the program's could remove it.
     const Mapping *Mapped = Known->Mappings.findByDevice(A.Object.Begin);
-    if (A.Owner != &D ||
-        (Mapped && Mapped->Origin == Mapping::Source::BasePointer))
+    if (A.Owner != &D || (Mapped && Mapped->isLeftByRuntime()))
       continue;
     if (std::optional<Report> R = diagnoseLeftover(A)) {
       R->Device = D.number();
@@ -137,6 +137,33 @@ void FaultCollector::settleCounts(DeviceState &State) {
   Reports.lost(State.Queue->takeNumLost(), State.D.number());
 }
 
+/// Whether the key of \p Fault's site holds all that suppressions can match.
+static bool hasExactKey(const abi::Record &Fault, const Image *I) {
+  // Only the host finds the kind and the variable of an unknown address.
+  return I && I->version() >= abi::Extensions::Version &&
+         Fault.What.Kind != abi::Fault::Unknown;
+}
+
+void FaultCollector::reportOnDevice(DeviceState &State,
+                                    const abi::Record &Fault, Urgency Haste) {
+  Report R = diagnose(Fault, State.D, State.Launches.find(Fault.Launch),
+                      programState(*lockModel(Haste), Haste));
+  if (Haste == Urgency::Normal)
+    R.Count = State.Queue->countFaults(Fault.Site);
+  if (Reporter::Site *Site = Reports.report(R)) {
+    State.Tallies.push_back({Fault.Site, R.Count, Site});
+  } else if (Fault.Site != abi::Record::NoSite &&
+             !hasExactKey(Fault, Symbols.imageAt(Fault.Frames[0]))) {
+    State.Queue->forget(Fault);
+    State.SitesToRearm.push_back(Fault.Site);
+  }
+}
+
+std::vector<uint32_t> FaultCollector::takeSitesToRearm(Device &D) {
+  Lock Guard(M);
+  return std::exchange(stateOf(D).SitesToRearm, {});
+}
+
 void FaultCollector::drain(FaultQueue::Clock::duration Patience,
                            Urgency Haste) {
   for (DeviceState &State : Devices) {
@@ -145,13 +172,8 @@ void FaultCollector::drain(FaultQueue::Clock::duration Patience,
     std::vector<abi::Record> Faults = State.Queue->take(
         Patience,
         State.Launches.isIdle() ? Producers::AreDone : Producers::MayBeActive);
-    for (const abi::Record &Fault : Faults) {
-      Report R = diagnose(Fault, State.D, State.Launches.find(Fault.Launch),
-                          programState(*lockModel(Haste), Haste));
-      if (Haste == Urgency::Normal)
-        R.Count = State.Queue->countFaults(Fault.Site);
-      State.Tallies.push_back({Fault.Site, R.Count, &Reports.report(R)});
-    }
+    for (const abi::Record &Fault : Faults)
+      reportOnDevice(State, Fault, Haste);
     if (!Faults.empty() && Haste == Urgency::Normal)
       Reports.lost(State.Queue->takeNumLost(), State.D.number());
   }

@@ -43,6 +43,10 @@ public:
   /// Reads \p Queue from now on, also while kernels run.
   void watch(Device &D, std::unique_ptr<FaultQueue> Queue);
 
+  bool hasSuppressions() const { return HasSuppressions; }
+  /// The suppressed sites of \p D whose next fault may yet be another bug.
+  std::vector<uint32_t> takeSitesToRearm(Device &D);
+
   /// Returns the launch's Id, which is never 0.
   uint32_t beginLaunch(Device &D, TargetRegion Region, bool IsChecked);
   void endLaunch(Device &D, uint32_t Id);
@@ -64,7 +68,7 @@ public:
   void atExit();
 
 private:
-  /// A faulting instruction, whose count goes on rising after its report.
+  /// A site of the device, whose count goes on rising after its report.
   struct Tally {
     uint32_t Index;
     uint64_t Reported;
@@ -80,6 +84,7 @@ private:
     LaunchLog Launches;
     std::vector<const Image *> Images;
     std::vector<Tally> Tallies;
+    std::vector<uint32_t> SitesToRearm;
   };
 
   enum class Urgency { Normal, Dying };
@@ -91,9 +96,12 @@ private:
   void reportOnHost(Report R, const Operation &Current) REQUIRES(M);
   void reportLeaks(Device &D) REQUIRES(M);
   void settleCounts(DeviceState &State) REQUIRES(M);
+  void reportOnDevice(DeviceState &State, const abi::Record &Fault,
+                      Urgency Haste) REQUIRES(M);
   void drain(FaultQueue::Clock::duration Patience, Urgency Haste) REQUIRES(M);
 
   MappingModel &Model;
+  const bool HasSuppressions;
   Mutex M;
   Symbolizer Symbols GUARDED_BY(M);
   Reporter Reports GUARDED_BY(M);

@@ -30,6 +30,7 @@ struct LaunchRequest {
 
 struct LaunchPlan {
   abi::Launch Header = {};
+  uint32_t SiteSalt = 0;
   llvm::SmallVector<abi::ArgumentInfo> Arguments;
   /// Safe bounds for each of the kernel's fields.
   llvm::SmallVector<abi::Range, 0> Fields;

@@ -8,6 +8,7 @@
 #include "faults/FaultCollector.h"
 #include "launch/ArgumentBounds.h"
 #include "memory/ImageMemory.h"
+#include "llvm/ADT/Hashing.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -65,6 +66,19 @@ static void addBounds(LaunchPlan &Plan, MappingModel::State &Known, Device &D,
       Known.Copied.guessBounds(I.fieldsOf(Region.KernelName), Region.Arguments);
 }
 
+/// A check against an argument's bounds never sees its object's NameId, so the
+/// salt stands for those.
+static uint32_t siteSaltOf(const TargetRegion &Region,
+                           const AllocationMap &Map) {
+  hash_code Hash = hash_value(Region.KernelName);
+  for (const KernelArgument &Argument : Region.Arguments)
+    if (const Allocation *A =
+            Map.find(Argument.Anchor ? Argument.Anchor : Argument.Value))
+      Hash = hash_combine(Hash, &Argument - Region.Arguments.data(), A->Name);
+  // Odd, to lose no bit, and larger than the distance between two instructions.
+  return uint32_t(Hash) | 0x80000001;
+}
+
 Error LaunchPlanner::enableChecks(LaunchPlan &Plan, DeviceState &State,
                                   const Image &I,
                                   const LaunchRequest &Request) {
@@ -76,10 +90,17 @@ Error LaunchPlanner::enableChecks(LaunchPlan &Plan, DeviceState &State,
     Faults.watch(State.D, std::move(*Queue));
   }
 
+  if (Faults.hasSuppressions())
+    if (Error E = FaultQueue::rearm(State.D, State.Queue,
+                                    Faults.takeSitesToRearm(State.D)))
+      return E;
+
   DeviceShadow &Shadow = State.Resources.shadow();
   {
     MappingModel::Access Known = Model.lock();
     addBounds(Plan, *Known, State.D, I, Request);
+    if (Faults.hasSuppressions())
+      Plan.SiteSalt = siteSaltOf(Request.Region, Known->Map);
     ShadowTable &Table = Known->Map.shadow();
     if (Error E = Shadow.stage(Table, takeStalePages(State, Table)))
       return E;

@@ -46,4 +46,4 @@ int ompx_asan_unregister_memory(const void *Pointer) {
 } // extern "C"
 
 /// Runs after the program's own exit handlers and destructors.
-[[gnu::destructor]] static void finish() { Sanitizer::get().faults().atExit(); }
+[[gnu::destructor]] static void finish() { Sanitizer::get().atExit(); }

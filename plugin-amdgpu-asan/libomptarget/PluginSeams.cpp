@@ -124,6 +124,10 @@ Error GenericDeviceTy::dataDelete(void *TgtPtr, TargetAllocTy Kind) {
   return dataDeleteUnchecked(TgtPtr, Kind);
 }
 
+bool seam::allowsZeroCopy() {
+  return !isEnabled() || Sanitizer::get().options().ZeroCopy;
+}
+
 void seam::locked(void *HostPointer, void *DevicePointer, uint64_t Size) {
   Sanitizer::get().model().lockedMemory().lock(
       HostPointer, {addressOf(DevicePointer), addressOf(DevicePointer) + Size});

@@ -53,6 +53,7 @@ llvm::Error detach(GenericDeviceTy &Device);
 /// Returns whether the image uses our heap, and so needs none of the plugin's.
 bool loadImage(GenericDeviceTy &Device, DeviceImageTy &Image,
                uint64_t HeapSize);
+bool allowsZeroCopy();
 void locked(void *HostPointer, void *DevicePointer, uint64_t Size);
 void unlocked(void *HostPointer);
 

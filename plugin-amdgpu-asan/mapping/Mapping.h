@@ -122,6 +122,12 @@ struct Mapping {
     return Host.Begin + (DeviceAddress - OnDevice.Begin);
   }
 
+  /// Whether it is live although the program has done all to remove it.
+  /// libomptarget never counts down a base pointer, or a mapper's first item.
+  bool isLeftByRuntime() const {
+    return Origin == Source::BasePointer || Removed;
+  }
+
   void noteSkippedCopy(const SkippedCopy &Copy);
 };
 

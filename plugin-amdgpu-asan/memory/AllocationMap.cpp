@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "AllocationMap.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -30,7 +31,8 @@ static abi::Region regionOf(const Allocation &A) {
     Kind = abi::RegionKind::Code;
   else if (A.Use == Purpose::DeviceHeap)
     Kind = abi::RegionKind::Heap;
-  return {A.Object, A.IsFreed ? 0 : A.Poison, Kind, 0};
+  return {A.Object, A.IsFreed ? 0 : A.Poison, Kind,
+          uint32_t(xxh3_64bits(A.Name))};
 }
 
 static bool isOpaque(const Allocation *A) {

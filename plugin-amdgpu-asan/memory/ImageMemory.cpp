@@ -40,8 +40,10 @@ void omptarget_asan::addImageMemory(AllocationMap &Map, Device &D,
           {Object.Begin - Global.Redzone, Object.End + Global.Redzone}, Object);
       if (std::optional<VariableInfo> Variable =
               I.variableAt(Global.Variable)) {
-        A.Name = Variable->Name;
-        A.Declaration = Variable->Declaration;
+        Map.edit(A, [&](Allocation &Named) {
+          Named.Name = Variable->Name;
+          Named.Declaration = Variable->Declaration;
+        });
       }
       Next = A.Block.End;
     }

@@ -34,6 +34,15 @@ static Error parseValue(StringRef Text, std::string &Value) {
   return Error::success();
 }
 
+static Error parseValue(StringRef Text, std::optional<NamePattern> &Value) {
+  Value.reset();
+  if (!Text.empty() &&
+      errorToBool(NamePattern::create(Text, NamePattern::Braces::Alternatives)
+                      .moveInto(Value)))
+    return createStringError("a glob, in quotes if it holds ':' or ','");
+  return Error::success();
+}
+
 static Error parseValue(StringRef Text, LogFormat &Value) {
   Value = Text.equals_insensitive("json") ? LogFormat::JSON : LogFormat::Text;
   if (Value == LogFormat::JSON || Text.equals_insensitive("text"))
@@ -58,13 +67,19 @@ struct KeyInfo {
   StringRef Name;
   StringRef Default;
   StringRef Help;
+  /// Whether its value is free text, which may hold a separator.
+  bool IsText;
   Error (*Parse)(StringRef, Options &);
 };
 } // namespace
 
+template <typename T>
+static constexpr bool IsFreeText =
+    is_one_of<T, std::string, std::optional<NamePattern>>::value;
+
 static constexpr KeyInfo Keys[] = {
 #define OPTION(Type, Member, Key, Default, Help)                               \
-  {Key, Default, Help,                                                         \
+  {Key, Default, Help, IsFreeText<Type>,                                       \
    [](StringRef Text, Options &O) { return parseValue(Text, O.Member); }},
 #include "Options.def"
 };
@@ -99,10 +114,14 @@ std::string omptarget_asan::suggest(StringRef Word,
 static constexpr StringLiteral Blanks = " \t\r\n";
 static constexpr StringLiteral Separators = ":, \t\r\n";
 
+static bool startsWithQuote(StringRef Text) {
+  return Text.starts_with("\"") || Text.starts_with("'");
+}
+
 /// Takes a word from the front of \p Text: a quoted one, or up to any of \p
 /// Stops.
 static Expected<StringRef> takeWord(StringRef &Text, StringRef Stops) {
-  bool IsQuoted = Text.starts_with("\"") || Text.starts_with("'");
+  bool IsQuoted = startsWithQuote(Text);
   size_t End = IsQuoted ? Text.find(Text.front(), 1)
                         : std::min(Text.find_first_of(Stops), Text.size());
   if (End == StringRef::npos)
@@ -112,19 +131,29 @@ static Expected<StringRef> takeWord(StringRef &Text, StringRef Stops) {
   return Word;
 }
 
-static Error parseItem(StringRef &Text, Options &Result) {
+/// \p OpenKey is the key before, if its value is text without quotes. It is set
+/// for the next item.
+static Error parseItem(StringRef &Text, Options &Result, StringRef &OpenKey) {
+  StringRef Previous = std::exchange(OpenKey, "");
   StringRef Name, Value;
   if (Error E = takeWord(Text, (Separators + "=").str()).moveInto(Name))
     return E;
   StringRef Rest = Text.ltrim(Blanks);
   bool HasValue = Rest.consume_front("=");
-  if (bool IsOn; !HasValue && !errorToBool(parseValue(Name, IsOn))) {
+  const KeyInfo *Key =
+      find_if(Keys, [&](const KeyInfo &K) { return K.Name == Name; });
+  bool IsOn = false;
+  bool IsSwitch = !HasValue && !errorToBool(parseValue(Name, IsOn));
+  if (!HasValue && !Previous.empty() && Key == std::end(Keys))
+    return createStringError(
+        "'" + Name + "' may be a part of the value of '" + Previous +
+        "'; if so, put that value in quotes" +
+        (IsSwitch ? ", and if not, put '" + Name.str() + "' first" : ""));
+  if (IsSwitch) {
     Result.Enable = IsOn ? Options::Switch::On : Options::Switch::Off;
     return Error::success();
   }
 
-  const KeyInfo *Key =
-      find_if(Keys, [&](const KeyInfo &K) { return K.Name == Name; });
   if (Key == std::end(Keys)) {
     SmallVector<StringRef> Names(
         map_range(Keys, [](const KeyInfo &K) { return K.Name; }));
@@ -141,6 +170,8 @@ static Error parseItem(StringRef &Text, Options &Result) {
   Text = Rest.ltrim(Blanks);
   StringRef Next =
       Text.take_until([](char C) { return Separators.contains(C); });
+  if (Key->IsText && !startsWithQuote(Text))
+    OpenKey = Key->Name;
   if (Text.size() == Rest.size() || !Next.contains('='))
     if (Error E = takeWord(Text, Separators).moveInto(Value))
       return E;
@@ -153,13 +184,14 @@ static Error parseItem(StringRef &Text, Options &Result) {
 Expected<Options> Options::parse(StringRef Text) {
   // Job scripts and container files often pass the outer quotes along.
   Text = Text.trim(Blanks);
-  if (Text.size() > 1 && StringRef("\"'").contains(Text.front()) &&
+  if (Text.size() > 1 && startsWithQuote(Text) &&
       Text.find(Text.front(), 1) == Text.size() - 1)
     Text = Text.drop_front().drop_back();
 
   Options Result;
+  StringRef OpenKey;
   while (!(Text = Text.ltrim(Separators)).empty())
-    if (Error E = parseItem(Text, Result))
+    if (Error E = parseItem(Text, Result, OpenKey))
       return E;
   return Result;
 }

@@ -7,6 +7,7 @@
 #ifndef OMPTARGET_ASAN_OPTIONS_OPTIONS_H
 #define OMPTARGET_ASAN_OPTIONS_OPTIONS_H
 
+#include "options/NamePattern.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "FaultQueue.h"
+#include "llvm/ADT/Hashing.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -29,20 +30,27 @@ Expected<std::unique_ptr<FaultQueue>> FaultQueue::create(Device &D) {
   return std::make_unique<FaultQueue>(D, *Ring, *Queue);
 }
 
+FaultQueue::Key FaultQueue::keyOf(const abi::Record &R) {
+  if (R.Site != abi::Record::NoSite)
+    return {R.Frames[0], R.Site};
+  return {R.Frames[0],
+          hash_combine(R.What.Kind, R.What.Variable, R.What.Origin,
+                       hash_combine_range(R.Frames, find(R.Frames, 0)))};
+}
+
 std::vector<abi::Record> FaultQueue::take(Clock::duration Patience,
                                           Producers Kernels) {
   Clock::time_point Now = Clock::now();
   for (const abi::Record &R : Reader.drain(Kernels)) {
-    if (Taken.count(R.Frames[0]))
+    if (Taken.count(keyOf(R)))
       continue;
-    abi::Record &Best =
-        Pending.insert({R.Frames[0], {R, Now}}).first->second.Best;
-    if (meritOf(R.What) > meritOf(Best.What))
+    abi::Record &Best = Pending.insert({keyOf(R), {R, Now}}).first->second.Best;
+    if (proximityOf(R.What) > proximityOf(Best.What))
       Best = R;
   }
 
   std::vector<abi::Record> Due;
-  Pending.remove_if([&](const std::pair<uint64_t, Waiting> &Site) {
+  Pending.remove_if([&](const std::pair<Key, Waiting> &Site) {
     if (Now - Site.second.Since < Patience)
       return false;
     Due.push_back(Site.second.Best);
@@ -52,18 +60,33 @@ std::vector<abi::Record> FaultQueue::take(Clock::duration Patience,
   return Due;
 }
 
+void FaultQueue::forget(const abi::Record &R) { Taken.erase(keyOf(R)); }
+
+static uint64_t addressOfSite(uint64_t Queue, uint32_t Site) {
+  return Queue + offsetof(abi::Queue, Sites) + Site * sizeof(abi::Site);
+}
+
+Error FaultQueue::rearm(Device &D, uint64_t Address, ArrayRef<uint32_t> Sites) {
+  // The key stays, since a running kernel may have found it.
+  static constexpr char Zero[sizeof(abi::Site::Proximity)] = {};
+  SmallVector<Device::Patch> Patches;
+  for (uint32_t Site : Sites)
+    Patches.push_back(
+        {addressOfSite(Address, Site) + offsetof(abi::Site, Proximity), Zero});
+  return D.write(Patches);
+}
+
 uint64_t FaultQueue::countFaults(uint32_t Site) {
   if (Site == abi::Record::NoSite)
     return 1;
-  uint64_t Count = Address + offsetof(abi::Queue, Sites) +
-                   Site * sizeof(abi::Site) + offsetof(abi::Site, Count);
+  uint64_t Count = addressOfSite(Address, Site) + offsetof(abi::Site, Count);
   return std::max<uint64_t>(D.tryReadObject<uint64_t>(Count).value_or(1), 1);
 }
 
 uint64_t FaultQueue::takeNumLost() {
   uint64_t Total = Reader.numCorrupt();
   // Only a ring that has held records can have been full.
-  if (!Taken.empty())
+  if (Reader.hasRead())
     Total += D.tryReadObject<uint32_t>(Address + offsetof(abi::Queue, Dropped))
                  .value_or(0);
   return Total > NumLost ? Total - std::exchange(NumLost, Total) : 0;

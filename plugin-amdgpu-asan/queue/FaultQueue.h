@@ -11,12 +11,12 @@
 #include "queue/RingReader.h"
 #include "llvm/ADT/MapVector.h"
 #include <chrono>
-#include <unordered_map>
-#include <unordered_set>
+#include <map>
+#include <set>
 
 namespace omptarget_asan {
 
-/// Folds the records of each faulting instruction into its most telling one.
+/// Folds the records of each site into the one that is nearest its object.
 class FaultQueue {
 public:
   using Clock = std::chrono::steady_clock;
@@ -34,12 +34,21 @@ public:
   std::vector<abi::Record> take(Clock::duration Patience,
                                 Producers Kernels = Producers::MayBeActive);
 
+  /// Lets take() give a record of \p Taken's site again.
+  void forget(const abi::Record &Taken);
+  /// Lets the \p Sites of the queue at \p Address send a record again.
+  static llvm::Error rearm(Device &D, uint64_t Address,
+                           llvm::ArrayRef<uint32_t> Sites);
+
   /// How many bad accesses a Record::Site has seen, or 1 if that is unknown.
   uint64_t countFaults(uint32_t Site);
   /// How many records have been lost since the last call.
   uint64_t takeNumLost();
 
 private:
+  using Key = std::pair<uint64_t, uint64_t>;
+  static Key keyOf(const abi::Record &R);
+
   struct Waiting {
     abi::Record Best;
     Clock::time_point Since;
@@ -48,10 +57,8 @@ private:
   Device &D;
   RingReader Reader;
   uint64_t Address;
-  /// These two go by the site's PC.
-  llvm::MapVector<uint64_t, Waiting, std::unordered_map<uint64_t, unsigned>>
-      Pending;
-  std::unordered_set<uint64_t> Taken;
+  llvm::MapVector<Key, Waiting, std::map<Key, unsigned>> Pending;
+  std::set<Key> Taken;
   uint64_t NumLost = 0;
 };
 

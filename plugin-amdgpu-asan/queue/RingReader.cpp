@@ -29,6 +29,7 @@ std::vector<abi::Record> RingReader::drain(Producers Kernels) {
     if (!IsPublished || Window.isRead(Ticket))
       continue;
     Window.markRead(Ticket);
+    HasRead = true;
     Records.push_back(R.Slots[Slot]);
     if (!isWellFormed(Records.back())) {
       Records.pop_back();

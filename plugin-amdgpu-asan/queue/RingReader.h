@@ -26,12 +26,14 @@ public:
   /// The records published since the last call, oldest first.
   std::vector<abi::Record> drain(Producers Kernels = Producers::MayBeActive);
 
+  bool hasRead() const { return HasRead; }
   /// How many records made no sense.
   uint64_t numCorrupt() const { return NumCorrupt; }
 
 private:
   abi::Ring &R;
   ReadWindow Window;
+  bool HasRead = false;
   uint64_t NumCorrupt = 0;
 };
 

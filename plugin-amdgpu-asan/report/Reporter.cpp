@@ -36,7 +36,7 @@ Reporter::Reporter(const Options &Opts) : Opts(Opts), Output(Opts.LogPath) {
   if (Opts.Enable == Options::Switch::Off)
     return;
   if (!Opts.SuppressionsPath.empty())
-    if (Error E = Suppressions::load(Opts.SuppressionsPath).moveInto(Waived))
+    if (Error E = Suppressions::load(Opts.SuppressionsPath).moveInto(Rules))
       fail(std::move(E));
   if (Error E = Output.probe())
     abandonLog(std::move(E));
@@ -76,19 +76,20 @@ static std::string siteOf(const Report &R) {
   return nameOf(R.Kind).str() + (Frame ? " at " + placeOf(*Frame) : "");
 }
 
-Reporter::Site &Reporter::report(const Report &R) {
+Reporter::Site *Reporter::report(const Report &R) {
   // A rule may cover a site for one variable or caller, and not for another.
-  bool IsWaived = Waived.suppress(R);
-  auto [Entry, IsNew] = Sites.try_emplace(IsWaived ? "" : siteOf(R));
+  if (Rules.suppress(R))
+    return nullptr;
+  auto [Entry, IsNew] = Sites.try_emplace(siteOf(R));
   Site &S = Entry->second;
   S.Count += R.Count;
-  if (IsWaived || !IsNew)
-    return S;
+  if (!IsNew)
+    return &S;
 
   HasFailed = true;
   if (Opts.MaxReports && NumPrinted == Opts.MaxReports) {
     ++NumBeyondLimit;
-    return S;
+    return &S;
   }
   print(R);
   ++NumPrinted;
@@ -97,7 +98,7 @@ Reporter::Site &Reporter::report(const Report &R) {
   // Leaks are found when the program is already ending, and all are wanted.
   if (Opts.HaltOnError && R.Kind != BugKind::DeviceLeak)
     die();
-  return S;
+  return &S;
 }
 
 void Reporter::lost(uint64_t Count, int Device) {
@@ -125,9 +126,10 @@ void Reporter::log(unsigned Level, const Twine &Message) const {
 void Reporter::printStatistics(const Statistics &Stats) const {
   uint64_t NumSuppressed = 0;
   std::string Uses;
-  for (const Suppressions::Rule &Rule : Waived.rules()) {
+  for (const Suppressions::Rule &Rule : Rules.rules()) {
     NumSuppressed += Rule.NumUses;
-    Uses += formatv("    {0} {1}:{2}\n", Rule.NumUses, Rule.Type, Rule.Text);
+    Uses += formatv("    {0} {1}:{2}\n", Rule.NumUses, Rule.Type,
+                    Rule.Patterns[0].text());
   }
   printMessage("INFO",
                formatv("statistics\n"

@@ -8,8 +8,8 @@
 #define OMPTARGET_ASAN_REPORT_REPORTER_H
 
 #include "options/Options.h"
-#include "options/Suppressions.h"
 #include "report/Log.h"
+#include "report/Suppressions.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -38,7 +38,8 @@ public:
   explicit Reporter(const Options &Opts);
 
   /// Prints \p R if its site is new. Does not return if the program is to halt.
-  Site &report(const Report &R);
+  /// Returns null if it is suppressed.
+  Site *report(const Report &R);
   /// \p Count records did not survive \p Device's queue.
   void lost(uint64_t Count, int Device);
 
@@ -60,7 +61,7 @@ private:
 
   const Options &Opts;
   Log Output;
-  Suppressions Waived;
+  Suppressions Rules;
   llvm::StringMap<Site> Sites;
   llvm::StringSet<> Warnings;
   bool HasFailed = false;

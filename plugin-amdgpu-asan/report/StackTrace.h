@@ -23,6 +23,8 @@ struct StackFrame {
   /// The file that holds the code, and the place in it.
   std::string Module;
   uint64_t Offset = 0;
+  /// File from the root, if the Symbolizer was asked to find that.
+  std::string FullPath = {};
 };
 
 /// Innermost first.

@@ -18,18 +18,9 @@
 using namespace llvm;
 using namespace omptarget_asan;
 
-Symbolizer::Symbolizer(bool UsesDebugInfo) : UsesDebugInfo(UsesDebugInfo) {}
+Symbolizer::Symbolizer(bool UsesDebugInfo, bool FindsFullPaths)
+    : UsesDebugInfo(UsesDebugInfo), FindsFullPaths(FindsFullPaths) {}
 Symbolizer::~Symbolizer() = default;
-
-symbolize::LLVMSymbolizer &Symbolizer::backend() {
-  if (!Backend) {
-    symbolize::LLVMSymbolizer::Options Options;
-    Options.Demangle = false;
-    Options.PathStyle = DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath;
-    Backend = std::make_unique<symbolize::LLVMSymbolizer>(Options);
-  }
-  return *Backend;
-}
 
 const Image *Symbolizer::imageAt(uint64_t Address) const {
   auto It =
@@ -41,17 +32,43 @@ void Symbolizer::forgetImage(const Image &I) {
   erase(Images, &I);
   Backend.reset();
   Modules.clear();
+  FullPathBackend.reset();
+}
+
+using PathStyle = DILineInfoSpecifier::FileLineInfoKind;
+
+static symbolize::LLVMSymbolizer &
+getOrCreate(std::unique_ptr<symbolize::LLVMSymbolizer> &Backend,
+            PathStyle Style) {
+  if (!Backend) {
+    symbolize::LLVMSymbolizer::Options Options;
+    Options.Demangle = false;
+    Options.PathStyle = Style;
+    Backend = std::make_unique<symbolize::LLVMSymbolizer>(Options);
+  }
+  return *Backend;
+}
+
+template <typename FileT>
+static std::optional<DIInliningInfo>
+lookUp(std::unique_ptr<symbolize::LLVMSymbolizer> &Backend, PathStyle Style,
+       const FileT &File, uint64_t Offset) {
+  return expectedToOptional(
+      getOrCreate(Backend, Style)
+          .symbolizeInlinedCode(
+              File, {Offset, object::SectionedAddress::UndefSection}));
 }
 
 /// Appends the frames of one address, still under their linkage names.
 template <typename FileT>
-static void appendFrames(StackTrace &Stack, StackFrame Frame,
-                         symbolize::LLVMSymbolizer *Backend,
-                         const FileT &File) {
-  std::optional<DIInliningInfo> Frames;
-  if (Backend)
-    Frames = expectedToOptional(Backend->symbolizeInlinedCode(
-        File, {Frame.Offset, object::SectionedAddress::UndefSection}));
+void Symbolizer::appendFrames(StackTrace &Stack, StackFrame Frame,
+                              const FileT &File) {
+  std::optional<DIInliningInfo> Frames, FullPaths;
+  if (UsesDebugInfo)
+    Frames = lookUp(Backend, PathStyle::RelativeFilePath, File, Frame.Offset);
+  if (Frames && FindsFullPaths)
+    FullPaths = lookUp(FullPathBackend, PathStyle::AbsoluteFilePath, File,
+                       Frame.Offset);
   if (!Frames || !Frames->getNumberOfFrames()) {
     Stack.push_back(Frame);
     return;
@@ -62,14 +79,15 @@ static void appendFrames(StackTrace &Stack, StackFrame Frame,
         Line.FunctionName == DILineInfo::BadString ? "" : Line.FunctionName;
     Frame.File =
         Line.Line ? sys::path::remove_leading_dotslash(Line.FileName) : "";
+    Frame.FullPath =
+        FullPaths && Line.Line ? FullPaths->getFrame(I).FileName : "";
     Frame.Line = Line.Line;
     Frame.Column = Line.Column;
     Stack.push_back(Frame);
   }
 }
 
-/// The user's function that Clang outlined \p Name from; else \p Name itself.
-static StringRef enclosingFunctionOf(StringRef Name) {
+StringRef omptarget_asan::enclosingFunctionOf(StringRef Name) {
   static const Regex *Kernel =
       new Regex("^__omp_offloading_[0-9a-f]+_[0-9a-f]+_(.+)_l[0-9]+([_.].*)?$");
   SmallVector<StringRef, 3> Parts;
@@ -138,8 +156,11 @@ std::string Symbolizer::hostSymbolAt(uint64_t Address) {
   std::optional<StackFrame> Place = locateOnHost(Address);
   if (!Place || !UsesDebugInfo)
     return "";
-  std::optional<DIGlobal> Global = expectedToOptional(backend().symbolizeData(
-      Place->Module, {Place->Offset, object::SectionedAddress::UndefSection}));
+  std::optional<DIGlobal> Global = expectedToOptional(
+      getOrCreate(Backend, PathStyle::RelativeFilePath)
+          .symbolizeData(
+              Place->Module,
+              {Place->Offset, object::SectionedAddress::UndefSection}));
   return Global && Global->Size ? Global->Name : "";
 }
 
@@ -168,8 +189,7 @@ StackTrace Symbolizer::hostStack(const Event &E) {
     std::optional<StackFrame> Frame = locateOnHost(ReturnAddress - 1);
     if (!Frame)
       continue;
-    appendFrames(Raw, *Frame, UsesDebugInfo ? &backend() : nullptr,
-                 Frame->Module);
+    appendFrames(Raw, *Frame, Frame->Module);
     if (Raw.back().Function == "main")
       break;
   }
@@ -200,7 +220,7 @@ StackTrace Symbolizer::deviceStack(ArrayRef<uint64_t> ReturnAddresses,
     }
     Frame.Module = I->file().getFileName();
     Frame.Offset = I->fileAddressOf(Frame.PC);
-    appendFrames(Raw, Frame, UsesDebugInfo ? &backend() : nullptr, I->file());
+    appendFrames(Raw, Frame, I->file());
   }
 
   StackTrace Stack = asWritten(Raw);

@@ -23,12 +23,15 @@ namespace omptarget_asan {
 class DebugInfo;
 class Image;
 
+/// The user's function that Clang outlined \p Name from; else \p Name itself.
+llvm::StringRef enclosingFunctionOf(llvm::StringRef Name);
+
 /// Gives stacks as the user wrote them: with inlined frames, and without those
 /// of the OpenMP runtime or of the functions that Clang makes for directives.
 class Symbolizer {
 public:
   /// Without \p UsesDebugInfo, a frame is only a module and an offset.
-  explicit Symbolizer(bool UsesDebugInfo);
+  explicit Symbolizer(bool UsesDebugInfo, bool FindsFullPaths = false);
   ~Symbolizer();
 
   void addImage(const Image &I) { Images.push_back(&I); }
@@ -55,11 +58,15 @@ public:
   std::optional<HostPlace> findPlace(const Event &E);
 
 private:
-  llvm::symbolize::LLVMSymbolizer &backend();
+  template <typename FileT>
+  void appendFrames(StackTrace &Stack, StackFrame Frame, const FileT &File);
 
   bool UsesDebugInfo;
+  bool FindsFullPaths;
   std::vector<const Image *> Images;
   std::unique_ptr<llvm::symbolize::LLVMSymbolizer> Backend;
+  /// A backend gives paths in only one style.
+  std::unique_ptr<llvm::symbolize::LLVMSymbolizer> FullPathBackend;
   /// By path. Null for a file that cannot be read.
   llvm::StringMap<std::unique_ptr<DebugInfo>> Modules;
 };

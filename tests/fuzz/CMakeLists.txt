@@ -11,5 +11,6 @@ function(add_fuzzer name source)
 endfunction()
 
 add_fuzzer(fuzz-options OptionsFuzzer.cpp options/Options.cpp)
-add_fuzzer(fuzz-suppressions SuppressionsFuzzer.cpp options/Suppressions.cpp)
+add_fuzzer(fuzz-suppressions SuppressionsFuzzer.cpp options/NamePattern.cpp
+  report/Suppressions.cpp)
 add_fuzzer(fuzz-records RecordsFuzzer.cpp queue/RingReader.cpp report/DeviceFaults.cpp)

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "options/Suppressions.h"
+#include "report/Suppressions.h"
 
 using namespace omptarget_asan;
 

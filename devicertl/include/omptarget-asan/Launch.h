@@ -54,6 +54,7 @@ enum class Family : uint32_t { Data };
 /// it lays out as it likes. Scalar loads read it, and kernels that do not use
 /// it pay nothing.
 struct Extensions {
+  static constexpr uint32_t Version = 4;
   static constexpr uint32_t Offset = 216;
   static constexpr uint32_t MaxFamilies = 8;
   static constexpr uint32_t Alignment = 16;
@@ -70,6 +71,8 @@ struct Extensions {
 
   /// Each block's offset from the implicit arguments, or 0 if there is none.
   uint32_t Blocks[MaxFamilies];
+  /// For siteKey() in Queue.h.
+  uint32_t SiteSalt;
 };
 static_assert(Extensions::Offset + sizeof(Extensions) <= 256);
 

@@ -91,7 +91,8 @@ struct Finding {
   uint64_t Address;
   uint64_t Size;
   Range Object;
-  /// The address of the object's Variable (see Image.h), or 0.
+  /// The address of the object's Variable (see Image.h), or the NameId of its
+  /// Region (see Shadow.h), or 0.
   uint64_t Variable;
   /// For the device heap: those of the Chunk (see Heap.h), or 0.
   uint64_t Origin;
@@ -125,23 +126,37 @@ struct Ring {
 static_assert((Ring::Capacity & (Ring::Capacity - 1)) == 0,
               "a ticket must keep its slot when it wraps around");
 
-/// How much \p F tells the user: the access next to an object explains an
-/// overflow better than one far beyond it, which may even lie just before the
-/// next object. From 1 to 65.
-inline uint32_t meritOf(const Finding &F) {
+/// How near \p F lies to its object, from 1 to 65. The access next to an object
+/// explains an overflow better than one far beyond it, which may even lie just
+/// before the next object.
+inline uint32_t proximityOf(const Finding &F) {
   uint64_t Distance = F.Address < F.Object.End ? 0 : F.Address - F.Object.End;
   if (F.Address < F.Object.Begin)
     Distance = F.Object.Begin - F.Address;
   return (Distance ? __builtin_clzll(Distance) : 64) + 1;
 }
 
-/// One instruction that has faulted. Its atomics are relaxed, because each
-/// field stands alone.
+/// What tells one site from another, and is never 0. With a \p Salt of 0 a site
+/// is the instruction at \p PC. A suppression may cover only some of its
+/// faults, so any other salt gives it a site for each kind, object and set of
+/// callers.
+/// \p Callers is the sum of hashCaller() over those.
+inline uint64_t siteKey(uint64_t PC, const Finding &F, uint32_t Callers,
+                        uint32_t Salt) {
+  uint32_t Hash = uint32_t(F.Kind) + F.Variable + F.Origin + Callers + 1;
+  return PC + uint64_t(Hash) * Salt;
+}
+/// A sum of these ignores the order, of which recursion has too many.
+inline uint32_t hashCaller(uint32_t ReturnAddress) {
+  return ReturnAddress * ReturnAddress;
+}
+
+/// Its atomics are relaxed, because each field stands alone.
 struct Site {
-  Atomic<uint64_t> PC;
+  Atomic<uint64_t> Key;
   Atomic<uint64_t> Count;
-  /// The highest merit so far.
-  Atomic<uint32_t> Merit;
+  /// The highest proximity so far.
+  Atomic<uint32_t> Proximity;
   uint32_t Reserved;
 };
 static_assert(sizeof(Site) == 24);
@@ -157,18 +172,18 @@ struct Queue {
   Atomic<uint32_t> Dropped;
   Site Sites[NumSites];
 
-  /// Counts a fault at \p PC. If it needs a record, \p Fill receives one that
-  /// lacks all but What and Site.
+  /// Counts a fault at the site \p Key. If it needs a record, \p Fill receives
+  /// one that lacks all but What and Site.
   template <typename FillFn>
-  void push(uint64_t PC, const Finding &F, FillFn Fill) {
-    uint32_t Index = findSite(PC);
-    uint32_t Merit = meritOf(F), Before = 0;
+  void push(uint64_t Key, const Finding &F, FillFn Fill) {
+    uint32_t Index = findSite(Key);
+    uint32_t Proximity = proximityOf(F), Before = 0;
     if (Index != Record::NoSite) {
       Sites[Index].Count.fetchAdd(1);
-      Before = Sites[Index].Merit.fetchMax(Merit);
+      Before = Sites[Index].Proximity.fetchMax(Proximity);
     }
     Before = afresh(Before);
-    if (Before >= Merit)
+    if (Before >= Proximity)
       return;
 
     // Half of the ring is kept for sites that have no record yet.
@@ -188,13 +203,13 @@ struct Queue {
   }
 
 private:
-  uint32_t findSite(uint64_t PC) {
-    uint32_t Hash = uint32_t(PC) * 0x9e3779b1U >> 16;
+  uint32_t findSite(uint64_t Key) {
+    uint32_t Hash = uint32_t(Key) * 0x9e3779b1U >> 16;
     uint32_t Probe = 0, Found;
     do {
       uint32_t Index = (Hash + Probe) % NumSites;
-      uint64_t Owner = Sites[Index].PC.replaceIf(0, PC);
-      Found = afresh(!Owner || Owner == PC ? Index : Record::NoSite);
+      uint64_t Owner = Sites[Index].Key.replaceIf(0, Key);
+      Found = afresh(!Owner || Owner == Key ? Index : Record::NoSite);
     } while (++Probe < MaxProbes && Found == Record::NoSite);
     return afresh(Found);
   }

@@ -51,7 +51,8 @@ struct Region {
   /// The address of a live object's poison bytes (see Poison.h), or 0.
   uint64_t Poison;
   RegionKind Kind;
-  uint32_t Reserved;
+  /// A hash of the name that suppressions know it by.
+  uint32_t NameId;
 };
 static_assert(sizeof(Region) == 32);
 

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "options/Options.h"
-#include "options/Suppressions.h"
+#include "report/Suppressions.h"
 #include "gtest/gtest.h"
 
 using namespace llvm;
@@ -50,13 +50,28 @@ TEST(Options, NamesWhatIsWrong) {
   EXPECT_EQ(ErrorOf("log_path='a"), "a quote is not closed: 'a");
 }
 
+TEST(Options, RefusesAWordThatMayBelongToAValue) {
+  for (const char *Text : {"log_path=run:0", "log_path=run,1",
+                           "log_path=run off", "suppressions=a:no:exitcode=2",
+                           "kernels=solver::step", "log_path=/my logs/a"})
+    EXPECT_TRUE(StringRef(toString(Options::parse(Text).takeError()))
+                    .contains("may be a part of the value of"))
+        << Text;
+  for (const char *Text :
+       {"0:log_path=run", "log_path='run':0", "log_path=run:exitcode=2:0"})
+    EXPECT_EQ(cantFail(Options::parse(Text)).Enable, Options::Switch::Off)
+        << Text;
+}
+
 static bool suppresses(StringRef File) {
   Report R;
   R.Kind = BugKind::HeapBufferOverflow;
   R.Variable = "x[0:n]";
-  R.Stack = {{0, "Grid::operator[](int)", "/src/lib/grid.h", 3, 1, "", 0},
-             {0, "void solver::step<double>(double*)", "/src/solver.cpp", 9, 1,
-              "", 0}};
+  R.Stack = {
+      {0, "Grid::operator[](int)", "/src/lib/grid.h", 3, 1, "", 0},
+      {0, "void solver::step<double>(double*)", "/src/solver.cpp", 9, 1, "", 0},
+      {0, "main", "../run#1/main.c", 2, 1, "", 0,
+       "/src/build/../run#1/main.c"}};
   return cantFail(Suppressions::parse(File)).suppress(R);
 }
 
@@ -65,11 +80,15 @@ TEST(Suppressions, MatchByKindFunctionFileOrVariable) {
        {"kind:heap-*", "function:solver::step", "function:step",
         "function:Grid::operator[]", "function:*step<*", "file:grid.h",
         "file:lib/*", "file:/src/*.cpp", "variable:x", "variable:x[0:n]",
-        "heap-buffer-overflow:solver.cpp", "heap-buffer-overflow:x"})
+        "heap-buffer-overflow:solver.cpp", "heap-buffer-overflow:x",
+        "file:/src/run?1/main.c", "file:./main.c", "file:./lib/*",
+        "file:../run#1/main.c", "function:step#why", "function:step#see [1",
+        "kind:heap-*#why"})
     EXPECT_TRUE(suppresses(Rule)) << Rule;
   for (const char *Rule :
        {"", "kind:bad-free", "function:ste", "function:x", "file:rid.h",
-        "variable:n", "unmapped-access:*", "# file:*"})
+        "variable:n", "unmapped-access:*", "# file:*", "file:/other/*",
+        "file:/main.c", "file:/src/build/main.c", "file:*#2/main.c"})
     EXPECT_FALSE(suppresses(Rule)) << Rule;
 }
 

@@ -1,15 +1,15 @@
-//===- Suppressions.h - Reports that the user has waived --------*- C++ -*-===//
+//===- Suppressions.h - Reports that the user leaves out --------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef OMPTARGET_ASAN_OPTIONS_SUPPRESSIONS_H
-#define OMPTARGET_ASAN_OPTIONS_SUPPRESSIONS_H
+#ifndef OMPTARGET_ASAN_REPORT_SUPPRESSIONS_H
+#define OMPTARGET_ASAN_REPORT_SUPPRESSIONS_H
 
+#include "options/NamePattern.h"
 #include "report/Report.h"
-#include "llvm/Support/GlobPattern.h"
-#include <list>
+#include <vector>
 
 namespace omptarget_asan {
 
@@ -20,9 +20,8 @@ public:
   struct Rule {
     /// "kind", "function", "file", "variable", or the name of a kind.
     std::string Type;
-    std::string Text;
-    /// Refers to Text. Absent if that is no glob, as operator[] is not.
-    std::optional<llvm::GlobPattern> Glob;
+    /// The first is without any comment.
+    llvm::SmallVector<NamePattern, 1> Patterns;
     uint64_t NumUses = 0;
   };
 
@@ -30,21 +29,17 @@ public:
   /// An error begins with the number of the bad line.
   static llvm::Expected<Suppressions> parse(llvm::StringRef Contents);
 
-  Suppressions() = default;
-  Suppressions(Suppressions &&) = default;
-  Suppressions &operator=(Suppressions &&) = default;
-
   /// Counts a use of the first rule that matches.
   bool suppress(const Report &R);
 
-  const std::list<Rule> &rules() const { return Rules; }
+  const std::vector<Rule> &rules() const { return Rules; }
 
 private:
   llvm::Error addRule(llvm::StringRef Line);
 
-  std::list<Rule> Rules;
+  std::vector<Rule> Rules;
 };
 
 } // namespace omptarget_asan
 
-#endif // OMPTARGET_ASAN_OPTIONS_SUPPRESSIONS_H
+#endif // OMPTARGET_ASAN_REPORT_SUPPRESSIONS_H

@@ -1,4 +1,4 @@
-//===- Suppressions.cpp - Reports that the user has waived ----------------===//
+//===- Suppressions.cpp - Reports that the user leaves out ----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -44,11 +44,31 @@ Expected<Suppressions> Suppressions::load(StringRef Path) {
   return Parsed;
 }
 
+/// A '#' with no blank before it begins a comment too, but it may also be a
+/// part of a file's name. So \p Text is read both ways.
+static Expected<SmallVector<NamePattern, 1>> patternsOf(StringRef Text) {
+  SmallVector<NamePattern, 1> Patterns;
+  StringRef Head = Text.split('#').first;
+  // To read *#1.c as * would hide every report.
+  if (Head != Text && Head.find_first_not_of('*') != StringRef::npos)
+    if (std::optional<NamePattern> Cut =
+            expectedToOptional(NamePattern::create(Head)))
+      Patterns.push_back(*Cut);
+  Expected<NamePattern> Whole = NamePattern::create(Text);
+  if (Whole)
+    Patterns.push_back(*Whole);
+  else if (Patterns.empty())
+    return Whole.takeError();
+  else
+    consumeError(Whole.takeError());
+  return Patterns;
+}
+
 Error Suppressions::addRule(StringRef Line) {
   auto [Head, Tail] = Line.split(':');
   std::string Type = Head.trim().lower();
-  StringRef Pattern = Tail.trim();
-  if (Pattern.empty() || Line.contains('\0'))
+  StringRef Text = Tail.trim();
+  if (Text.empty() || Line.contains('\0'))
     return createStringError("expected type:pattern");
 
   SmallVector<StringRef> Kinds = allKindNames();
@@ -58,20 +78,16 @@ Error Suppressions::addRule(StringRef Line) {
     return createStringError("unknown type '" + Type + "'" +
                              suggest(Type, Types));
 
-  Rule &New = Rules.emplace_back(Rule{Type, Pattern.str(), std::nullopt, 0});
-  Expected<GlobPattern> Glob = GlobPattern::create(New.Text);
-  if (Glob)
-    New.Glob = std::move(*Glob);
-  else if (Error E = Glob.takeError(); Pattern.contains("[]"))
-    consumeError(std::move(E));
-  else
+  if (Type == "kind")
+    Text = Text.split('#').first;
+  Rule &New = Rules.emplace_back(Rule{Type, {}, 0});
+  if (Error E = patternsOf(Text).moveInto(New.Patterns))
     return E;
-
   if (Type == "kind" && none_of(Kinds, [&](StringRef Kind) {
-        return New.Glob && New.Glob->match(Kind);
+        return New.Patterns[0].matches(Kind);
       }))
-    return createStringError("no kind matches '" + Pattern + "'" +
-                             suggest(Pattern, Kinds));
+    return createStringError("no kind matches '" + Text + "'" +
+                             suggest(Text, Kinds));
   return Error::success();
 }
 
@@ -103,47 +119,30 @@ Expected<Suppressions> Suppressions::parse(StringRef Contents) {
   return Result;
 }
 
-static bool matchesText(const Suppressions::Rule &Rule, StringRef Text) {
-  return !Text.empty() &&
-         (Text == Rule.Text || (Rule.Glob && Rule.Glob->match(Text)));
-}
-
-/// Also tries what follows each \p Separator, so that a path needs no folders.
-static bool matchesTail(const Suppressions::Rule &Rule, StringRef Text,
-                        StringRef Separator) {
-  for (; !Text.empty(); Text = Text.split(Separator).second)
-    if (matchesText(Rule, Text))
-      return true;
-  return false;
-}
-
-static bool matchesFunction(const Suppressions::Rule &Rule,
-                            StringRef Function) {
-  // A template's name is demangled with its return type.
-  StringRef Name = Function.rsplit('(').first;
-  StringRef Template = Name.split('<').first;
-  return matchesText(Rule, Function) || matchesTail(Rule, Name, "::") ||
-         matchesTail(Rule, Template, " ") || matchesTail(Rule, Template, "::");
-}
-
-static bool matches(const Suppressions::Rule &Rule, const Report &R) {
-  if (Rule.Type == "kind")
-    return matchesText(Rule, nameOf(R.Kind));
-  auto Covers = [&](StringRef Type) {
-    return Rule.Type == Type || Rule.Type == nameOf(R.Kind);
+static bool matches(StringRef Type, const NamePattern &Pattern,
+                    const Report &R) {
+  if (Type == "kind")
+    return Pattern.matches(nameOf(R.Kind));
+  auto Covers = [&](StringRef What) {
+    return Type == What || Type == nameOf(R.Kind);
   };
   if (Covers("variable") &&
-      (matchesText(Rule, R.Variable) ||
-       matchesText(Rule, StringRef(R.Variable).split('[').first)))
+      (Pattern.matches(R.Variable) ||
+       Pattern.matches(StringRef(R.Variable).split('[').first)))
     return true;
   return any_of(R.Stack, [&](const StackFrame &Frame) {
-    return (Covers("function") && matchesFunction(Rule, Frame.Function)) ||
-           (Covers("file") && matchesTail(Rule, Frame.File, "/"));
+    return (Covers("function") && Pattern.matchesFunction(Frame.Function)) ||
+           (Covers("file") && (Pattern.matchesFile(Frame.File) ||
+                               Pattern.matchesFile(Frame.FullPath)));
   });
 }
 
 bool Suppressions::suppress(const Report &R) {
-  auto It = find_if(Rules, [&](const Rule &Each) { return matches(Each, R); });
+  auto It = find_if(Rules, [&](const Rule &Each) {
+    return any_of(Each.Patterns, [&](const NamePattern &Pattern) {
+      return matches(Each.Type, Pattern, R);
+    });
+  });
   if (It != Rules.end())
     ++It->NumUses;
   return It != Rules.end();
