@@ -17,6 +17,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
+if(OMPTARGET_ASAN_ASSERTIONS)
+  foreach(config RELEASE RELWITHDEBINFO MINSIZEREL)
+    string(REPLACE -DNDEBUG "" CMAKE_CXX_FLAGS_${config} "${CMAKE_CXX_FLAGS_${config}}")
+  endforeach()
+endif()
+
 add_library(project-settings INTERFACE)
 target_include_directories(project-settings SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(project-settings INTERFACE
@@ -24,3 +30,10 @@ target_compile_options(project-settings INTERFACE
   $<$<CXX_COMPILER_ID:Clang>:-Wthread-safety>
   $<$<BOOL:${OMPTARGET_ASAN_WERROR}>:-Werror>)
 target_link_libraries(project-settings INTERFACE Threads::Threads)
+
+# Parsing LLVM's headers takes longer than compiling most of our files. Name them
+# as they are included; -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON turns this off.
+function(precompile target)
+  list(TRANSFORM ARGN REPLACE ".+" "<\\0>")
+  target_precompile_headers(${target} PRIVATE ${ARGN})
+endfunction()

@@ -57,6 +57,9 @@ add_library(sanitizer STATIC
 target_include_directories(sanitizer PUBLIC . include)
 target_link_libraries(sanitizer
   PRIVATE project-settings ${CMAKE_DL_LIBS} PUBLIC device-abi LLVM)
+precompile(sanitizer llvm/ADT/StringExtras.h llvm/DebugInfo/Symbolize/Symbolize.h
+  llvm/Object/ELFObjectFile.h llvm/Support/FormatVariadic.h
+  condition_variable deque map mutex set thread)
 
 configure_file(include/omptarget-asan.h "${PRIVATE_LIB_DIR}/include/omptarget-asan.h" COPYONLY)
 install(FILES include/omptarget-asan.h DESTINATION ${PRIVATE_LIB_SUBDIR}/include)

@@ -12,6 +12,8 @@ add_library(simulator-settings INTERFACE)
 target_include_directories(simulator-settings INTERFACE .)
 target_include_directories(simulator-settings SYSTEM INTERFACE ${HSA_INCLUDE_DIR})
 target_link_libraries(simulator-settings INTERFACE project-settings LLVM)
+set(common_headers llvm/ADT/DenseMap.h llvm/ADT/StringExtras.h llvm/Support/Error.h
+  llvm/Support/FormatVariadic.h condition_variable deque functional map mutex thread)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
@@ -51,6 +53,9 @@ add_library(simulator-gpu STATIC
   memory/Pages.cpp
   memory/SvmRanges.cpp)
 target_link_libraries(simulator-gpu PUBLIC simulator-common)
+precompile(simulator-gpu ${common_headers})
+# LLVM's containers would check each index of each lane.
+target_compile_definitions(simulator-gpu PRIVATE $<$<NOT:$<CONFIG:Debug>>:NDEBUG>)
 # An instruction rounds where the GPU does, and nowhere else.
 target_compile_options(simulator-gpu PRIVATE
   -ffp-contract=off -fno-math-errno
@@ -70,6 +75,7 @@ add_library(simulator-hsa SHARED
   hsa/SystemApi.cpp
   hsa/TaskThread.cpp)
 target_link_libraries(simulator-hsa PRIVATE simulator-gpu)
+precompile(simulator-hsa ${common_headers})
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/hsa/Exports.map")
 target_link_options(simulator-hsa PRIVATE
   "LINKER:--version-script=${exports}" LINKER:-z,defs)

@@ -16,6 +16,8 @@ target_compile_definitions(driver PRIVATE
   STOCK_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"
   STOCK_LIBRARY_DIR="${LLVM_LIBRARY_DIR}")
 target_link_libraries(driver PRIVATE project-settings "${CLANG_LIBRARY}" LLVM)
+precompile(driver clang/Driver/Compilation.h clang/Driver/Driver.h clang/Driver/Options.h
+  clang/Driver/ToolChain.h llvm/IR/Module.h llvm/Support/CommandLine.h)
 set_target_properties(driver PROPERTIES
   OUTPUT_NAME clang RUNTIME_OUTPUT_DIRECTORY "${BIN_DIR}")
 add_dependencies(driver passes devicertl)

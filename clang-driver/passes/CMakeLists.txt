@@ -67,6 +67,11 @@ add_library(passes MODULE
 target_include_directories(passes PRIVATE .)
 target_compile_definitions(passes PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(passes PRIVATE project-settings device-abi LLVM)
+precompile(passes llvm/Analysis/LoopInfo.h llvm/Analysis/OptimizationRemarkEmitter.h
+  llvm/Analysis/ValueTracking.h llvm/IR/DebugInfo.h llvm/IR/IRBuilder.h
+  llvm/IR/InstIterator.h llvm/IR/Module.h llvm/IR/PassManager.h llvm/IR/PatternMatch.h
+  llvm/Support/CommandLine.h llvm/Transforms/Utils/BasicBlockUtils.h
+  llvm/Transforms/Utils/Cloning.h llvm/Transforms/Utils/ScalarEvolutionExpander.h)
 set_target_properties(passes PROPERTIES
   PREFIX "" CXX_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY "${PRIVATE_LIB_DIR}")

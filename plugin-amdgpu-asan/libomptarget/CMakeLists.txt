@@ -16,6 +16,9 @@ find_library(OPENMP_LIBRARY omp PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH REQU
 # dlopen searches the program's run path and not the library's.
 add_symlink(${PRIVATE_LIB_SUBDIR}/libomp.so "${OPENMP_LIBRARY}")
 
+# As Debian builds it.
+add_compile_definitions($<$<NOT:$<CONFIG:Debug>>:NDEBUG>)
+
 add_library(offload-headers INTERFACE)
 target_include_directories(offload-headers SYSTEM INTERFACE
   "${offload}/include" "${plugins}/common/include" "${plugins}/common/OMPT"
@@ -29,6 +32,7 @@ add_library(omptarget SHARED ConstructSeams.cpp Exports.cpp HsaSeams.cpp Library
   SharedVirtualMemory.cpp)
 target_include_directories(omptarget SYSTEM PRIVATE "${plugins}/amdgpu/dynamic_hsa")
 target_compile_definitions(omptarget PRIVATE TARGET_NAME=omptarget DEBUG_PREFIX="omptarget")
+precompile(omptarget PluginManager.h)
 
 # One part of upstream's library, under the name that its messages carry.
 function(add_offload_part name prefix folder)
@@ -51,10 +55,12 @@ add_offload_part(omptarget omptarget "${offload}/src" SOURCES
   DeviceImage.cpp LegacyAPI.cpp OffloadRTL.cpp PluginManager.cpp device.cpp
   interface.cpp omptarget.cpp OpenMP/API.cpp OpenMP/InteropAPI.cpp
   OpenMP/Mapping.cpp OpenMP/OMPT/Callback.cpp)
+precompile(offload-omptarget PluginManager.h)
 # Upstream's messages show this name in quotes, and its tests expect them.
 add_offload_part(PluginInterface PluginInterface "${plugins}/common" QUOTED SOURCES
   src/GlobalHandler.cpp src/JIT.cpp
   src/PluginInterface.cpp src/RPC.cpp src/Utils/ELF.cpp)
+precompile(offload-PluginInterface PluginInterface.h)
 target_compile_definitions(offload-PluginInterface PRIVATE
   LIBOMPTARGET_JIT_AMDGPU LIBOMPTARGET_JIT_NVPTX)
 add_offload_part(AMDGPU "TARGET AMDGPU RTL" "${plugins}/amdgpu"

@@ -25,7 +25,10 @@ from trials import Trial
 HERE = Path(__file__).resolve().parent
 ARCHITECTURES = ["gfx90a", "gfx1100", "gfx942"]
 LEVELS = ["2", "2", "3", "2", "1"]
-VARIANTS = {"on": [], "off": ["-Wl,--offload-opt=-omptarget-asan-optimize=0"]}
+VARIANTS: dict[str, list[str]] = {
+    "on": [],
+    "off": ["-Wl,--offload-opt=-omptarget-asan-optimize=0"],
+}
 MOST_BLURRED = 0.25
 ENVIRONMENT = {
     "LIBOMPTARGET_ASAN": f"halt_on_error=0:log_format=json:redzone={trials.REDZONE}",

@@ -17,8 +17,22 @@ def header(source, key, default):
     return found.group(1).split() if found else default
 
 
+class Cell(lit.Test.Test):
+    """A file's test for one architecture and level, named as `FILE.gfx90a-O2`."""
+
+    def __init__(self, whole, arch, level):
+        *folders, name = whole.path_in_suite
+        super().__init__(whole.suite, (*folders, f"{name}.{arch}{level}"), whole.config)
+        self.source = whole.getSourcePath()
+        compiler = "%clangxx" if name.endswith(".cpp") else "%clang"
+        self.settings = [("%compiler", compiler), ("%arch", arch), ("%level", level)]
+
+    def getSourcePath(self):
+        return self.source
+
+
 class MatrixTest(lit.formats.ShTest):
-    """A test that says %build, %offload or %arch runs once for each of its cells.
+    """A file that says %build, %offload or %arch is one test for each of its cells.
 
     `// ARCHS:` and `// LEVELS:` narrow the matrix, and so do lit's parameters
     `arch` and `level`. Unless `matrix=full`, each level runs on only one
@@ -43,18 +57,15 @@ class MatrixTest(lit.formats.ShTest):
         rotation = itertools.islice(itertools.cycle(archs), start % 6, None)
         return list(zip(rotation, levels))
 
-    def execute(self, test, lit_config):
-        path = Path(test.getSourcePath())
-        source = path.read_text(errors="replace")
-        if not re.search(r"%(build|arch|offload)", source):
-            return super().execute(test, lit_config)
+    def getTestsForPath(self, suite, path, lit_config, config):
+        for test in super().getTestsForPath(suite, path, lit_config, config):
+            source = Path(test.getSourcePath()).read_text(errors="replace")
+            if not re.search(r"%(build|arch|offload)", source):
+                yield test
+                continue
+            for arch, level in self.cells(test, source, lit_config.params):
+                yield Cell(test, arch, level)
 
-        compiler = "%clangxx" if path.suffix == ".cpp" else "%clang"
-        result = lit.Test.Result(lit.Test.UNSUPPORTED, "no cell was selected")
-        for arch, level in self.cells(test, source, lit_config.params):
-            cell = [("%compiler", compiler), ("%arch", arch), ("%level", level)]
-            result = lit.TestRunner.executeShTest(test, lit_config, False, cell)
-            if result.code != lit.Test.PASS:
-                result.output = f"With {arch} {level}:\n{result.output}"
-                break
-        return result
+    def execute(self, test, lit_config):
+        settings = test.settings if isinstance(test, Cell) else []
+        return lit.TestRunner.executeShTest(test, lit_config, False, settings)

@@ -19,8 +19,6 @@ target_link_libraries(simulator-test-settings INTERFACE
 target_compile_definitions(simulator-test-settings INTERFACE
   KERNELS_DIR="${CMAKE_CURRENT_BINARY_DIR}"
   LLVM_MC="${LLVM_TOOLS_BINARY_DIR}/llvm-mc")
-# Optimizing assertions takes longer than running them.
-target_compile_options(simulator-test-settings INTERFACE -O0)
 add_dependencies(simulator-test-settings simulator-test-kernels)
 
 add_unit_tests(SimulatorTests
