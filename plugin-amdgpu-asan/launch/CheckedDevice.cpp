@@ -20,7 +20,10 @@ Error CheckedDevice::createHeap(const Image &I, uint64_t Size,
   Size += I.uses(abi::ImageInfo::OnlyRuntimeAllocates)
               ? std::min(Size, RuntimeHeapMargin)
               : Size;
-  Size = alignTo(std::clamp<uint64_t>(Size, 1 << 20, abi::Heap::MaxSize), 4096);
+  constexpr uint64_t Pools = abi::Heap::PoolBytes;
+  Size = alignTo(
+      Pools + std::clamp<uint64_t>(Size, 1 << 20, abi::Heap::MaxSize - Pools),
+      4096);
   // A smaller one holds nothing that outlives its kernel, so it can be left.
   if (Size <= Heap.size())
     return Error::success();

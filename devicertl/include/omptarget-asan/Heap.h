@@ -8,7 +8,7 @@
 // the lanes of a wave share a program counter. None retries on one word either,
 // which would cost each of 100,000 threads a turn for every other.
 //
-//   | Heap | Page ... | FreePool ... | FreeList ... | chunk ... | not carved |
+//   | Heap | Page ... | FreePool ... | chunk | chunk | ... | not yet carved |
 //
 //   chunk:  | Chunk (the left redzone) | the object | the right redzone |
 //
@@ -74,7 +74,16 @@ struct Heap {
     uint32_t Reserved;
   };
 
+  /// First in, first out. Both ends are units, or 0.
+  struct FreeList {
+    /// Whoever takes it owns that end, and the list seems empty meanwhile.
+    Atomic<uint32_t> Head;
+    Atomic<uint32_t> Tail;
+  };
+
   struct FreePool {
+    static constexpr uint32_t NumLists = 1024;
+
     /// The chunks that are in its lists, and that no thread has claimed. A
     /// claim that fails takes it below that for a moment.
     Atomic<int32_t> Length;
@@ -82,14 +91,12 @@ struct Heap {
     Atomic<uint32_t> Pushes;
     Atomic<uint32_t> Pops;
     uint32_t Reserved;
+    FreeList Lists[NumLists];
+
+    FreeList &listFor(uint32_t Ticket) { return Lists[Ticket % NumLists]; }
   };
 
-  /// First in, first out. Both ends are units, or 0.
-  struct FreeList {
-    /// Whoever takes it owns that end, and the list seems empty meanwhile.
-    Atomic<uint32_t> Head;
-    Atomic<uint32_t> Tail;
-  };
+  static constexpr uint64_t PoolBytes = NumClasses * sizeof(FreePool);
 
   uint64_t Size;
   /// The bytes of freed chunks that each class holds back.
@@ -101,9 +108,7 @@ struct Heap {
   uint64_t OldFreeLists[2 * NumClasses];
 
   static uint64_t headerSize(uint64_t Size) {
-    uint64_t End = offsetOfLists(Size) +
-                   NumClasses * listsPerPool(Size) * sizeof(FreeList);
-    return (End + Unit - 1) & -Unit;
+    return (offsetOfPools(Size) + PoolBytes + Unit - 1) & -Unit;
   }
 
   /// Returns null if the heap is exhausted.
@@ -114,7 +119,7 @@ struct Heap {
     uint32_t At = 0;
     // The second round gives up the quarantine.
     for (uint64_t Round = 0; !At && Round < 2; ++Round) {
-      At = reuse(Class, Round ? 0 : Quarantine);
+      At = reuse(Class, Round ? 0 : Quarantine / Unit);
       if (!At)
         At = carve(Class.Units);
     }
@@ -184,21 +189,8 @@ private:
   static uint64_t offsetOfPools(uint64_t Size) {
     return sizeof(Heap) + (Size / (Unit * UnitsPerPage) + 1) * sizeof(Page);
   }
-  static uint64_t offsetOfLists(uint64_t Size) {
-    return offsetOfPools(Size) + NumClasses * sizeof(FreePool);
-  }
-  /// A power of two: one for each lane of a wave, and more in a larger heap.
-  static uint32_t listsPerPool(uint64_t Size) {
-    return Size >= 256 << 20 ? 2048 : 64;
-  }
   FreePool &poolOf(SizeClass Class) {
     return objectAt<FreePool>(address() + offsetOfPools(Size))[Class.Index];
-  }
-  FreeList &listOf(SizeClass Class, uint32_t Ticket) {
-    uint32_t Count = listsPerPool(Size);
-    return objectAt<FreeList>(
-        address() +
-        offsetOfLists(Size))[Class.Index * Count + (Ticket & (Count - 1))];
   }
 
   uint32_t carve(uint64_t Units) {
@@ -226,22 +218,23 @@ private:
 
   void recycle(SizeClass Class, uint32_t At) {
     FreePool &Pool = poolOf(Class);
-    push(listOf(Class, Pool.Pushes.fetchAdd(1)), At);
+    push(Pool.listFor(Pool.Pushes.fetchAdd(1)), At);
     Pool.Length.fetchAdd<__ATOMIC_RELEASE>(1);
   }
 
-  /// Takes an old chunk, if the class has more than \p HeldBack bytes of them.
+  /// Takes an old chunk, if the class has more than \p HeldBack units of them.
   uint32_t reuse(SizeClass Class, int64_t HeldBack) {
     FreePool &Pool = poolOf(Class);
-    int64_t Bytes = Class.Units * Unit;
-    if (Pool.Length.load() * Bytes <= HeldBack)
+    // Any chunk that could be carved fits, and this makes the products cheap.
+    int64_t Units = int32_t(Class.Units);
+    if (Pool.Length.load() * Units <= HeldBack)
       return 0;
-    if (Pool.Length.fetchAdd<__ATOMIC_ACQUIRE>(-1) * Bytes > HeldBack) {
+    if (Pool.Length.fetchAdd<__ATOMIC_ACQUIRE>(-1) * Units > HeldBack) {
       // The list is busy or its chunk is late, at times. Then the nearest ones
       // come first, in an order that keeps the lanes of a wave apart.
       uint32_t Ticket = Pool.Pops.fetchAdd(1);
-      for (uint32_t Probe = 0; Probe < listsPerPool(Size); ++Probe)
-        if (uint32_t At = pop(listOf(Class, Ticket ^ Probe)))
+      for (uint32_t Probe = 0; Probe < FreePool::NumLists; ++Probe)
+        if (uint32_t At = pop(Pool.listFor(Ticket ^ Probe)))
           return At;
     }
     Pool.Length.fetchAdd(1);

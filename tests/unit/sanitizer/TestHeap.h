@@ -14,8 +14,9 @@ namespace omptarget_asan {
 
 class TestHeap {
 public:
-  TestHeap(uint64_t Size, uint64_t Quarantine)
-      : Words(Size / sizeof(uint64_t)) {
+  TestHeap(uint64_t Size, uint64_t Quarantine) {
+    Size += abi::Heap::PoolBytes;
+    Words.resize(Size / sizeof(uint64_t));
     (*this)->Size = Size;
     (*this)->Quarantine = Quarantine;
     (*this)->Carved.store(abi::Heap::headerSize(Size));
