@@ -101,11 +101,12 @@ class HostBenchmark:
             times = [f"{time:.1f} µs" for time in (plain, few, many)]
             yield [name, *times, f"{many / few:.2f}×"]
 
+    def call_table(self) -> str:
+        """Every call that libomptarget makes, as an average. The maps move no data."""
+        return table(["Step", "Plain HSA calls", "Extra HSA calls"], self.call_rows())
+
     def tables(self, timed: bool) -> dict[str, str]:
         memory = ["Buffers", "Plain MiB", "Extra MiB", "Target for the extra MiB"]
-        calls = ["Step", "Plain HSA calls", "Extra HSA calls"]
         time = ["Step", "Plain, 10,000", "Ours, 10,000", "Ours, 100,000", "Growth"]
-        return {
-            "memory": table(memory, self.memory_rows()),
-            "calls": table(calls, self.call_rows()),
-        } | ({"time": table(time, self.time_rows())} if timed else {})
+        sections = {"memory": table(memory, self.memory_rows())}
+        return sections | ({"time": table(time, self.time_rows())} if timed else {})

@@ -56,7 +56,8 @@ def benchmark(options: argparse.Namespace, tools: Toolchain) -> list[str]:
         measure = device.measure_quickly if options.quick else device.measure
         archs = options.arch or device.ARCHITECTURES
         results = measure(tools, archs, options.kernel or list(device.KERNELS))
-        sections["kernels"] = tables.device_tables(results)
+        print(tables.device_tables(results))
+        sections["means"] = tables.means_table(results)
         if options.update:
             limits.write_ceilings(results)
             PAGE.with_suffix(".svg").write_text(chart.draw(results))
@@ -67,6 +68,7 @@ def benchmark(options: argparse.Namespace, tools: Toolchain) -> list[str]:
         missed += limits.oversized(sizes)
     if options.only != "device":
         host = HostBenchmark(tools)
+        print(host.call_table())
         sections |= host.tables(timed=not options.quick)
         missed += host.missed
 

@@ -1,5 +1,6 @@
 """Writes results as Markdown tables."""
 
+from functools import partial
 from typing import Callable, Iterable, Sequence
 
 from codeobject import CodeObject
@@ -19,29 +20,40 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 
 
+def checked_variants(kernels: dict[str, Variants]) -> list[str]:
+    return [name for name in next(iter(kernels.values())) if name != "plain"]
+
+
+def cells(checked: list[str], cost: Callable[[str, str], float]) -> list[str]:
+    """For each metric, the cost of each variant, with ours in bold."""
+    forms = {v: "**{:.2f}×**" if v == "ours" else "{:.2f}×" for v in checked}
+    return [
+        " / ".join(form.format(cost(metric, v)) for v, form in forms.items())
+        for metric in TITLES
+    ]
+
+
 def costs(kernels: dict[str, Variants]) -> str:
-    checked = [name for name in next(iter(kernels.values())) if name != "plain"]
-
-    def cells(cost: Callable[[str, str], float], form: str = "{}") -> list[str]:
-        return [
-            " / ".join(
-                (form if v == "ours" else "{}").format(f"{cost(metric, v):.2f}×")
-                for v in checked
-            )
-            for metric in TITLES
-        ]
-
+    checked = checked_variants(kernels)
     rows = [
         [kernel, f"{variants['plain'].instructions:,}"]
-        + cells(lambda metric, v: ratio(variants, metric, v))
+        + cells(checked, partial(ratio, variants))
         for kernel, variants in kernels.items()
     ]
-    means = cells(lambda metric, v: mean(kernels, metric, v), "**{}**")
-    rows.append(["**Geometric mean**", "", *means])
     return table([" / ".join(checked), "Plain instructions", *TITLES.values()], rows)
 
 
+def means_table(results: Results) -> str:
+    checked = checked_variants(next(iter(results.values())))
+    rows = [
+        [arch, *cells(checked, partial(mean, kernels))]
+        for arch, kernels in results.items()
+    ]
+    return table([" / ".join(checked), *TITLES.values()], rows)
+
+
 def stack_of(code: CodeObject) -> str:
+    """Private bytes for each lane; `+` marks a dynamic stack."""
     return f"{code.scratch_bytes}{'+' * code.has_dynamic_stack}"
 
 
