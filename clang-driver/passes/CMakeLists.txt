@@ -43,6 +43,7 @@ add_library(passes MODULE
   prepare/InlineCheckedCalls.cpp
   prepare/KeepLocations.cpp
   prepare/LocateAccesses.cpp
+  prepare/KeepHostFrames.cpp
   prepare/PrepareDeviceCode.cpp
   prepare/PrepareHostCode.cpp
   prepare/PrepareLink.cpp

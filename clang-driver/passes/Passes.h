@@ -42,6 +42,12 @@ struct HideFromStockPass : RequiredPass<HideFromStockPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
+/// Keeps the function that calls libomptarget in the host's stacks.
+struct KeepHostFramesPass : RequiredPass<KeepHostFramesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
+
 /// Ties host code to our libomptarget, and shows it free and poisoning calls.
 struct PrepareHostCodePass : RequiredPass<PrepareHostCodePass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);

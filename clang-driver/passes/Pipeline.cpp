@@ -175,12 +175,14 @@ static void addLinkEnd(PassBuilder &PB, ModulePassManager &Passes,
 /// The driver loads us into the compiler only for a checked compilation.
 static void extendCompilation(PassBuilder &PB) {
   // Before the optimizer dissolves variables and speculates loads.
-  PB.registerPipelineStartEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(ConditionalPasses(
-            isDeviceCode, PrepareDeviceCodePass(), KeepTrapsPass(),
-            forEachFunction(LocateVariantCallsPass())));
-      });
+  PB.registerPipelineStartEPCallback([](ModulePassManager &Passes,
+                                        OptimizationLevel) {
+    Passes.addPass(ConditionalPasses(
+        isDeviceCode, PrepareDeviceCodePass(), KeepTrapsPass(),
+        forEachFunction(LocateVariantCallsPass())));
+    Passes.addPass(
+        ConditionalPasses(isHostCode, forEachFunction(KeepHostFramesPass())));
+  });
   // Clang registers LLVM's ASan pass after this, so these precede it.
   PB.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {
