@@ -198,8 +198,10 @@ void JobEditor::loadPasses(JobEdit &Edit) {
 void JobEditor::prepareForLateChecks(JobEdit &Edit) {
   loadPasses(Edit);
   // Without line tables Clang gives libomptarget no names and no locations.
+  // Reports take types from the host's side, so the device's needs no more.
   if (!Edit.has("-debug-info-kind=") && !C.getArgs().hasArg(options::OPT_g0)) {
-    Edit.append("-debug-info-kind=line-tables-only");
+    Edit.append(isForAMDGPU(Edit.job()) ? "-debug-info-kind=line-tables-only"
+                                        : "-debug-info-kind=constructor");
     Edit.append("-dwarf-version=5");
   }
 }

@@ -9,7 +9,7 @@
 // CHECK: "-emit-obj"
 // CHECK-SAME: "-fsanitize=address"
 // CHECK-SAME: "-fpass-plugin={{[^"]*}}passes.so"
-// CHECK-SAME: "-debug-info-kind=line-tables-only"
+// CHECK-SAME: "-debug-info-kind=constructor"
 // CHECK: clang-linker-wrapper"
 // CHECK-SAME: "--offload-opt=-load-pass-plugin={{[^"]*}}passes.so"
 // CHECK-SAME: "-rpath"
@@ -17,6 +17,7 @@
 
 // The user's choice of debug information stands.
 // RUN: %jobs -fsanitize=address -g %s 2>&1 | not grep line-tables-only
+// RUN: %jobs -fsanitize=address -g1 %s 2>&1 | not grep kind=constructor
 // RUN: %jobs -fsanitize=address -g0 %s 2>&1 | not grep debug-info-kind
 
 // Only the host gets other sanitizers.
