@@ -45,15 +45,19 @@ add_library(sanitizer STATIC
   report/HostMemory.cpp
   report/JSONFormat.cpp
   report/Log.cpp
+  report/MappingConflicts.cpp
   report/Naming.cpp
   report/Objects.cpp
+  report/OtherMapping.cpp
   report/Overflows.cpp
-  report/PointerOrigin.cpp
   report/Report.cpp
   report/Reporter.cpp
   report/Suppressions.cpp
   report/Symbolizer.cpp
-  report/TextFormat.cpp)
+  report/TextFormat.cpp
+  report/pointers/BadPointer.cpp
+  report/pointers/PointerOrigin.cpp
+  report/pointers/StoredPointers.cpp)
 target_include_directories(sanitizer PUBLIC . include)
 target_link_libraries(sanitizer
   PRIVATE project-settings ${CMAKE_DL_LIBS} PUBLIC device-abi LLVM)

@@ -40,6 +40,7 @@ struct Construct {
     const void *Text = nullptr;
     Range Host = {};
     uint64_t HostBase = 0;
+    MapClause Clause;
   } Replaced;
   /// Those that a target region has gathered so far, without their values.
   llvm::SmallVector<KernelArgument> Arguments;

@@ -134,8 +134,10 @@ void seam::beginMapper(void *Name, int64_t Type, void *Base, void *Begin,
     return;
   if (Type & OMP_TGT_MAPTYPE_PTR_AND_OBJ)
     Base = *static_cast<void **>(Base);
-  Innermost->Replaced = {
-      Name, {addressOf(Begin), addressOf(Begin) + Size}, addressOf(Base)};
+  Innermost->Replaced = {Name,
+                         {addressOf(Begin), addressOf(Begin) + Size},
+                         addressOf(Base),
+                         {uint32_t(Type)}};
 }
 
 ListItem omptarget_asan::readListItem(const void *Text, bool IsEnclosing) {

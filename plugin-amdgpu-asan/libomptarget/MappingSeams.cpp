@@ -9,6 +9,7 @@
 #include "PluginManager.h"
 #include "Sanitizer.h"
 #include "Seams.h"
+#include "report/MappingConflicts.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -80,8 +81,14 @@ void seam::mapped(DeviceTy &Device, const HostDataToTargetTy &Entry,
   bool IsLinked =
       Pointer && StringRef(static_cast<const char *>(Pointer->HstPtrName))
                      .ends_with("_decl_tgt_ref_ptr");
-  StringRef MapType = Item.Clause.type();
-  if (Item.Clause.has(MapClause::Implicit))
+  // For an array, a mapper begins with an `alloc` that the user never wrote.
+  const Construct *Current = Construct::current();
+  MapClause Clause =
+      Current && Current->Replaced.Host.contains(Entry.HstPtrBegin)
+          ? Current->Replaced.Clause
+          : Item.Clause;
+  StringRef MapType = Clause.type();
+  if (Clause.has(MapClause::Implicit))
     MapType = intern((MapType + ", implicitly").str());
   std::pair<ListItem, uint64_t> Source = sourceOf(Entry);
   Sanitizer::get().claim(Entry.TgtAllocBegin, [&](Allocation &A) {

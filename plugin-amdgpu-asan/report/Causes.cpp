@@ -29,6 +29,27 @@ void cause::LimitExceeded::explain(Explanation &Out) const {
   }
 }
 
+void cause::Trap::explain(Explanation &Out) const {
+  switch (Reason) {
+  case abi::TrapCause::Builtin:
+    return Out.note("the kernel ran into __builtin_trap, or a trap that the "
+                    "compiler put there");
+  case abi::TrapCause::Abort:
+    return Out.note("the kernel called abort");
+  case abi::TrapCause::Unreachable:
+    Out.note("the kernel reached code that the compiler took for unreachable");
+    return Out.setHint("look for __builtin_unreachable, or for a C++ function "
+                       "that ends without returning its value.");
+  case abi::TrapCause::PureVirtualCall:
+    Out.note("the kernel called a pure virtual function");
+    return Out.setHint("an object has the functions of its base class while "
+                       "that is being constructed or destroyed.");
+  case abi::TrapCause::Runtime:
+    return Out.note("the OpenMP device runtime gave up, as it does on what it "
+                    "does not support, such as omp_set_lock");
+  }
+}
+
 void cause::UnusedHeap::explain(Explanation &Out) const {
   Out.note(addressOf(Out) + " is in an unused part of the device heap");
 }

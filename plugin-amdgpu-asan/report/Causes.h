@@ -7,6 +7,7 @@
 #ifndef OMPTARGET_ASAN_REPORT_CAUSES_H
 #define OMPTARGET_ASAN_REPORT_CAUSES_H
 
+#include "omptarget-asan/Queue.h"
 #include "report/Report.h"
 
 namespace omptarget_asan::cause {
@@ -14,6 +15,11 @@ namespace omptarget_asan::cause {
 /// A setting allows less memory than the kernel uses.
 struct LimitExceeded {
   enum { DynamicLDS, Heap, Stack } Which;
+  void explain(Explanation &Out) const;
+};
+
+struct Trap {
+  abi::TrapCause Reason;
   void explain(Explanation &Out) const;
 };
 

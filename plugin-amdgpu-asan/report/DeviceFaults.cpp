@@ -12,8 +12,8 @@
 #include "report/Naming.h"
 #include "report/Objects.h"
 #include "report/Overflows.h"
-#include "report/PointerOrigin.h"
 #include "report/Symbolizer.h"
+#include "report/pointers/PointerOrigin.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -62,6 +62,8 @@ static Access accessOf(const abi::Finding &F) {
     return {Access::Allocation, std::nullopt, F.Size};
   case Fault::StackOverflow:
     return {Access::StackGrowth, F.Address};
+  case Fault::Trap:
+    return {Access::Trap};
   default:
     if (F.Access.type() == abi::AccessInfo::Call)
       return {Access::Call, F.Address};
@@ -155,7 +157,8 @@ void Diagnosis::diagnoseUnknown() {
       Region && Index && Index <= Region->Arguments.size())
     Source = &Region->Arguments[Index - 1];
 
-  bool IsHostMemory = isHostReadable(F.Address);
+  bool IsHostMemory =
+      classifyHostAddress(F.Address) == HostAddressKind::Private;
   bool IsForeign = State.CanReadDevices && D.findReachableMemory(F.Address);
   if (!IsCall && !IsHostMemory && !IsForeign && !isNearNull(F.Address) &&
       !(Source && Source->Kind == KernelArgument::Unmapped)) {
@@ -172,9 +175,7 @@ void Diagnosis::diagnoseUnknown() {
     R.Why = cause::NotAFunction{IsHostMemory};
     return;
   }
-  findPointerOrigin(R, Source, Region, IsForeign, State);
-  if (std::optional<HostObject> Object = findHostObject(F.Address))
-    R.setObject(describe(*Object, State.Symbols));
+  findPointerOrigin(R, D, Source, Region, IsForeign, State);
 }
 
 std::optional<VariableInfo> Diagnosis::variable() const {
@@ -274,6 +275,7 @@ Report Diagnosis::run() {
     break;
   case Fault::Trap:
     R.Kind = BugKind::Trap;
+    R.Why = cause::Trap{abi::TrapCause(F.Address)};
     break;
   }
   return std::move(R);

@@ -144,6 +144,10 @@ std::string Explanation::action() const {
     return "CALL with the stack pointer at " + Address;
   case Access::Leak:
     return "LEAK" + Extent;
+  case Access::Map:
+    return "MAP" + Extent;
+  case Access::Trap:
+    return "TRAP";
   }
   llvm_unreachable("unknown kind of access");
 }
@@ -152,7 +156,8 @@ std::string Explanation::actor() const {
   if (const auto *Device = std::get_if<DeviceThread>(&R.Who))
     return formatv("team {0} thread {1}", Device->Team, Device->Thread);
   const auto &Host = std::get<HostThread>(R.Who);
-  return formatv(Host.Item.empty() ? "thread T{0}"
-                                   : "thread T{0}, which is copying '{1}'",
-                 Host.Thread, Host.Item);
+  if (Host.Item.empty())
+    return formatv("thread T{0}", Host.Thread);
+  return formatv("thread T{0}, which is {1} '{2}'", Host.Thread,
+                 R.What.Kind == Access::Map ? "mapping" : "copying", Host.Item);
 }

@@ -11,7 +11,7 @@
 #include "report/HostMemory.h"
 #include "report/Objects.h"
 #include "report/Overflows.h"
-#include "report/PointerOrigin.h"
+#include "report/pointers/PointerOrigin.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -69,7 +69,8 @@ omptarget_asan::diagnoseTransfer(const TransferEnd &End, bool AllowUnknown,
     if (AllowUnknown)
       return std::nullopt;
     Report R = transferReport(BugKind::UnmappedAccess, End);
-    R.Why = cause::WrongSide{isHostReadable(End.Address)};
+    R.Why = cause::WrongSide{classifyHostAddress(End.Address) ==
+                             HostAddressKind::Private};
     return R;
   }
 
@@ -97,22 +98,6 @@ Report omptarget_asan::diagnoseOversizedItem(Range Bytes, uint64_t Anchor,
   if (const Allocation *A = State.Map.find(Anchor))
     R.setObject(describe(*A, State));
   R.Why = cause::PartlyMapped{};
-  return R;
-}
-
-Report omptarget_asan::diagnoseMappingConflict(const MapItem &Item, Range Host,
-                                               const Device &D,
-                                               const ProgramState &State) {
-  Report R;
-  R.Kind = BugKind::MappingConflict;
-  R.What = {Item.Clause.has(MapClause::To) ? Access::Write : Access::Read,
-            Host.Begin, Host.size()};
-  for (const Mapping *M : State.Mappings.overlapping(Host, &D)) {
-    if (const Allocation *A = State.Map.find(M->OnDevice.Begin)) {
-      R.What.Address = M->deviceAddressOf(Host.Begin);
-      R.setObject(describe(*A, State));
-    }
-  }
   return R;
 }
 

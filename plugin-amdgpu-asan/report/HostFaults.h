@@ -19,7 +19,6 @@
 namespace omptarget_asan {
 
 struct Allocation;
-struct MapItem;
 
 /// One end of a copy.
 struct TransferEnd {
@@ -39,11 +38,6 @@ std::optional<Report> diagnoseTransfer(const TransferEnd &End,
 /// device.
 Report diagnoseOversizedItem(Range Bytes, uint64_t Anchor, bool IsWrite,
                              const ProgramState &State);
-
-/// For an item that libomptarget refuses, since \p Host extends or straddles a
-/// mapping on \p D, or is to be `present` and is not.
-Report diagnoseMappingConflict(const MapItem &Item, Range Host, const Device &D,
-                               const ProgramState &State);
 
 /// For omp_target_free and its like.
 std::optional<Report> diagnoseTargetFree(uint64_t Address, const Device &D,

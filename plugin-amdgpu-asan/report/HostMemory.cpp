@@ -5,8 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "HostMemory.h"
-#include <fcntl.h>
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -69,14 +71,27 @@ std::optional<uint64_t> omptarget_asan::findHostPoison(Range R) {
   return std::nullopt;
 }
 
-bool omptarget_asan::isHostReadable(uint64_t Address) {
-  // The kernel answers a bad address with an error instead of a signal. It is
-  // asked directly, since host ASan would check the argument of write().
-  int Pipe[2];
-  if (pipe2(Pipe, O_CLOEXEC))
-    return false;
-  bool IsReadable = syscall(SYS_write, Pipe[1], Address, 1) == 1;
-  close(Pipe[0]);
-  close(Pipe[1]);
-  return IsReadable;
+HostAddressKind omptarget_asan::classifyHostAddress(uint64_t Address) {
+  auto Maps = MemoryBuffer::getFileAsStream("/proc/self/maps");
+  for (StringRef Line : split(Maps ? (*Maps)->getBuffer() : "", '\n')) {
+    // Such as "7f00-7f10 rw-p ...".
+    Range Addresses;
+    if (Line.consumeInteger(16, Addresses.Begin) || !Line.consume_front("-") ||
+        Line.consumeInteger(16, Addresses.End) || !Addresses.contains(Address))
+      continue;
+    if (!Line.starts_with(" r"))
+      break;
+    return Line.substr(4).starts_with("p") ? HostAddressKind::Private
+                                           : HostAddressKind::Shared;
+  }
+  return HostAddressKind::Unreadable;
+}
+
+bool omptarget_asan::readHostMemory(uint64_t Address,
+                                    MutableArrayRef<char> Bytes) {
+  iovec To = {Bytes.data(), Bytes.size()};
+  iovec From = {reinterpret_cast<void *>(Address), Bytes.size()};
+  // The kernel is asked directly, since host ASan would check the addresses.
+  return syscall(SYS_process_vm_readv, getpid(), &To, 1, &From, 1, 0) ==
+         long(Bytes.size());
 }

@@ -33,7 +33,17 @@ std::optional<HostObject> findHostObject(uint64_t Address);
 /// The first address in \p R that the program may not use.
 std::optional<uint64_t> findHostPoison(Range R);
 
-bool isHostReadable(uint64_t Address);
+enum class HostAddressKind {
+  Unreadable,
+  /// Device memory behind a large BAR looks like any memory that is shared with
+  /// other processes, so this is not known to be the host's.
+  Shared,
+  Private,
+};
+HostAddressKind classifyHostAddress(uint64_t Address);
+
+/// Returns false, instead of faulting, if the memory has gone.
+bool readHostMemory(uint64_t Address, llvm::MutableArrayRef<char> Bytes);
 
 } // namespace omptarget_asan
 

@@ -80,6 +80,7 @@ void omptarget_asan::printJSON(raw_ostream &OS, const Report &R) {
     printNumbers(J, R);
     J.attribute("count", R.Count);
     J.attribute("variable", text(R.Variable));
+    J.attribute("pointer", text(R.Pointer));
     J.attribute("hint", text(Words.hint()));
     printStack(J, R.Stack);
     J.attributeArray("notes", [&] {

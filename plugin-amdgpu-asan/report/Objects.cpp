@@ -6,7 +6,7 @@
 
 #include "Objects.h"
 #include "mapping/MappingTable.h"
-#include "memory/Allocation.h"
+#include "memory/AllocationMap.h"
 #include "program/Image.h"
 #include "report/HostMemory.h"
 #include "report/Naming.h"
@@ -72,6 +72,10 @@ MemoryObject omptarget_asan::describe(const Allocation &A,
   if (!M || M->Origin != Mapping::Source::Clause ||
       (IsWellNamed && !A.Name.empty()))
     return Result;
+  // If only pointer members are mapped, Clang makes their struct `alloc`.
+  if (A.Source.IsEnclosing && M->Item.Clause.type() == "alloc" &&
+      !M->Attachments.empty())
+    Result.MapType = M->Attachments.begin()->second.Item.Clause.type();
   std::optional<TypedObject> Object = typeOf(A, State);
   if (!Object)
     return Result;
@@ -89,6 +93,22 @@ MemoryObject omptarget_asan::describe(const Allocation &A,
                               : Object->itemAt(A.Object)};
   Result.Contents = join(Names, ", ");
   return Result;
+}
+
+MemoryObject omptarget_asan::describe(const Mapping &M,
+                                      const ProgramState &State) {
+  if (const Allocation *A = State.Map.find(M.OnDevice.Begin);
+      A && !A->MapType.empty() &&
+      State.Mappings.findByDevice(M.OnDevice.Begin) == &M)
+    return describe(*A, State);
+  bool HasClause = M.Item.Kind != DirectiveKind::Routine;
+  return {MemoryObject::DeviceCopy,
+          M.OnDevice,
+          M.Item.Name,
+          {},
+          HasClause ? M.Item.Clause.type() : "",
+          describe(M.Created, State.Symbols),
+          describe(M.Removed, State.Symbols)};
 }
 
 MemoryObject omptarget_asan::describe(const HostObject &Object,

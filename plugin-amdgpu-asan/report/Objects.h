@@ -14,6 +14,7 @@ namespace omptarget_asan {
 
 struct Allocation;
 struct HostObject;
+struct Mapping;
 struct VariableInfo;
 
 /// None if \p E was not recorded.
@@ -22,6 +23,8 @@ std::optional<PastEvent> describe(const Event &E, Symbolizer &Symbols);
 MemoryObject describe(const Allocation &A, Symbolizer &Symbols);
 /// The same, with what types tell of its contents.
 MemoryObject describe(const Allocation &A, const ProgramState &State);
+/// The device copy of \p M, which may have been removed.
+MemoryObject describe(const Mapping &M, const ProgramState &State);
 MemoryObject describe(const HostObject &Object, Symbolizer &Symbols);
 MemoryObject describe(const VariableInfo &Variable, abi::Range Addresses);
 

@@ -44,7 +44,17 @@ inline abi::Range hullOf(abi::Range A, abi::Range B) {
 
 /// What the program did.
 struct Access {
-  enum Type { Read, Write, Call, Free, Allocation, StackGrowth, Leak };
+  enum Type {
+    Read,
+    Write,
+    Call,
+    Free,
+    Allocation,
+    StackGrowth,
+    Leak,
+    Map,
+    Trap
+  };
   enum Side { NoCopy, HostSide, DeviceSide };
 
   Type Kind = Read;
@@ -144,6 +154,8 @@ struct Report {
 
   /// The variable that suppressions match, as the source has it, if known.
   std::string Variable;
+  /// For a bad pointer inside that variable: its own name, if known.
+  std::string Pointer;
   std::optional<MemoryObject> Object;
   Cause Why;
 

@@ -37,7 +37,7 @@ int main(int Argc, char **Argv) {
 #pragma omp target map(Sum)
   Sum = M.Density[M.Count - 1];
   // MEMBER: ERROR: AddressSanitizer: unmapped-access
-  // MEMBER: the pointer at byte 8 of the device copy of 'M'
+  // MEMBER: it probably comes from 'M.Density', which holds the host's address
   // MEMBER-NEXT: mapped (to) at {{.*}}.c:[[#@LINE-6]]:1
   // MEMBER: SUMMARY: AddressSanitizer: unmapped-access {{.*}}.c:[[#@LINE-4]]:
   EXPECT_EQ(Sum, 63);

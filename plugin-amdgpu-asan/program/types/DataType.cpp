@@ -45,6 +45,17 @@ DataType::Category DataType::category() const {
 
 std::string DataType::name() const { return qualifiedNameOf(Entry); }
 
+bool DataType::isSameAs(const DataType &Other) const {
+  if (category() == Array || category() == Pointer)
+    return category() == Other.category() && size() == Other.size() &&
+           element().isSameAs(Other.element());
+  // A unit has each type once. Names would not tell its lambdas apart.
+  if (!Entry || !Other.Entry ||
+      Entry.getDwarfUnit() == Other.Entry.getDwarfUnit())
+    return Entry == Other.Entry;
+  return name() == Other.name();
+}
+
 bool DataType::isClosure() const { return isClosureType(Entry); }
 
 DWARFDie DataType::definition() const {

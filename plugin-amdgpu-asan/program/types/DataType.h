@@ -47,6 +47,7 @@ public:
   /// With those of base classes and of anonymous members.
   std::vector<Member> members() const;
 
+  bool isSameAs(const DataType &Other) const;
   bool isClosure() const;
   bool mayHoldPointers() const;
 

@@ -154,7 +154,7 @@ static std::optional<TypedObject> findUnanimous(const AccessPath &Path,
     std::optional<Match> M = follow(Path, Item, Variable, Module);
     if (!M || !M->HasLine)
       continue;
-    if (Found && Found->Type.name() != M->Object.Type.name())
+    if (Found && !Found->Type.isSameAs(M->Object.Type))
       return std::nullopt;
     Found = M->Object;
   }

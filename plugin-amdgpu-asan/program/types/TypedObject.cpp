@@ -68,6 +68,12 @@ bool TypedObject::isPointer() const {
                         Type.category() == DataType::Reference);
 }
 
+bool TypedObject::mayHold(Range Bytes) const {
+  std::optional<uint64_t> Size = IsPointee ? std::nullopt : Type.size();
+  return !Size ||
+         Range{Address, Address + *Size}.contains(Bytes.Begin, Bytes.size());
+}
+
 bool TypedObject::mayHoldPointers() const {
   return (IsPointee ? Type.element() : Type).mayHoldPointers();
 }

@@ -57,6 +57,8 @@ struct TypedObject {
   /// Whether it is itself a pointer or a reference.
   bool isPointer() const;
   bool mayHoldPointers() const;
+  /// False if its type says that \p Bytes reach beyond it.
+  bool mayHold(abi::Range Bytes) const;
 
 private:
   bool isSequence() const;
