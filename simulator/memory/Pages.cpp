@@ -76,8 +76,9 @@ Expected<Pages> Pages::allocateWithAlias(uint64_t Size, uint64_t Alias) {
 }
 
 void Pages::removeAlias(uint64_t Size, uint64_t Alias) {
-  ::mmap(reinterpret_cast<void *>(Alias), Size, PROT_NONE,
-         Reservation | MAP_FIXED, -1, 0);
+  if (::mmap(reinterpret_cast<void *>(Alias), Size, PROT_NONE,
+             Reservation | MAP_FIXED, -1, 0) == MAP_FAILED)
+    report_fatal_error(mappingError(Size));
 }
 
 void Pages::expectWrite(char *Start, uint64_t Bytes) const {
