@@ -2,7 +2,11 @@
 
 add_library(sanitizer STATIC
   Device.cpp
+  FatalSignals.cpp
+  ProcessHooks.cpp
   Sanitizer.cpp
+  Watchdog.cpp
+  faults/Backlog.cpp
   faults/FaultCollector.cpp
   faults/LaunchLog.cpp
   launch/ArgumentBounds.cpp
@@ -37,7 +41,6 @@ add_library(sanitizer STATIC
   program/types/TypedObject.cpp
   queue/FaultQueue.cpp
   queue/RingReader.cpp
-  queue/Watchdog.cpp
   report/Causes.cpp
   report/DeviceFaults.cpp
   report/Explanation.cpp

@@ -15,6 +15,7 @@
 #define THREAD_SAFETY(Annotation)
 #endif
 #define GUARDED_BY(M) THREAD_SAFETY(guarded_by(M))
+#define UNCHECKED_LOCKING THREAD_SAFETY(no_thread_safety_analysis)
 #define REQUIRES(M) THREAD_SAFETY(requires_capability(M))
 
 namespace omptarget_asan {

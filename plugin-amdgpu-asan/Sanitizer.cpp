@@ -5,11 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Sanitizer.h"
+#include "ProcessHooks.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
 
 Sanitizer::Sanitizer(const Options &Opts) : Opts(Opts) {
+  hookProcess(Faults);
   if (Opts.Enable == Options::Switch::On)
     enable();
 }
@@ -27,8 +29,10 @@ Sanitizer &Sanitizer::get() {
 
 void Sanitizer::enable() {
   MappingModel::Access Known = Model.lock();
-  if (isRecording() && !Enabled.exchange(true))
-    Known->Memory.enable(Opts.Redzone, uint64_t(Opts.QuarantineSizeMB) << 20);
+  if (!isRecording() || Enabled.exchange(true))
+    return;
+  hookHostSanitizer();
+  Known->Memory.enable(Opts.Redzone, uint64_t(Opts.QuarantineSizeMB) << 20);
 }
 
 void Sanitizer::noticeImage(StringRef Bytes) {

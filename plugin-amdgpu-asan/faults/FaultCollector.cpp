@@ -5,9 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "FaultCollector.h"
+#include "FatalSignals.h"
 #include "program/Image.h"
 #include "report/DeviceFaults.h"
 #include "report/HostFaults.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -51,6 +53,8 @@ void FaultCollector::detach(Device &D, bool FindsLeaks) {
   Lock Guard(M);
   drain(0s, Urgency::Normal);
   settleCounts(stateOf(D));
+  if (const FaultQueue *Queue = stateOf(D).Queue.get())
+    Unreported.forget(Queue->ring());
   if (FindsLeaks)
     reportLeaks(D);
   for (const Image *I : stateOf(D).Images)
@@ -71,12 +75,22 @@ void FaultCollector::addImage(Device &D, const Image &I) {
 
 void FaultCollector::watch(Device &D, std::unique_ptr<FaultQueue> Queue) {
   Lock Guard(M);
+  Unreported.watch(Queue->ring());
   stateOf(D).Queue = std::move(Queue);
-  if (!Poller)
-    Poller = std::make_unique<Watchdog>(PollInterval, [this] {
-      Lock Guard(M);
-      drain(PatienceWithKernels, Urgency::Normal);
-    });
+  if (Poller)
+    return;
+  Poller = std::make_unique<Watchdog>(PollInterval, [this] { poll(); });
+  static FaultCollector *Instance;
+  Instance = this;
+  catchFatalSignals([] { Instance->awaitReports(); });
+}
+
+void FaultCollector::poll() {
+  Lock Guard(M);
+  // A record may wait only as long as we would hear of the process's end.
+  bool CanWait = Unreported.isEmpty() ||
+                 (!Unreported.isAwaited() && catchesFatalSignals());
+  drain(CanWait ? PatienceWithKernels : 0s, Urgency::Normal);
 }
 
 uint32_t FaultCollector::beginLaunch(Device &D, TargetRegion Region,
@@ -166,17 +180,33 @@ std::vector<uint32_t> FaultCollector::takeSitesToRearm(Device &D) {
 
 void FaultCollector::drain(FaultQueue::Clock::duration Patience,
                            Urgency Haste) {
+  // A handler on this thread would wait for the report that it has interrupted.
+  std::optional<DeferredSignals> Deferred;
+  auto Hold = [&] {
+    if (!Deferred)
+      Deferred.emplace();
+    Unreported.setHoldsRecords(true);
+  };
+  if (!Unreported.isEmpty())
+    Hold();
+
+  bool HoldsRecords = false;
   for (DeviceState &State : Devices) {
     if (!State.Queue)
       continue;
     std::vector<abi::Record> Faults = State.Queue->take(
         Patience,
         State.Launches.isIdle() ? Producers::AreDone : Producers::MayBeActive);
+    HoldsRecords |= State.Queue->holdsRecords();
+    if (Faults.empty())
+      continue;
+    Hold();
     for (const abi::Record &Fault : Faults)
       reportOnDevice(State, Fault, Haste);
-    if (!Faults.empty() && Haste == Urgency::Normal)
+    if (Haste == Urgency::Normal)
       Reports.lost(State.Queue->takeNumLost(), State.D.number());
   }
+  Unreported.setHoldsRecords(HoldsRecords);
 }
 
 void FaultCollector::collect() {
@@ -206,4 +236,31 @@ void FaultCollector::atExit() {
     Stats.ShadowBytes = Known->Map.shadow().bytes().size();
   }
   Reports.atExit(Stats);
+}
+
+void FaultCollector::awaitReports() {
+  Unreported.await([this]() UNCHECKED_LOCKING { return Reports.isEnding(); });
+}
+
+void FaultCollector::beforeImmediateExit() {
+  awaitReports();
+  Reports.endIfFailed();
+}
+
+void FaultCollector::beforeFork() {
+  M.lock();
+  Model.beforeFork();
+}
+
+void FaultCollector::afterFork(bool IsChild) {
+  // A child inherits neither our thread nor the memory that devices share.
+  if (IsChild) {
+    BuryPointer(std::move(Poller));
+    Unreported.abandon();
+    for (DeviceState &State : Devices)
+      State.Queue.reset();
+    Reports.forgetReports();
+  }
+  Model.afterFork();
+  M.unlock();
 }

@@ -8,10 +8,11 @@
 #define OMPTARGET_ASAN_FAULTS_FAULTCOLLECTOR_H
 
 #include "Mutex.h"
+#include "Watchdog.h"
+#include "faults/Backlog.h"
 #include "faults/LaunchLog.h"
 #include "mapping/MappingModel.h"
 #include "queue/FaultQueue.h"
-#include "queue/Watchdog.h"
 #include "report/ProgramState.h"
 #include "report/Reporter.h"
 #include "report/Symbolizer.h"
@@ -67,6 +68,18 @@ public:
   /// Gives a program that had a report its exit status.
   void atExit();
 
+  // A signal handler may call these two.
+
+  /// Waits until what kernels have found so far is reported.
+  void awaitReports() UNCHECKED_LOCKING;
+  /// Then ends a program that had a report.
+  void beforeImmediateExit() UNCHECKED_LOCKING;
+
+  /// Holds this lock and the model's across fork(), so that the child gets them
+  /// free.
+  void beforeFork() UNCHECKED_LOCKING;
+  void afterFork(bool IsChild) UNCHECKED_LOCKING;
+
 private:
   /// A site of the device, whose count goes on rising after its report.
   struct Tally {
@@ -98,10 +111,12 @@ private:
   void settleCounts(DeviceState &State) REQUIRES(M);
   void reportOnDevice(DeviceState &State, const abi::Record &Fault,
                       Urgency Haste) REQUIRES(M);
+  void poll();
   void drain(FaultQueue::Clock::duration Patience, Urgency Haste) REQUIRES(M);
 
   MappingModel &Model;
   const bool HasSuppressions;
+  Backlog Unreported;
   Mutex M;
   Symbolizer Symbols GUARDED_BY(M);
   Reporter Reports GUARDED_BY(M);

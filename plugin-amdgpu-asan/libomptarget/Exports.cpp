@@ -7,8 +7,11 @@
 // First, since LLVM's headers define the poisoning functions away.
 #include "omptarget-asan.h"
 
+#include "ProcessHooks.h"
 #include "Sanitizer.h"
 #include "Seams.h"
+#include <cstdlib>
+#include <unistd.h>
 
 using namespace omptarget_asan;
 
@@ -42,6 +45,12 @@ int ompx_asan_unregister_memory(const void *Pointer) {
              ? 0
              : -1;
 }
+
+// These stand in for libc's, which would lose a report and its exit status.
+// They have no symbol version, so that they satisfy a reference to any.
+
+void _exit(int Status) { exitImmediately(Status); }
+void _Exit(int Status) noexcept { exitImmediately(Status); }
 
 } // extern "C"
 

@@ -82,6 +82,8 @@ void deviceHasDied();
 
 // In the list of libraries; see LibrarySeams.cpp.
 
+/// A forked child must leave the devices to its parent.
+bool mayUnload();
 void unloading(const __tgt_bin_desc &Library);
 /// The caller holds the lock of the translation tables.
 bool hasOwnImage(const TranslationTable &Library, int32_t Device);

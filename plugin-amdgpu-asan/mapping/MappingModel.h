@@ -60,6 +60,15 @@ public:
   void annotate(uint64_t Address, llvm::function_ref<void(Allocation &)> Edit);
   llvm::Error detach(Device &D);
 
+  void beforeFork() {
+    M.lock();
+    Locked.beforeFork();
+  }
+  void afterFork() {
+    Locked.afterFork();
+    M.unlock();
+  }
+
   // These need no lock.
 
   /// If not, allocate() has never given out \p Address.

@@ -23,6 +23,9 @@ public:
   /// Brings \p Map up to date.
   void publish(AllocationMap &Map);
 
+  void beforeFork() UNCHECKED_LOCKING { M.lock(); }
+  void afterFork() UNCHECKED_LOCKING { M.unlock(); }
+
 private:
   Mutex M;
   /// By host address.

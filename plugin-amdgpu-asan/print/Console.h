@@ -14,8 +14,8 @@
 
 #include "Device.h"
 #include "Mutex.h"
+#include "Watchdog.h"
 #include "print/MessageReader.h"
-#include "queue/Watchdog.h"
 #include <atomic>
 #include <list>
 
@@ -34,6 +34,8 @@ public:
   void flush();
   /// The same, when the process may be dying and devices may not answer.
   void flushUrgently();
+  /// A forked child does not have the buffers, and must not take the lock.
+  void abandon() { IsInUse = false; }
 
 private:
   struct Buffer {

@@ -10,6 +10,7 @@
 #include <atomic>
 #include <execinfo.h>
 #include <mutex>
+#include <pthread.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -22,7 +23,11 @@ StringRef omptarget_asan::intern(StringRef Text) {
     UniqueStringSaver Strings{Memory};
   };
   // Never destroyed, since reports are also made while the program exits.
-  static Depot *D = new Depot;
+  static Depot *D = [] {
+    auto Unlock = [] { D->Mutex.unlock(); };
+    pthread_atfork([] { D->Mutex.lock(); }, Unlock, Unlock);
+    return new Depot;
+  }();
   std::lock_guard Guard(D->Mutex);
   return D->Strings.save(Text);
 }

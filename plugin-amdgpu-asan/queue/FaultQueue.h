@@ -29,6 +29,10 @@ public:
   /// The device address of its abi::Queue.
   uint64_t address() const { return Address; }
 
+  const abi::Ring &ring() const { return Reader.ring(); }
+  /// Whether take() has held records back.
+  bool holdsRecords() const { return !Pending.empty(); }
+
   /// One record for each new site that has waited for a better one for at
   /// least \p Patience, in the order in which the sites first faulted.
   std::vector<abi::Record> take(Clock::duration Patience,

@@ -26,6 +26,7 @@ public:
   /// The records published since the last call, oldest first.
   std::vector<abi::Record> drain(Producers Kernels = Producers::MayBeActive);
 
+  const abi::Ring &ring() const { return R; }
   bool hasRead() const { return HasRead; }
   /// How many records made no sense.
   uint64_t numCorrupt() const { return NumCorrupt; }

@@ -9,6 +9,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include <cstdio>
+#include <thread>
 #include <unistd.h>
 
 using namespace llvm;
@@ -29,39 +30,44 @@ static std::string mpiRank() {
   return "0";
 }
 
-Log::Log(StringRef Pattern) {
-  if (Pattern.empty() || Pattern == "stderr" || Pattern == "stdout") {
+Log::Log(StringRef Pattern) : Pattern(Pattern) {
+  if (Pattern.empty() || Pattern == "stderr" || Pattern == "stdout")
     Descriptor = Pattern == "stdout" ? STDOUT_FILENO : STDERR_FILENO;
-    return;
-  }
+  // The program may change its folder later.
+  else if (SmallString<128> Current; !sys::fs::current_path(Current))
+    Folder = Current.str();
+}
+
+std::string Log::path() const {
   SmallString<128> Expanded;
-  while (!Pattern.empty()) {
-    if (Pattern.consume_front("%p")) {
+  StringRef Rest = Pattern;
+  while (!Rest.empty()) {
+    if (Rest.consume_front("%p")) {
       Expanded += std::to_string(getpid());
-    } else if (Pattern.consume_front("%h")) {
+    } else if (Rest.consume_front("%h")) {
       Expanded += hostName();
-    } else if (Pattern.consume_front("%r")) {
+    } else if (Rest.consume_front("%r")) {
       Expanded += mpiRank();
     } else {
-      Expanded += Pattern.front();
-      Pattern = Pattern.drop_front(Pattern.starts_with("%%") ? 2 : 1);
+      Expanded += Rest.front();
+      Rest = Rest.drop_front(Rest.starts_with("%%") ? 2 : 1);
     }
   }
-  // The program may change its folder later.
-  (void)sys::fs::make_absolute(Expanded);
-  Path = Expanded.str();
+  sys::fs::make_absolute(Folder, Expanded);
+  return Expanded.str().str();
 }
 
 Error Log::describe(std::error_code Code) const {
   if (!Code)
     return Error::success();
-  return createStringError("cannot write to log_path '" + Path +
+  return createStringError("cannot write to log_path '" + path() +
                            "': " + Code.message());
 }
 
 Error Log::probe() const {
   if (Descriptor)
     return Error::success();
+  std::string Path = path();
   if (sys::fs::is_directory(Path))
     return describe(std::make_error_code(std::errc::is_a_directory));
   return describe(sys::fs::access(
@@ -69,13 +75,25 @@ Error Log::probe() const {
       sys::fs::AccessMode::Write));
 }
 
+/// The thread that holds the stream may be waiting for us in a signal handler.
+static void flushUnlessHeld(std::FILE *Stream) {
+  for (int Attempt = 0; Attempt < 100; ++Attempt) {
+    if (ftrylockfile(Stream) == 0) {
+      std::fflush(Stream);
+      funlockfile(Stream);
+      return;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
 Error Log::write(StringRef Text) const {
   // What the program printed before the bug comes first, and is not lost.
-  std::fflush(stdout);
+  flushUnlessHeld(stdout);
   int File = Descriptor.value_or(-1);
   if (!Descriptor)
     if (std::error_code Code = sys::fs::openFileForWrite(
-            Path, File, sys::fs::CD_OpenAlways, sys::fs::OF_Append))
+            path(), File, sys::fs::CD_OpenAlways, sys::fs::OF_Append))
       return describe(Code);
 
   raw_fd_ostream OS(File, /*shouldClose=*/!Descriptor, /*unbuffered=*/true);

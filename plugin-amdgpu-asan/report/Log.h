@@ -29,7 +29,11 @@ public:
 private:
   llvm::Error describe(std::error_code Code) const;
 
-  std::string Path;
+  std::string path() const;
+
+  /// A relative pattern starts from Folder. It is expanded late, since a
+  /// forked child has its own %p.
+  std::string Folder, Pattern;
   /// If the path names a standard stream.
   std::optional<int> Descriptor;
 };

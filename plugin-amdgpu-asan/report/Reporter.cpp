@@ -10,6 +10,7 @@
 #include "report/TextFormat.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cstdio>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -170,14 +171,31 @@ void Reporter::atExit(const Statistics &Stats) {
   }
 }
 
-void Reporter::die() const {
+void Reporter::forgetReports() {
+  Sites.clear();
+  HasFailed = false;
+  NumPrinted = NumBeyondLimit = NumLost = 0;
+}
+
+void Reporter::endIfFailed() {
+  if (HasFailed)
+    die();
+}
+
+void Reporter::exitAtOnce(int Status) {
+  for (;;)
+    syscall(SYS_exit_group, Status);
+}
+
+void Reporter::die() {
+  IsEnding = true;
   if (Opts.AbortOnError)
     std::abort();
   // Exit handlers would wait for the kernel, which may never end.
-  _exit(Opts.ExitCode);
+  exitAtOnce(Opts.ExitCode);
 }
 
 void Reporter::fail(Error E) {
   printMessage("ERROR", toString(std::move(E)));
-  _exit(1);
+  exitAtOnce(1);
 }

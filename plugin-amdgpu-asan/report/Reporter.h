@@ -12,6 +12,7 @@
 #include "report/Suppressions.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
+#include <atomic>
 
 namespace omptarget_asan {
 
@@ -50,6 +51,17 @@ public:
   /// Prints the totals, and gives a program that had a report its exit status.
   void atExit(const Statistics &Stats);
 
+  /// A forked child answers only for its own reports.
+  void forgetReports();
+
+  // A signal handler may call these three.
+
+  /// Ends the program as the options say, if it has had a report.
+  void endIfFailed();
+  bool isEnding() const { return IsEnding; }
+  /// As libc's _exit, which we stand in for.
+  [[noreturn]] static void exitAtOnce(int Status);
+
   /// For when the sanitizer itself cannot go on.
   [[noreturn]] static void fail(llvm::Error E);
 
@@ -57,14 +69,15 @@ private:
   void print(const Report &R);
   void abandonLog(llvm::Error E);
   void printStatistics(const Statistics &Stats) const;
-  [[noreturn]] void die() const;
+  [[noreturn]] void die();
 
   const Options &Opts;
   Log Output;
   Suppressions Rules;
   llvm::StringMap<Site> Sites;
   llvm::StringSet<> Warnings;
-  bool HasFailed = false;
+  std::atomic<bool> HasFailed = false;
+  std::atomic<bool> IsEnding = false;
   uint64_t NumPrinted = 0;
   uint64_t NumBeyondLimit = 0;
   uint64_t NumLost = 0;

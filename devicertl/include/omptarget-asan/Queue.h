@@ -122,6 +122,12 @@ struct Ring {
   Atomic<uint32_t, Scope::System> Sequences[Capacity];
   /// Every ticket below this has been read. Only the host writes it.
   Atomic<uint32_t, Scope::System> Consumed;
+
+  /// Whether the oldest slot that is not consumed has been published.
+  bool hasUnread() const {
+    uint32_t Ticket = Consumed.load<__ATOMIC_ACQUIRE>();
+    return Sequences[Ticket % Capacity].load() == Ticket + 1;
+  }
 };
 static_assert((Ring::Capacity & (Ring::Capacity - 1)) == 0,
               "a ticket must keep its slot when it wraps around");

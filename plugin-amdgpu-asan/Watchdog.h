@@ -4,13 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef OMPTARGET_ASAN_QUEUE_WATCHDOG_H
-#define OMPTARGET_ASAN_QUEUE_WATCHDOG_H
+#ifndef OMPTARGET_ASAN_PLUGIN_WATCHDOG_H
+#define OMPTARGET_ASAN_PLUGIN_WATCHDOG_H
 
 #include <chrono>
 #include <condition_variable>
 #include <functional>
-#include <sys/types.h>
+#include <mutex>
 #include <thread>
 
 namespace omptarget_asan {
@@ -23,17 +23,12 @@ public:
   ~Watchdog();
 
 private:
-  struct Shared {
-    std::mutex Mutex;
-    std::condition_variable Wake;
-    bool Stop = false;
-    std::thread Thread;
-  };
-
-  std::unique_ptr<Shared> State = std::make_unique<Shared>();
-  pid_t Process;
+  std::mutex Mutex;
+  std::condition_variable Wake;
+  bool Stop = false;
+  std::thread Thread;
 };
 
 } // namespace omptarget_asan
 
-#endif // OMPTARGET_ASAN_QUEUE_WATCHDOG_H
+#endif // OMPTARGET_ASAN_PLUGIN_WATCHDOG_H
