@@ -61,12 +61,14 @@ bool amdgpu::endsLaneAfterReport(const Instruction &I) {
   return isIntrinsic(&I, Intrinsic::amdgcn_unreachable);
 }
 
+static bool isWave32(const Function &F) {
+  return F.getFnAttribute("target-features")
+      .getValueAsString()
+      .contains("+wavefrontsize32");
+}
+
 static Type *getLaneMaskType(IRBuilderBase &B) {
-  const Function &F = *B.GetInsertBlock()->getParent();
-  bool IsWave32 = F.getFnAttribute("target-features")
-                      .getValueAsString()
-                      .contains("+wavefrontsize32");
-  return B.getIntNTy(IsWave32 ? 32 : 64);
+  return B.getIntNTy(isWave32(*B.GetInsertBlock()->getParent()) ? 32 : 64);
 }
 
 Value *amdgpu::createAnyLane(IRBuilderBase &B, Value *Condition) {
@@ -265,6 +267,15 @@ bool amdgpu::buysSpeedWithSize(StringRef Pass) {
 
 void amdgpu::dropOccupancyTarget(Function &Kernel) {
   Kernel.removeFnAttr("amdgpu-waves-per-eu");
+}
+
+bool amdgpu::mayLackCalleeSavedRegisters(const Function &F) {
+  // They begin at v40, and six waves of 64 lanes leave each no more than 40.
+  StringRef Waves = F.getFnAttribute("amdgpu-waves-per-eu").getValueAsString();
+  unsigned Fewest;
+  return F.hasFnAttribute("amdgpu-num-vgpr") ||
+         (!isWave32(F) && to_integer(Waves.split(',').first, Fewest) &&
+          Fewest >= 6);
 }
 
 void amdgpu::pinSpillRegisters(Function &F) {

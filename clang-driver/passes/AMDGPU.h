@@ -69,6 +69,9 @@ void boundThreadNumbers(llvm::Function &F);
 bool buysSpeedWithSize(llvm::StringRef Pass);
 
 void dropOccupancyTarget(llvm::Function &Kernel);
+/// Whether the program may have limited \p F to vector registers that no callee
+/// saves.
+bool mayLackCalleeSavedRegisters(const llvm::Function &F);
 /// Reserves the vector registers that hold spilled scalar ones.
 void pinSpillRegisters(llvm::Function &F);
 

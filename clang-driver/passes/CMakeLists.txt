@@ -41,9 +41,9 @@ add_library(passes MODULE
   layout/LowerLDSToGlobal.cpp
   layout/PadGlobals.cpp
   prepare/InlineCheckedCalls.cpp
+  prepare/KeepHostFrames.cpp
   prepare/KeepLocations.cpp
   prepare/LocateAccesses.cpp
-  prepare/KeepHostFrames.cpp
   prepare/PrepareDeviceCode.cpp
   prepare/PrepareHostCode.cpp
   prepare/PrepareLink.cpp

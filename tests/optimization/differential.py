@@ -29,7 +29,7 @@ VARIANTS: dict[str, list[str]] = {
     "on": [],
     "off": ["-Wl,--offload-opt=-omptarget-asan-optimize=0"],
 }
-MOST_BLURRED = 0.25
+MOST_WRONG_LINES = 0.005
 ENVIRONMENT = {
     "LIBOMPTARGET_ASAN": f"halt_on_error=0:log_format=json:redzone={trials.REDZONE}",
     "LIBOMPTARGET_HEAP_SIZE": str(16 << 20),
@@ -43,7 +43,7 @@ class Outcome:
     checksum: int
 
 
-def build(clang: Path, source: Path, arch: str, level: str) -> None:
+def build(clang: Path, source: Path, arch: str, flags: list[str]) -> None:
     def run(*arguments: object) -> None:
         command = [clang, "-w", f"-I{HERE / 'Inputs'}", *arguments]
         subprocess.run(list(map(str, command)), check=True, cwd=source.parent)
@@ -51,11 +51,11 @@ def build(clang: Path, source: Path, arch: str, level: str) -> None:
     # A kernel that overflowed a signed integer would have no right verdict.
     traps = ["-fsanitize=signed-integer-overflow", "-fsanitize-trap=all"]
     run("-DORACLE", *traps, source, "-o", "oracle")
-    offload = [f"-O{level}", "-fopenmp", f"--offload-arch={arch}"]
+    offload = [*flags, "-fopenmp", f"--offload-arch={arch}"]
     offload += ["-fno-strict-aliasing", "-Xarch_device", "-fsanitize=address"]
     run(*offload, "-c", source, "-o", "kernels.o")
-    for name, flags in VARIANTS.items():
-        run(*offload, *flags, "kernels.o", "-o", name)
+    for name, variant in VARIANTS.items():
+        run(*offload, *variant, "kernels.o", "-o", name)
 
 
 def execute(simulator: Path, program: Path, inputs: Path) -> list[Outcome]:
@@ -83,23 +83,22 @@ def execute(simulator: Path, program: Path, inputs: Path) -> list[Outcome]:
     return outcomes
 
 
-def is_blurred(trial: Trial, outcome: Outcome) -> bool:
-    """Whether a report names a line that does not touch a misused object.
+def has_wrong_line(trial: Trial, outcome: Outcome) -> bool:
+    """Whether a report names a line that has no bad access.
 
-    LLVM hoists and merges accesses before they are checked, and such an access
-    then has the line of a loop, or of a statement that uses its result.
+    That remains possible where LLVM makes one access of those on two lines.
     """
     lines = {line for _, finding in trial.bugs() for line in finding.lines}
     return any(line not in lines for _, line in outcome.reports)
 
 
 def against_oracle(trial: Trial, outcome: Outcome) -> Iterator[str]:
-    bugs, blurred = trial.bugs(), is_blurred(trial, outcome)
+    bugs, misplaced = trial.bugs(), has_wrong_line(trial, outcome)
     # LLVM widens loads, and what a refused one would have read is then lost.
     is_derailed = any(each.steers for each, _ in bugs)
     unexplained = set(outcome.reports)
     for each, finding in bugs:
-        lines = trial.kernel.line_numbers if blurred else finding.lines
+        lines = trial.kernel.line_numbers if misplaced else finding.lines
         fitting = {(kind, line) for kind in finding.kinds(each) for line in lines}
         unexplained -= fitting
         if not fitting & outcome.reports and not (is_derailed and len(bugs) > 1):
@@ -126,7 +125,7 @@ def against_each_other(trial: Trial, on: Outcome, off: Outcome) -> Iterator[str]
 
 
 def check_run(
-    simulator: Path, inputs: Path, run: list[Trial], blurred: list[Trial]
+    simulator: Path, inputs: Path, run: list[Trial], misplaced: list[Trial]
 ) -> Iterator[str]:
     inputs.write_text("".join(f"{trial}\n" for trial in run))
     outcomes = {v: execute(simulator, inputs.with_name(v), inputs) for v in VARIANTS}
@@ -139,8 +138,8 @@ def check_run(
             for problem in against_oracle(trial, all_of_them[number]):
                 yield f"{where}: {name} {problem}"
         on, off = outcomes["on"][number], outcomes["off"][number]
-        if trial.bugs() and is_blurred(trial, on):
-            blurred.append(trial)
+        if trial.bugs() and has_wrong_line(trial, on):
+            misplaced.append(trial)
         for problem in against_each_other(trial, on, off):
             yield f"{where}: {problem}"
 
@@ -148,6 +147,7 @@ def check_run(
 def check_seed(seed: int, options: argparse.Namespace) -> bool:
     arch = options.arch or ARCHITECTURES[seed % len(ARCHITECTURES)]
     level = options.level or LEVELS[seed % len(LEVELS)]
+    flags = [f"-O{level}", *["-g"] * options.g]
     numbers = options.only or range(options.kernels)
     chosen = [kernels.generate(seed, number, options.reductions) for number in numbers]
     folder = Path(tempfile.mkdtemp(prefix=f"differential-{seed}-"))
@@ -156,23 +156,22 @@ def check_seed(seed: int, options: argparse.Namespace) -> bool:
     simulator = options.tools / "amdgpu-sim"
 
     runs, problems = [], []
-    blurred: list[Trial] = []
+    misplaced: list[Trial] = []
     try:
-        build(options.tools / "clang", source, arch, level)
+        build(options.tools / "clang", source, arch, flags)
         runs = trials.plan(chosen, folder / "oracle", seed, options.runs)
     except subprocess.CalledProcessError as error:
         problems.append(str(error))
     for number, run in enumerate(runs):
-        problems += check_run(simulator, folder / f"run{number}.txt", run, blurred)
+        problems += check_run(simulator, folder / f"run{number}.txt", run, misplaced)
 
     bad = sum(bool(trial.bugs()) for run in runs for trial in run)
     clean = sum(map(len, runs)) - bad
-    # A few kernels are no sample.
-    if len(blurred) > max(MOST_BLURRED * bad, 2 * options.runs):
+    if len(misplaced) > MOST_WRONG_LINES * bad:
         problems.append("too many reports name a line that is not the bug's")
     print(
         f"seed {seed}, {arch} -O{level}: {clean} clean and {bad} bad trials",
-        f"({len(blurred)} with a blurred line), {len(problems)} problems",
+        f"({len(misplaced)} with a wrong line), {len(problems)} problems",
     )
     for problem in problems[:12]:
         print(f"  {problem}")
@@ -197,6 +196,7 @@ def main() -> int:
     add("seeds", type=seed_range, help="a seed, or FIRST-LAST")
     add("--arch", choices=ARCHITECTURES, help="by default it varies with the seed")
     add("--level", choices=list("0123"), help="of -O; by default it varies too")
+    add("-g", action="store_true", help="compile with full debug information")
     add("--kernels", type=int, default=12, help="how many a program has")
     add("--only", type=int, action="append", metavar="N", help="build just kernel N")
     add("--reductions", action="store_true", help="give every kernel a reduction")

@@ -12,6 +12,9 @@ class KernelWriter(StatementWriter):
     def __init__(self, kernel: Kernel, rng: random.Random, must_reduce: bool) -> None:
         super().__init__(kernel, rng)
         self.must_reduce = must_reduce
+        if must_reduce:
+            # LLVM then keeps half of the kernel's registers for matrix operations.
+            self.callee_attributes = "__attribute__((noinline, optnone))"
         self.directive = ""
 
     def thread_body(self, slot: str, count: int, reduces: bool = False) -> None:

@@ -18,6 +18,8 @@ from variable_accesses import VariableAccessWriter
 class StatementWriter(MappedAccessWriter, VariableAccessWriter):
     """Nests the accesses in branches, loops, blocks and calls."""
 
+    callee_attributes = "__attribute__((noinline))"
+
     def guard(self) -> None:
         with self.block(f"if ({self.condition()})"):
             self.statements(1)
@@ -108,7 +110,7 @@ class StatementWriter(MappedAccessWriter, VariableAccessWriter):
         function = self.fresh(f"callee{self.kernel.number}x")
         formals = ", ".join(self.declarations[name] for name in names)
         self.callees += [
-            f"__attribute__((noinline)) static unsigned long {function}({formals})",
+            f"{self.callee_attributes} static unsigned long {function}({formals})",
             *body,
         ]
         self.emit(f"S += {function}({', '.join(names)});")

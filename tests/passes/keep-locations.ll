@@ -4,10 +4,13 @@ target triple = "amdgcn-amd-amdhsa"
 
 ; CHECK: load i32, ptr %in, {{.*}} !dbg [[HOISTED:![0-9]+]]
 ; CHECK: loop:
-; CHECK: join:
-; CHECK: load i32, {{.*}} !dbg [[CONDITION:![0-9]+]]
-; CHECK-DAG: [[HOISTED]] = !DILocation(line: 11,
-; CHECK-DAG: [[CONDITION]] = !DILocation(line: 13,
+; CHECK: then:
+; CHECK-NEXT: load i32, ptr %p
+; CHECK-NEXT: br
+; CHECK: else:
+; CHECK-NEXT: load i32, ptr %q
+; CHECK-NEXT: br
+; CHECK: [[HOISTED]] = !DILocation(line: 11,
 define i32 @f(ptr %in, ptr %p, ptr %q) "omptarget-asan" !dbg !2 {
 entry:
   br label %loop

@@ -15,6 +15,11 @@ define void @unoptimized() noinline optnone {
   ret void
 }
 
+; CHECK: define void @few_registers() [[FEW:#[0-9]+]] {
+define void @few_registers() "amdgpu-waves-per-eu"="8,8" {
+  ret void
+}
+
 define internal void @__omptarget_asan_check() norecurse {
   ret void
 }
@@ -39,3 +44,4 @@ define amdgpu_kernel void @spills_across_call() {
 
 ; CHECK: attributes [[PINNED]] = { "amdgpu-prealloc-sgpr-spill-vgprs" }
 ; CHECK: attributes [[FREE]] = { noinline optnone }
+; CHECK: attributes [[FEW]] = { "amdgpu-waves-per-eu"="8,8" }

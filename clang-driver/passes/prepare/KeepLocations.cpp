@@ -9,7 +9,9 @@
 #include "Marks.h"
 #include "Tracing.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/ValueHandle.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
@@ -31,6 +33,8 @@ namespace {
 class LocationKeeper {
 public:
   void note(const Any &Unit);
+  /// Keeps InstCombine from making one load of those that end two branches.
+  void fenceBranches();
   void restore(const Any &Unit);
 
 private:
@@ -38,6 +42,7 @@ private:
     /// Null once the pass has deleted it.
     WeakVH Access;
     WeakTrackingVH Pointer;
+    WeakTrackingVH Object;
     bool IsStore;
     DebugLoc Location;
   };
@@ -45,6 +50,7 @@ private:
   DebugLoc findLocation(const Instruction &I) const;
 
   SmallVector<Note, 0> Notes;
+  SmallVector<WeakVH, 0> Fences;
 };
 
 } // namespace
@@ -82,10 +88,37 @@ static SmallVector<Instruction *> accessesIn(const Any &Unit) {
 
 void LocationKeeper::note(const Any &Unit) {
   Notes.clear();
-  for (Instruction *I : accessesIn(Unit))
-    if (hasLine(*I))
-      Notes.push_back({I, getLoadStorePointerOperand(I), isa<StoreInst>(I),
-                       I->getDebugLoc()});
+  for (Instruction *I : accessesIn(Unit)) {
+    if (!hasLine(*I))
+      continue;
+    Value *Pointer = getLoadStorePointerOperand(I);
+    Notes.push_back({I, Pointer, getUnderlyingObject(Pointer),
+                     isa<StoreInst>(I), I->getDebugLoc()});
+  }
+}
+
+void LocationKeeper::fenceBranches() {
+  // For each join, the last access of each branch, if that is a load.
+  DenseMap<BasicBlock *, SmallVector<const Note *, 2>> LastLoads;
+  for (auto [Index, N] : enumerate(Notes)) {
+    BasicBlock *Block = cast<Instruction>(N.Access)->getParent();
+    if (N.IsStore ||
+        (Index + 1 < Notes.size() &&
+         cast<Instruction>(Notes[Index + 1].Access)->getParent() == Block))
+      continue;
+    for (BasicBlock *Join : successors(Block))
+      LastLoads[Join].push_back(&N);
+  }
+  for (const auto &[Join, Loads] : LastLoads) {
+    if (all_equal(map_range(
+            Loads, [](const Note *N) { return N->Location.getLine(); })))
+      continue;
+    for (const Note *N : Loads) {
+      IRBuilder<> B(cast<Instruction>(N->Access)->getParent()->getTerminator());
+      Fences.push_back(
+          B.CreateFence(AtomicOrdering::Acquire, SyncScope::SingleThread));
+    }
+  }
 }
 
 DebugLoc LocationKeeper::findLocation(const Instruction &I) const {
@@ -93,25 +126,27 @@ DebugLoc LocationKeeper::findLocation(const Instruction &I) const {
       find_if(Notes, [&](const Note &N) { return N.Access == &I; });
   if (Own != Notes.end())
     return Own->Location;
-  // It is new, and stands for some that are gone.
-  const auto *Replaced = find_if(Notes, [&](const Note &N) {
-    return !N.Access && N.Pointer == getLoadStorePointerOperand(&I) &&
-           N.IsStore == isa<StoreInst>(I);
-  });
-  if (Replaced != Notes.end())
-    return Replaced->Location;
-  // It stands for those of two branches, with different pointers. Either line
-  // might mislead, so it takes that of the condition.
-  for (const BasicBlock *Branch : predecessors(I.getParent()))
-    if (const BasicBlock *Head = Branch->getSinglePredecessor();
-        Head && I.getDebugLoc() && hasLine(*Head->getTerminator()))
-      return Head->getTerminator()->getDebugLoc();
-  return {};
+  // It is new, and stands for one that is gone. If it has sunk out of a loop,
+  // its pointer is new too.
+  const Value *Pointer = getLoadStorePointerOperand(&I);
+  DebugLoc OfSameObject;
+  for (const Note &N : Notes) {
+    if (N.Access || N.IsStore != isa<StoreInst>(I))
+      continue;
+    if (N.Pointer == Pointer)
+      return N.Location;
+    if (N.Object == getUnderlyingObject(Pointer))
+      OfSameObject = N.Location;
+  }
+  return OfSameObject;
 }
 
 void LocationKeeper::restore(const Any &Unit) {
   if (Notes.empty())
     return;
+  for (Value *Fence : std::exchange(Fences, {}))
+    if (Fence)
+      cast<Instruction>(Fence)->eraseFromParent();
   for (Instruction *I : accessesIn(Unit)) {
     if (DebugLoc Location = hasLine(*I) ? DebugLoc() : findLocation(*I)) {
       I->setDebugLoc(Location);
@@ -128,6 +163,8 @@ void omptarget_asan::keepLocationsOfAccesses(
       [Keeper](StringRef Pass, const Any &Unit) {
         if (movesAccesses(Pass))
           Keeper->note(Unit);
+        if (Pass == InstCombinePass::name())
+          Keeper->fenceBranches();
       });
   Callbacks.registerAfterPassCallback(
       [Keeper](StringRef Pass, const Any &Unit, const PreservedAnalyses &) {

@@ -7,7 +7,8 @@
 // A pass that hoists an access drops its line, and one that merges two gives
 // them line 0, so that a debugger does not jump about. A report needs the line
 // more. No metadata outlasts those passes, so we note the lines before each of
-// them runs, and put back afterwards what it has lost.
+// them runs, and put back afterwards what it has lost. No line is right for one
+// access that stands for those of two branches, so such merges are prevented.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,8 +21,7 @@ namespace omptarget_asan {
 
 void keepLocationsOfAccesses(llvm::PassInstrumentationCallbacks &Callbacks);
 
-/// Stops LLVM from making one access of those that end two branches, since no
-/// line would be right for it.
+/// Keeps SimplifyCFG from merging the accesses that end two branches.
 void keepBranchesApart();
 
 } // namespace omptarget_asan

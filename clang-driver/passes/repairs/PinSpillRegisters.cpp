@@ -40,7 +40,8 @@ PreservedAnalyses PinSpillRegistersPass::run(Module &M,
   SmallVector<GlobalValue *> Callees;
   for (Function &F : M) {
     // Unoptimized code spills so much that it might use up the registers.
-    if (!F.isDeclaration() && !F.hasOptNone())
+    if (!F.isDeclaration() && !F.hasOptNone() &&
+        !amdgpu::mayLackCalleeSavedRegisters(F))
       amdgpu::pinSpillRegisters(F);
     if (F.hasLocalLinkage() && !amdgpu::isKernel(F) && !isLeafHook(F))
       Callees.push_back(&F);
