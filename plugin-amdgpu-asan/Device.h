@@ -16,6 +16,12 @@ namespace omptarget_asan {
 
 using abi::Range;
 
+/// Whether \p Address is null, or a small offset from it.
+inline bool isNearNull(uint64_t Address) {
+  constexpr uint64_t Reach = 1 << 20;
+  return Address + Reach < 2 * Reach;
+}
+
 /// Pinned and Shared memory is the host's, and every device can reach it.
 enum class MemoryKind { Device, Pinned, Shared };
 

@@ -38,6 +38,13 @@ FaultQueue::Key FaultQueue::keyOf(const abi::Record &R) {
                        hash_combine_range(R.Frames, find(R.Frames, 0)))};
 }
 
+/// A refused load reads zero. While one wave still publishes that fault,
+/// another may go on, and publish what the zero has led to.
+static bool mayBeConsequence(const abi::Record &R) {
+  return R.What.Kind == abi::Fault::Trap ||
+         (R.What.Kind == abi::Fault::Unknown && isNearNull(R.What.Address));
+}
+
 std::vector<abi::Record> FaultQueue::take(Clock::duration Patience,
                                           Producers Kernels) {
   Clock::time_point Now = Clock::now();
@@ -50,13 +57,19 @@ std::vector<abi::Record> FaultQueue::take(Clock::duration Patience,
   }
 
   std::vector<abi::Record> Due;
-  Pending.remove_if([&](const std::pair<Key, Waiting> &Site) {
-    if (Now - Site.second.Since < Patience)
-      return false;
-    Due.push_back(Site.second.Best);
-    Taken.insert(Site.first);
-    return true;
-  });
+  auto TakeDue = [&](bool Consequences, Clock::duration Age) {
+    Pending.remove_if([&](const std::pair<Key, Waiting> &Site) {
+      if (mayBeConsequence(Site.second.Best) != Consequences ||
+          Now - Site.second.Since < Age)
+        return false;
+      Due.push_back(Site.second.Best);
+      Taken.insert(Site.first);
+      return true;
+    });
+  };
+  TakeDue(false, Patience);
+  // A little longer, since the cause may have come with the next poll.
+  TakeDue(true, Patience + Patience / 8);
   return Due;
 }
 

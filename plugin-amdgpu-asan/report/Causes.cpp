@@ -93,8 +93,13 @@ void cause::HostPoison::explain(Explanation &Out) const {
 }
 
 void cause::PartlyMapped::explain(Explanation &Out) const {
+  std::string Remedy;
+  if (!Part.empty() && !Whole.empty())
+    Remedy = formatv(" Copy only '{0}', or map '{1}' in the first place.", Part,
+                     Whole);
   Out.setHint(
-      "the item is only partly mapped, so libomptarget copies none of it.");
+      "the item is only partly mapped, so libomptarget copies none of it." +
+      Remedy);
 }
 
 void cause::NeverReleased::explain(Explanation &Out) const {

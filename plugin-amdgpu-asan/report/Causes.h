@@ -61,6 +61,9 @@ struct HostPoison {
 };
 
 struct PartlyMapped {
+  /// The part of the item that is mapped, and an item that covers both it and
+  /// the mapping. Empty without type information.
+  std::string Part, Whole;
   void explain(Explanation &Out) const;
 };
 

@@ -9,9 +9,9 @@
 #include "memory/Allocator.h"
 #include "report/Causes.h"
 #include "report/HostMemory.h"
+#include "report/Naming.h"
 #include "report/Objects.h"
 #include "report/Overflows.h"
-#include "report/pointers/PointerOrigin.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -95,9 +95,17 @@ Report omptarget_asan::diagnoseOversizedItem(Range Bytes, uint64_t Anchor,
                                              const ProgramState &State) {
   Report R = transferReport(BugKind::TransferOverflow,
                             {Bytes.Begin, Bytes.size(), IsWrite, true});
-  if (const Allocation *A = State.Map.find(Anchor))
+  cause::PartlyMapped Why;
+  if (const Allocation *A = State.Map.find(Anchor)) {
     R.setObject(describe(*A, State));
-  R.Why = cause::PartlyMapped{};
+    Range Whole = hullOf(Bytes, A->Object);
+    if (std::optional<TypedObject> Object = typeOf(*A, State);
+        Object && Object->mayHold(Whole))
+      Why = {Object->itemAt({std::max(Bytes.Begin, A->Object.Begin),
+                             std::min(Bytes.End, A->Object.End)}),
+             Object->itemAt(Whole)};
+  }
+  R.Why = std::move(Why);
   return R;
 }
 

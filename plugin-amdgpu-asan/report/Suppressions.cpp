@@ -127,7 +127,7 @@ static bool matches(StringRef Type, const NamePattern &Pattern,
     return Type == What || Type == nameOf(R.Kind);
   };
   if (Covers("variable") &&
-      (Pattern.matches(R.Variable) ||
+      (Pattern.matches(R.Variable) || Pattern.matches(R.Pointer) ||
        Pattern.matches(StringRef(R.Variable).split('[').first)))
     return true;
   return any_of(R.Stack, [&](const StackFrame &Frame) {

@@ -108,6 +108,11 @@ static void scopes(int N) {
 
 static void lengths(int N) {
   int *Values = iota(N);
+#pragma omp target data map(Values[0 : 6])
+  {
+#pragma omp target update to(Values[2 : 6])
+    // CHECK: HINT: {{.*}} Copy only 'Values[2:4]', or map 'Values[0:8]' in the first place.
+  }
 #pragma omp target enter data map(to : Values[0 : N * sizeof(int)])
   // CHECK: HINT: the map clause covers elements 0 to 39, but the host's last is 9. Map at most 'Values[0:10]'. A section's length counts elements, not bytes.
 #pragma omp target exit data map(delete : Values[0 : N])

@@ -81,6 +81,13 @@ static void invalid() {
   // CHECK: HINT: the host has freed that memory
   delete[] Probes;
 
+  int *Wild = reinterpret_cast<int *>(long(Index) << 50);
+#pragma omp target map(Out)
+  Out = Wild[2];
+  // CHECK: 'Wild', which points to nothing on the host either: it was never set
+  // CHECK-NOT: HINT
+  // CHECK: SUMMARY
+
 #pragma omp target map(Out)
   Out = *reinterpret_cast<int *>(long(Index) << 45);
   // CHECK: 0x200000000000 is not an address that the device was given

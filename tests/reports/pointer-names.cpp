@@ -102,6 +102,10 @@ static void classes() {
   forAll(1, [=](int I) { Sum[I] = 1; });
   // CHECK: it probably comes from 'Sum' as captured by the lambda 'Body'
   // CHECK: that address was last mapped in the device copy of 'Sum[0:1]', which ended with its 'target data' region
+  Mesh View = {Sum, nullptr, nullptr, 1};
+  forAll(1, [=](int I) { View.Ids[I] = 2; });
+  // CHECK: it probably comes from 'View.Ids' as captured by the lambda 'Body'
+  // CHECK: HINT: of a lambda's captures, only plain pointers get device addresses.
   free(Sum);
 }
 

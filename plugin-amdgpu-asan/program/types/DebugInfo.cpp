@@ -54,7 +54,7 @@ std::string omptarget_asan::qualifiedNameOf(DWARFDie Type) {
 }
 
 bool omptarget_asan::isClosureType(DWARFDie Type) {
-  return Type.getTag() == DW_TAG_class_type && !Type.getShortName() &&
+  return Type && Type.getTag() == DW_TAG_class_type && !Type.getShortName() &&
          is_contained({DW_TAG_subprogram, DW_TAG_lexical_block},
                       Type.getParent().getTag());
 }

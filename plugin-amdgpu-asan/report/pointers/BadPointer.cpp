@@ -20,6 +20,10 @@ static constexpr StringLiteral VTableRemedy =
     "device. Construct it in a target region, as with placement new, or name "
     "the function's class in the call.";
 
+static constexpr StringLiteral NotOnHostEither =
+    ", which points to nothing on the host either: it was never set, or has "
+    "gone bad since";
+
 static std::string describeTarget(const BadPointer &Why) {
   switch (Why.PointsTo) {
   case BadPointer::Null:
@@ -45,6 +49,8 @@ static std::string describeArgument(const KernelArgument &Argument,
   if (Argument.Kind == KernelArgument::Literal)
     return formatv("{0}, which {1} takes as it is, without mapping", Name,
                    Region);
+  if (Why.PointsTo == BadPointer::Nowhere)
+    return Name + NotOnHostEither.str();
   return formatv("{0}, which had no device copy when {1} began", Name, Region);
 }
 
@@ -91,17 +97,16 @@ static std::string describeStored(const StoredPointer &P,
                    nounFor(P.Holder), P.Holder.MapType,
                    P.Holder.Created->Directive.str());
   case BadPointer::HostData:
-    return Name + (Why.Mapped ? ", which holds the host's address"
-                              : ", which holds the host's address, as no map "
-                                "clause names what it points to");
+    if (Why.Mapped || P.Holder.Kind == MemoryObject::Explicit)
+      return Name + ", which holds the host's address";
+    return Name + ", which holds the host's address, as no map clause names "
+                  "what it points to";
   case BadPointer::Nowhere:
     if (P.Value == HeapFillPattern)
       return Name + ", which was never set: it holds the bytes with which ASan "
                     "fills new heap memory";
     if (P.Source == StoredPointer::Copied)
-      return formatv(
-          "{0}, which holds {1} on the host too, where there is no such memory",
-          Name, hex(*P.Value));
+      return Name + NotOnHostEither.str();
     return Name + ", which holds " + hex(*P.Value);
   default:
     return Name;
@@ -119,8 +124,16 @@ static std::string itemFor(const StoredPointer &P) {
 
 static std::string remedyFor(const StoredPointer &P, const BadPointer &Why,
                              StringRef MapType) {
+  if (P.Holder.Kind == MemoryObject::Explicit &&
+      Why.PointsTo == BadPointer::HostData)
+    return "store a device address there, as omp_get_mapped_ptr or "
+           "omp_target_alloc gives.";
   if (P.Expression.empty())
-    return "";
+    return Why.PointsTo == BadPointer::HostData ||
+                   P.Source == StoredPointer::LeftOut
+               ? "map what it points to, as in map(s.p[0:count]) for a member. "
+                 "With -g, reports name the pointer."
+               : "";
   std::string Clause = mapClause(MapType, itemFor(P));
   if (P.Source == StoredPointer::LeftOut ||
       P.Source == StoredPointer::NotCopied ||
@@ -143,6 +156,13 @@ static std::string remedyFor(const StoredPointer &P, const BadPointer &Why,
     return "what it points to is not mapped with it. Use a plain pointer to "
            "the data in the region, and map that.";
   std::string Other = Why.Mapped ? Why.Mapped->remedy() : "";
+  if (!P.Lambda.empty() &&
+      StringRef(P.Expression).find_first_of(".[") != StringRef::npos)
+    return formatv(
+        "of a lambda's captures, only plain pointers get device addresses. "
+        "Capture one, as in "
+        "'auto *p = {0}', and put 'target data {1}' around the region.",
+        P.Expression, mapClause(MapType, "p[0:count]"));
   if (!P.Lambda.empty())
     return formatv(
         "{0}map {1} around the region, as in 'target data {2}'{3}.", Other,

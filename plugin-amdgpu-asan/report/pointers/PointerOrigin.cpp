@@ -15,11 +15,6 @@ using namespace llvm;
 using namespace omptarget_asan;
 using cause::BadPointer;
 
-bool omptarget_asan::isNearNull(uint64_t Address) {
-  constexpr uint64_t Reach = 1 << 20;
-  return Address + Reach < 2 * Reach;
-}
-
 /// The pointers from which a kernel may have computed \p Address.
 static Range plausibleBasesOf(uint64_t Address,
                               const std::optional<HostObject> &Object) {

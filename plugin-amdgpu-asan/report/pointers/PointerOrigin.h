@@ -15,8 +15,6 @@ namespace omptarget_asan {
 
 class Device;
 
-bool isNearNull(uint64_t Address);
-
 /// Gives \p R its cause and its object: how a kernel on \p D came by an address
 /// that is null or not the device's. \p Source is the argument that the
 /// compiler traced it to, if any. \p IsForeign says that another library has

@@ -42,6 +42,15 @@ TEST_F(FaultQueueTest, KeepsTheNearestAccessOfASite) {
   EXPECT_LT(OnDevice.Claimed.load(), 20U);
 }
 
+TEST_F(FaultQueueTest, PutsARefusedLoadBeforeTheUseOfItsZero) {
+  OnDevice.push(8, {abi::Fault::Unknown, {}, 16, 4, {}, 0, 0, 0},
+                [](abi::Record &R) { R.Frames[0] = 8; });
+  fault(4);
+  std::vector<abi::Record> Records = Queue->take(0s);
+  ASSERT_EQ(Records.size(), 2U);
+  EXPECT_EQ(Records[0].What.Kind, abi::Fault::Overflow);
+}
+
 TEST_F(FaultQueueTest, CountsAndSaysWhatAFullRingDrops) {
   for (uint64_t Site = 1; Site <= abi::Ring::Capacity + 904; ++Site)
     fault(4 * Site);
