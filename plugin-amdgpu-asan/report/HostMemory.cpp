@@ -92,6 +92,6 @@ bool omptarget_asan::readHostMemory(uint64_t Address,
   iovec To = {Bytes.data(), Bytes.size()};
   iovec From = {reinterpret_cast<void *>(Address), Bytes.size()};
   // The kernel is asked directly, since host ASan would check the addresses.
-  return syscall(SYS_process_vm_readv, getpid(), &To, 1, &From, 1, 0) ==
+  return syscall(SYS_process_vm_readv, getpid(), &To, 1UL, &From, 1UL, 0UL) ==
          long(Bytes.size());
 }
