@@ -74,9 +74,13 @@ void NotPresent::explain(Explanation &Out) const {
                    quote(Item), Out.report().Device));
   if (Mapped)
     Mapped->describe(Out);
+  // An empty section only looks its pointer up, and would map nothing.
+  std::string Example = Item.empty() ? "..." : Item.str();
+  if (Out.report().What.Size == 0U)
+    Example = (Item.take_front(Item.rfind('[')) + "[0:count]").str();
   Out.setHint(formatv("{0}map it first, as with 'target enter data {1}'.",
                       Mapped ? Mapped->remedy() : "",
-                      mapClause("to", Item.empty() ? "..." : Item)));
+                      mapClause("to", Example)));
 }
 
 Report omptarget_asan::diagnoseMappingConflict(const MapItem &Item, Range Host,

@@ -43,11 +43,12 @@ int main(int Argc, char **Argv) {
 
 #pragma omp target enter data map(to : Grid[0 : 32])
 #pragma omp target exit data map(release : Grid[0 : 32]) if (bug("present"))
-#pragma omp target map(present, alloc : Grid[0 : 32])
+#pragma omp target map(present, alloc : Grid[0 : 0])
   Grid[0] = 2;
-  // PRESENT: 'Grid[0:32]' has the 'present' modifier, but no copy on device 0
+  // PRESENT: 'Grid[0:0]' has the 'present' modifier, but no copy on device 0
   // PRESENT-NEXT: which an 'exit data' removed
-  // PRESENT: SUMMARY: AddressSanitizer: mapping-conflict {{.*}}.c:[[#@LINE-4]]:1
+  // PRESENT: HINT: {{.*}} 'target enter data map(to: Grid[0:count])'.
+  // PRESENT: SUMMARY: AddressSanitizer: mapping-conflict {{.*}}.c:[[#@LINE-5]]:1
 #pragma omp target exit data map(release : Grid[0 : 32])
 
 #pragma omp target update to(present : Argc) if (bug("update"))
