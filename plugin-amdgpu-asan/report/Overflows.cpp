@@ -181,9 +181,8 @@ static Cause countWithoutRows(const std::optional<TypedObject> &Object,
 static Cause findMemberCause(const TypedObject &Object, const Allocation &A,
                              Range Bad) {
   TypedObject Part = Object.partAt({Bad.Begin, Bad.Begin + 1});
-  // Padding, or what follows the struct.
-  if (Part.Expression == Object.Expression ||
-      Part.Type.category() == DataType::Record)
+  // The access is to padding.
+  if (Part.Type.category() == DataType::Record)
     return {};
   uint64_t Edge =
       Bad.Begin < A.Object.Begin ? A.Object.Begin : A.Object.End - 1;
@@ -200,6 +199,24 @@ static Cause findMemberCause(const TypedObject &Object, const Allocation &A,
                          Neighbour ? Neighbour->Array : ""};
 }
 
+/// None unless \p A is whole elements of an array that also holds \p Bad.
+static std::optional<Cause> findSectionCause(const TypedObject &Object,
+                                             const Allocation &A, Range Bad,
+                                             const ProgramState &State) {
+  std::optional<Section> S = Object.sectionAt(hullOf(A.Object, Bad));
+  if (!S || (A.Object.Begin - S->Origin) % S->ElementSize ||
+      A.Object.size() % S->ElementSize)
+    return std::nullopt;
+  S->First = S->indexOf(A.Object.Begin);
+  S->Last = S->indexOf(A.Object.End - 1);
+  // A vector access may go on into the next element.
+  int64_t Index = S->indexOf(Bad.Begin);
+  Bad.End = std::min(Bad.End, S->Origin + (Index + 1) * S->ElementSize);
+  return IndexOutsideSection{
+      Object.partAt(Bad).Expression, Index, *S, A.MapType,
+      findHostExtent(*S, State.Mappings.findByDevice(A.Object.Begin))};
+}
+
 Cause omptarget_asan::findOverflowCause(const Report &R, const Allocation &A,
                                         const ProgramState &State) {
   std::optional<TypedObject> Object = typeOf(A, State, R.Stack);
@@ -207,23 +224,13 @@ Cause omptarget_asan::findOverflowCause(const Report &R, const Allocation &A,
     return Object ? findOverflowCause(R, *Object, A.Object) : Cause();
 
   Range Bad = excessOf(R.What.bytes(), A.Object);
-  std::optional<Section> S =
-      Object ? Object->sectionAt(hullOf(A.Object, Bad)) : std::nullopt;
-  if (S && (A.Object.Begin - S->Origin) % S->ElementSize +
-                   A.Object.size() % S->ElementSize ==
-               0) {
-    int64_t Index = S->indexOf(Bad.Begin);
-    S->First = S->indexOf(A.Object.Begin);
-    S->Last = S->indexOf(A.Object.End - 1);
-    Bad.End = std::min(Bad.End, S->Origin + (Index + 1) * S->ElementSize);
-    Object->IsSingle &= !Object->IsPointee || S->Origin != Object->Address;
-    return IndexOutsideSection{
-        Object->partAt(Bad).Expression, Index, *S, A.MapType,
-        findHostExtent(*S, State.Mappings.findByDevice(A.Object.Begin))};
+  if (Object) {
+    if (std::optional<Cause> Why = findSectionCause(*Object, A, Bad, State))
+      return *Why;
+    if (Object->partAt({Bad.Begin, Bad.Begin + 1}).Expression !=
+        Object->Expression)
+      return findMemberCause(*Object, A, Bad);
   }
-  if (Object && Object->partAt({Bad.Begin, Bad.Begin + 1}).Expression !=
-                    Object->Expression)
-    return findMemberCause(*Object, A, Bad);
   if (!A.Name.ends_with("]") || A.Source.IsEnclosing)
     return {};
   return countWithoutRows(Object, A, Bad.Begin);
