@@ -55,6 +55,7 @@ add_library(sanitizer STATIC
   report/Overflows.cpp
   report/Report.cpp
   report/Reporter.cpp
+  report/RuntimeFailures.cpp
   report/Suppressions.cpp
   report/Symbolizer.cpp
   report/TextFormat.cpp

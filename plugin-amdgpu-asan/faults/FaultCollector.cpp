@@ -160,6 +160,8 @@ static bool hasExactKey(const abi::Record &Fault, const Image *I) {
 
 void FaultCollector::reportOnDevice(DeviceState &State,
                                     const abi::Record &Fault, Urgency Haste) {
+  State.ExpectsTrap |= Fault.What.Kind == abi::Fault::Trap ||
+                       Fault.What.Kind == abi::Fault::StackOverflow;
   Report R = diagnose(Fault, State.D, State.Launches.find(Fault.Launch),
                       programState(*lockModel(Haste), Haste));
   if (Haste == Urgency::Normal)
@@ -217,6 +219,29 @@ void FaultCollector::collect() {
 void FaultCollector::collectUrgently() {
   Lock Guard(M, PatienceWithLocks);
   drain(0s, Urgency::Dying);
+}
+
+void FaultCollector::fail(const RuntimeFailure &Failure,
+                          const Operation &Current, bool IsExplained) {
+  Lock Guard(M, PatienceWithLocks);
+  drain(0s, Urgency::Dying);
+  SmallVector<const TargetRegion *> Running;
+  for (const DeviceState &State : Devices) {
+    if (State.D.number() != Failure.Device)
+      continue;
+    Running = State.Launches.inFlight();
+    IsExplained |= Failure.Kind == RuntimeFailure::Trap && State.ExpectsTrap;
+  }
+  if (!IsExplained) {
+    Report R = diagnoseRuntimeFailure(
+        Failure, Running,
+        programState(*lockModel(Urgency::Dying), Urgency::Dying));
+    if (Failure.Kind == RuntimeFailure::OnHost)
+      reportOnHost(std::move(R), Current);
+    else
+      Reports.report(R);
+  }
+  Reports.endIfFailed();
 }
 
 void FaultCollector::warnOnce(StringRef Message) {

@@ -15,6 +15,7 @@
 #include "queue/FaultQueue.h"
 #include "report/ProgramState.h"
 #include "report/Reporter.h"
+#include "report/RuntimeFailures.h"
 #include "report/Symbolizer.h"
 #include <list>
 
@@ -64,6 +65,11 @@ public:
   /// false. \p D is null if the report knows its device.
   bool check(const Device *D, const Operation &Current, HostCheck Check);
 
+  /// libomptarget is about to abort. Reports \p Failure, unless that is
+  /// explained already, and ends a program that had a report.
+  void fail(const RuntimeFailure &Failure, const Operation &Current,
+            bool IsExplained);
+
   void warnOnce(llvm::StringRef Message);
   /// Gives a program that had a report its exit status.
   void atExit();
@@ -98,6 +104,8 @@ private:
     std::vector<const Image *> Images;
     std::vector<Tally> Tallies;
     std::vector<uint32_t> SitesToRearm;
+    /// Whether a kernel has sent a record that a trap may follow.
+    bool ExpectsTrap = false;
   };
 
   enum class Urgency { Normal, Dying };

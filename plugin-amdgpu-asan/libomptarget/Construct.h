@@ -42,6 +42,8 @@ struct Construct {
     uint64_t HostBase = 0;
     MapClause Clause;
   } Replaced;
+  /// Whether we have said why it fails.
+  bool HasRefusedItem = false;
   /// Those that a target region has gathered so far, without their values.
   llvm::SmallVector<KernelArgument> Arguments;
 };

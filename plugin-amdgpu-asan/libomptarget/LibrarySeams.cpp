@@ -10,7 +10,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "PluginManager.h"
-#include "ProcessHooks.h"
 #include "Seams.h"
 
 using namespace llvm;
@@ -39,8 +38,6 @@ static void unmapVariable(DeviceTy &Device, const __tgt_offload_entry &Entry) {
   }
   Mappings.disassociatePtr(Entry.addr);
 }
-
-bool seam::mayUnload() { return !isForkedChild(); }
 
 void seam::unloading(const __tgt_bin_desc &Library) {
   for (::DeviceImageTy &Image : PM->deviceImages())

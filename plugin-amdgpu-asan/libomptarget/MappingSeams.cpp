@@ -63,17 +63,31 @@ static std::pair<ListItem, uint64_t> sourceOf(const HostDataToTargetTy &Entry) {
   return {readListItem(Current->Text, Current->IsEnclosing), Entry.HstPtrBase};
 }
 
+/// Reports why libomptarget will fail on the current item.
+static void refuseItem(Device &D, FaultCollector::HostCheck Diagnose) {
+  if (!seam::isEnabled())
+    return;
+  Sanitizer::get().faults().check(&D, currentOperation(), Diagnose);
+  if (Construct *Current = Construct::current())
+    Current->HasRefusedItem = true;
+}
+
 void seam::mapped(DeviceTy &Device, const HostDataToTargetTy &Entry,
                   const HostDataToTargetTy *Pointer) {
   omptarget_asan::Device *D = recordedDevice(Device);
   if (!D)
     return;
+  uint64_t Size = Entry.HstPtrEnd - Entry.HstPtrBegin;
+  if (!Entry.TgtAllocBegin)
+    return refuseItem(*D, [&](const ProgramState &State) {
+      return diagnoseFailedMapping(Size, State);
+    });
+
   MapItem Item = currentItem();
   Event Where = currentEvent();
   addMapping(*D, Entry,
              Item.Clause.has(MapClause::Attaches) && !Pointer &&
-                     !Entry.HstPtrName &&
-                     Entry.HstPtrEnd - Entry.HstPtrBegin == sizeof(void *)
+                     !Entry.HstPtrName && Size == sizeof(void *)
                  ? Mapping::Source::BasePointer
                  : Mapping::Source::Clause,
              Item, Where);
@@ -104,8 +118,7 @@ void seam::mapped(DeviceTy &Device, const HostDataToTargetTy &Entry,
   });
 
   // libomptarget gives up on a null section before it tries to copy it.
-  uint64_t Size = Entry.HstPtrEnd - Entry.HstPtrBegin;
-  if (!Entry.HstPtrBegin && Entry.TgtAllocBegin && isEnabled())
+  if (!Entry.HstPtrBegin && isEnabled())
     Sanitizer::get().checkTransfer(*D, {0, Size, false, false},
                                    {Entry.TgtPtrBegin, Size, true, true},
                                    currentOperation());
@@ -220,9 +233,8 @@ void seam::conflicts(DeviceTy &Device, void *HostPointer, int64_t Size) {
   omptarget_asan::Device *D = checkedDevice(Device);
   if (!D)
     return;
-  Sanitizer::get().faults().check(
-      D, currentOperation(), [&](const ProgramState &Known) {
-        return diagnoseMappingConflict(currentItem(),
-                                       rangeOf(HostPointer, Size), *D, Known);
-      });
+  refuseItem(*D, [&](const ProgramState &Known) {
+    return diagnoseMappingConflict(currentItem(), rangeOf(HostPointer, Size),
+                                   *D, Known);
+  });
 }

@@ -41,6 +41,9 @@ bool seam::mayFreeOnHost(void *Pointer) {
 
 bool seam::mayCopy(DeviceTy &Device, Direction Way, const void *From, void *To,
                    int64_t Size) {
+  // The item has no device copy, and its directive is about to fail.
+  if (const Construct *C = Construct::current(); C && C->HasRefusedItem)
+    return false;
   omptarget_asan::Device *D = checkedDevice(Device);
   return !D || !Size ||
          Sanitizer::get().checkTransfer(*D,

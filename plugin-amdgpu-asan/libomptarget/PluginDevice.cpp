@@ -34,6 +34,26 @@ static TargetAllocTy allocKindOf(MemoryKind Kind) {
   llvm_unreachable("unknown kind");
 }
 
+/// By their agents.
+static Accessor<DenseMap<uint64_t, PluginDevice *>> allDevices() {
+  static auto *Devices = new ProtectedObj<DenseMap<uint64_t, PluginDevice *>>;
+  return Devices->getExclusiveAccessor();
+}
+
+PluginDevice::PluginDevice(GenericDevice &Generic, uint64_t Agent)
+    : Generic(Generic), Agent(Agent) {
+  allDevices()->try_emplace(Agent, this);
+}
+
+PluginDevice::~PluginDevice() { allDevices()->erase(Agent); }
+
+bool PluginDevice::hasAny() { return !allDevices()->empty(); }
+
+int PluginDevice::numberOf(uint64_t Agent) {
+  PluginDevice *D = allDevices()->lookup(Agent);
+  return D ? D->number() : -1;
+}
+
 int PluginDevice::number() const {
   return Generic.Plugin.getUserId(Generic.getDeviceId());
 }

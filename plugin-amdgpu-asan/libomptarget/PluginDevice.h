@@ -25,8 +25,12 @@ class PluginDevice final : public Device {
 public:
   using GenericDevice = llvm::omp::target::plugin::GenericDeviceTy;
 
-  PluginDevice(GenericDevice &Generic, uint64_t Agent)
-      : Generic(Generic), Agent(Agent) {}
+  PluginDevice(GenericDevice &Generic, uint64_t Agent);
+  ~PluginDevice() override;
+
+  static bool hasAny();
+  /// That of the device with the HSA handle \p Agent, or -1.
+  static int numberOf(uint64_t Agent);
 
   int number() const override;
   llvm::Expected<uint64_t> allocate(uint64_t Size, MemoryKind Kind) override;

@@ -7,6 +7,7 @@
 #include "Construct.h"
 #include "HsaSeams.h"
 #include "PluginDevice.h"
+#include "ProcessHooks.h"
 #include "Sanitizer.h"
 #include "Seams.h"
 #include "launch/ArgumentSegment.h"
@@ -75,6 +76,8 @@ Error seam::detach(GenericDeviceTy &Device) {
   Device.Sanitized = nullptr;
   return E;
 }
+
+bool seam::mayUnload() { return !isForkedChild(); }
 
 bool seam::loadImage(GenericDeviceTy &Device, plugin::DeviceImageTy &Loaded,
                      uint64_t HeapSize) {
@@ -215,9 +218,4 @@ void seam::kernelsMayHaveEnded() {
   Console::get().flush();
   if (isEnabled())
     Sanitizer::get().faults().collect();
-}
-
-void seam::deviceHasDied() {
-  Console::get().flushUrgently();
-  Sanitizer::get().faults().collectUrgently();
 }

@@ -50,6 +50,8 @@ void noticeImage(const __tgt_device_image &Image);
 /// \p Agent is the handle of the GPU's hsa_agent_t.
 void attach(GenericDeviceTy &Device, uint64_t Agent);
 llvm::Error detach(GenericDeviceTy &Device);
+/// A forked child must leave the devices to its parent.
+bool mayUnload();
 /// Returns whether the image uses our heap, and so needs none of the plugin's.
 bool loadImage(GenericDeviceTy &Device, DeviceImageTy &Image,
                uint64_t HeapSize);
@@ -78,12 +80,18 @@ llvm::Error prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
                             AsyncInfoWrapperTy &Stream);
 
 void kernelsMayHaveEnded();
-void deviceHasDied();
+
+// On the way to abort(); see FailureSeams.cpp.
+
+/// The thread has asked for this device, which may not exist.
+void usesDevice(int Number);
+void queueHasFailed(uint64_t Agent, int Status);
+void memoryHasFaulted(uint64_t Agent, uint64_t Address, uint32_t Reasons);
+/// Prints libomptarget's message. It returns only if there was no report.
+[[gnu::format(printf, 1, 2)]] void fatalError(const char *Format, ...);
 
 // In the list of libraries; see LibrarySeams.cpp.
 
-/// A forked child must leave the devices to its parent.
-bool mayUnload();
 void unloading(const __tgt_bin_desc &Library);
 /// The caller holds the lock of the translation tables.
 bool hasOwnImage(const TranslationTable &Library, int32_t Device);

@@ -72,7 +72,8 @@ Expected<uint64_t> Console::printerOf(Device &D) {
   if (!Poller)
     Poller = std::make_unique<Watchdog>(PollInterval, [this] {
       Lock Guard(M);
-      for_each(Buffers, printMessages);
+      for (Buffer &B : Buffers)
+        printMessages(B);
     });
   return Printer;
 }
@@ -94,8 +95,12 @@ void Console::printMessages(Buffer &B) {
   if (Messages.empty())
     return;
   flockfile(stdout);
-  for (const std::string &Message : Messages)
+  for (const std::string &Message : Messages) {
     B.NumCorrupt += !printMessage(stdout, Message);
+    // The device runtime's format.
+    if (StringRef(Message).starts_with("%s:%u: %s: Assertion "))
+      HasSeenAssertion = true;
+  }
   // The kernel may go on to kill the process, or to hang.
   std::fflush(stdout);
   funlockfile(stdout);

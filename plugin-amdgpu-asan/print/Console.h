@@ -34,6 +34,8 @@ public:
   void flush();
   /// The same, when the process may be dying and devices may not answer.
   void flushUrgently();
+  /// Whether a kernel has printed the message of a failed assert.
+  bool hasSeenAssertion() const { return HasSeenAssertion; }
   /// A forked child does not have the buffers, and must not take the lock.
   void abandon() { IsInUse = false; }
 
@@ -50,11 +52,12 @@ private:
     uint64_t NumDropped = 0;
   };
 
-  static void printMessages(Buffer &B);
+  void printMessages(Buffer &B);
   static void warnOfLosses(Buffer &B, bool CanReadDevice);
 
   /// Spares programs that never print the mutex.
   std::atomic<bool> IsInUse = false;
+  std::atomic<bool> HasSeenAssertion = false;
   /// Held across the copy that sets a printer up, which M never is.
   Mutex CreationMutex;
   Mutex M;

@@ -148,6 +148,10 @@ std::string Explanation::action() const {
     return "MAP" + Extent;
   case Access::Trap:
     return "TRAP";
+  case Access::Unknown:
+    return "ACCESS" + Extent;
+  case Access::Failure:
+    return "FAILURE";
   }
   llvm_unreachable("unknown kind of access");
 }
@@ -155,6 +159,8 @@ std::string Explanation::action() const {
 std::string Explanation::actor() const {
   if (const auto *Device = std::get_if<DeviceThread>(&R.Who))
     return formatv("team {0} thread {1}", Device->Team, Device->Thread);
+  if (std::holds_alternative<UnknownThread>(R.Who))
+    return "a kernel";
   const auto &Host = std::get<HostThread>(R.Who);
   if (Host.Item.empty())
     return formatv("thread T{0}", Host.Thread);

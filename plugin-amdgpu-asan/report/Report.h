@@ -53,7 +53,10 @@ struct Access {
     StackGrowth,
     Leak,
     Map,
-    Trap
+    Trap,
+    /// A read or a write.
+    Unknown,
+    Failure
   };
   enum Side { NoCopy, HostSide, DeviceSide };
 
@@ -70,6 +73,9 @@ struct DeviceThread {
   uint32_t Team = 0;
   uint32_t Thread = 0;
 };
+
+/// Some thread of some kernel.
+struct UnknownThread {};
 
 struct HostThread {
   /// As Event::thread().
@@ -147,7 +153,7 @@ struct Report {
   BugKind Kind = BugKind::UnmappedAccess;
   int Device = 0;
   Access What;
-  std::variant<DeviceThread, HostThread> Who;
+  std::variant<DeviceThread, HostThread, UnknownThread> Who;
   StackTrace Stack;
   /// How often this site has done it.
   uint64_t Count = 1;

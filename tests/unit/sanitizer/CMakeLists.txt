@@ -1,5 +1,6 @@
 add_unit_tests(SanitizerTests
-  SOURCES AllocatorTest.cpp CopiedPointersTest.cpp DeviceHeapTest.cpp FaultQueueTest.cpp
+  SOURCES AllocatorTest.cpp ArgumentSegmentTest.cpp CopiedPointersTest.cpp
+          DeviceHeapTest.cpp FaultQueueTest.cpp
           MappingTableTest.cpp OptionsTest.cpp PoisonTest.cpp ShadowTest.cpp WindowTest.cpp
   LIBRARIES sanitizer)
 

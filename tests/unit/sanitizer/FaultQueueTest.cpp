@@ -93,6 +93,22 @@ TEST_F(FaultQueueTest, StopsAtTheFirstEmptySlotOnceKernelsAreDone) {
   EXPECT_EQ(Ring.Consumed.load(), 5U);
 }
 
+TEST_F(FaultQueueTest, ARearmedSiteSendsItsNextFault) {
+  fault(4);
+  fault(8);
+  abi::Record First = Queue->take(0s).front();
+  fault(4);
+  EXPECT_TRUE(Queue->take(0s).empty());
+
+  Queue->forget(First);
+  cantFail(FaultQueue::rearm(D, Queue->address(), First.Site));
+  fault(4, 100);
+  fault(8);
+  std::vector<abi::Record> Records = Queue->take(0s);
+  ASSERT_EQ(Records.size(), 1U);
+  EXPECT_EQ(Records[0].What.Address, 2100U);
+}
+
 TEST_F(FaultQueueTest, CountsACorruptRecordAsLost) {
   fault(4);
   Ring.Slots[0].Site = abi::Queue::NumSites;

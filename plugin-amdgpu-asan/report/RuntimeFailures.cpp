@@ -1,0 +1,124 @@
+//===- RuntimeFailures.cpp - When libomptarget gives up -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "RuntimeFailures.h"
+#include "mapping/MappingTable.h"
+#include "memory/Allocator.h"
+#include "report/Explanation.h"
+#include "report/Objects.h"
+#include "report/Symbolizer.h"
+#include "report/pointers/PointerOrigin.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+namespace {
+
+struct Unforeseen {
+  RuntimeFailure Failure;
+  /// A frame for each region that was running.
+  StackTrace Running;
+
+  void explain(Explanation &Out) const {
+    Out.note(StringRef(Failure.Message).trim());
+    if (Failure.Kind == RuntimeFailure::OnHost)
+      return;
+    Out.describeObject();
+    if (Running.empty()) {
+      Out.note("no target region was running, so the kernel is another "
+               "library's");
+      return;
+    }
+    if (Running.size() > 1)
+      Out.note("the GPU does not tell in which of these it happened:", Running);
+    if (Failure.Kind != RuntimeFailure::OnDevice)
+      Out.setHint(
+          "no check saw this, so its line is unknown. Code has no checks if it "
+          "was built without -fsanitize=address, opts out of them, or is left "
+          "out by the option 'kernels'.");
+  }
+};
+
+struct DeviceIsFull {
+  uint64_t MappedBytes = 0;
+  size_t NumMappings = 0;
+
+  void explain(Explanation &Out) const {
+    Out.note(
+        formatv("the device has no room for it; all devices hold {0} bytes "
+                "in {1} other mappings",
+                MappedBytes, NumMappings));
+    Out.setHint("check the length of the section, or unmap what is no longer "
+                "needed.");
+  }
+};
+
+} // namespace
+
+static StackFrame frameOf(const TargetRegion &Region) {
+  StackFrame Frame;
+  Frame.Function = demangle(enclosingFunctionOf(Region.KernelName));
+  Frame.File = Region.Directive.File;
+  Frame.Line = Region.Directive.Line;
+  Frame.Column = Region.Directive.Column;
+  Frame.Module = Region.KernelName;
+  return Frame;
+}
+
+static void diagnoseMemoryFault(Report &R, uint64_t Address,
+                                const ProgramState &State) {
+  R.What = {Access::Unknown, Address};
+  R.Kind =
+      isNearNull(Address) ? BugKind::NullDereference : BugKind::UnmappedAccess;
+  if (const Allocation *A = State.Memory.findReleased(Address)) {
+    R.Kind = BugKind::HeapUseAfterFree;
+    R.setObject(describe(*A, State));
+  }
+}
+
+Report
+omptarget_asan::diagnoseRuntimeFailure(const RuntimeFailure &Failure,
+                                       ArrayRef<const TargetRegion *> Running,
+                                       const ProgramState &State) {
+  Report R;
+  R.Kind = BugKind::OffloadError;
+  R.Device = Failure.Device;
+  R.What.Kind = Access::Failure;
+  R.Who = UnknownThread();
+  if (Failure.Kind == RuntimeFailure::Trap) {
+    R.Kind = BugKind::Trap;
+    R.What.Kind = Access::Trap;
+  } else if (Failure.Address) {
+    diagnoseMemoryFault(R, *Failure.Address, State);
+  }
+
+  Unforeseen Why = {Failure, {}};
+  SmallDenseSet<StringRef> Kernels;
+  for (const TargetRegion *Region : Running)
+    if (Kernels.insert(Region->KernelName).second)
+      Why.Running.push_back(frameOf(*Region));
+  if (Why.Running.size() == 1)
+    R.Stack = Why.Running;
+  R.Why = std::move(Why);
+  return R;
+}
+
+Report omptarget_asan::diagnoseFailedMapping(uint64_t Size,
+                                             const ProgramState &State) {
+  Report R;
+  R.Kind = BugKind::OutOfMemory;
+  R.What = {Access::Map, std::nullopt, Size};
+  DeviceIsFull Why;
+  for (const Mapping &M : State.Mappings.all()) {
+    Why.MappedBytes += M.Host.size();
+    ++Why.NumMappings;
+  }
+  R.Why = Why;
+  return R;
+}
