@@ -56,12 +56,14 @@ static StringRef unqualified(StringRef Name) {
 /// Consumes what follows a "[", up to and with its "]".
 static std::optional<StringRef> consumeSubscript(StringRef &Text) {
   int Depth = 1;
-  for (auto [Index, C] : enumerate(Text))
-    if (!(Depth += (C == '[') - (C == ']'))) {
-      StringRef Subscript = Text.take_front(Index);
-      Text = Text.drop_front(Index + 1);
-      return Subscript;
-    }
+  for (auto [Index, C] : enumerate(Text)) {
+    Depth += (C == '[') - (C == ']');
+    if (Depth)
+      continue;
+    StringRef Subscript = Text.take_front(Index);
+    Text = Text.drop_front(Index + 1);
+    return Subscript;
+  }
   return std::nullopt;
 }
 
