@@ -8,12 +8,13 @@
 #include "mapping/MappingTable.h"
 #include "memory/Allocator.h"
 #include "report/Explanation.h"
+#include "report/HostMemory.h"
 #include "report/Objects.h"
 #include "report/Symbolizer.h"
-#include "report/pointers/PointerOrigin.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -24,19 +25,26 @@ struct Unforeseen {
   RuntimeFailure Failure;
   /// A frame for each region that was running.
   StackTrace Running;
+  /// Their arguments that may lead to the faulting address.
+  SmallVector<StringRef> Unmapped;
 
   void explain(Explanation &Out) const {
     Out.note(StringRef(Failure.Message).trim());
     if (Failure.Kind == RuntimeFailure::OnHost)
       return;
     Out.describeObject();
-    if (Running.empty()) {
-      Out.note("no target region was running, so the kernel is another "
-               "library's");
-      return;
-    }
-    if (Running.size() > 1)
-      Out.note("the GPU does not tell in which of these it happened:", Running);
+    if (Running.empty())
+      return Out.note("no target region was running on this device, so the "
+                      "kernel is probably another library's");
+    if (Running.size() == 1)
+      Out.note("frame #0 is the only target region that was running");
+    else
+      Out.note("these target regions were running, and the GPU does not tell "
+               "in which it happened:",
+               Running);
+    for (StringRef Name : Unmapped)
+      Out.note("it may come from '" + Name +
+               "', which had no device copy when its region began");
     if (Failure.Kind != RuntimeFailure::OnDevice)
       Out.setHint(
           "no check saw this, so its line is unknown. Code has no checks if it "
@@ -71,6 +79,18 @@ static StackFrame frameOf(const TargetRegion &Region) {
   return Frame;
 }
 
+/// Whether \p Argument is a host pointer into the object at \p Address, which
+/// may be only that of a page.
+static bool mayLeadTo(const KernelArgument &Argument, uint64_t Address) {
+  constexpr uint64_t PageSize = 4096;
+  if (Argument.Kind != KernelArgument::Unmapped || Argument.Name.empty())
+    return false;
+  std::optional<HostObject> Object = findHostObject(Argument.Value);
+  uint64_t End = Object ? Object->Addresses.End : Argument.Value + 1;
+  return alignDown(Argument.Value, PageSize) <= Address &&
+         Address < alignTo(End, PageSize);
+}
+
 static void diagnoseMemoryFault(Report &R, uint64_t Address,
                                 const ProgramState &State) {
   R.What = {Access::Unknown, Address};
@@ -98,11 +118,16 @@ omptarget_asan::diagnoseRuntimeFailure(const RuntimeFailure &Failure,
     diagnoseMemoryFault(R, *Failure.Address, State);
   }
 
-  Unforeseen Why = {Failure, {}};
+  Unforeseen Why = {Failure, {}, {}};
   SmallDenseSet<StringRef> Kernels;
-  for (const TargetRegion *Region : Running)
-    if (Kernels.insert(Region->KernelName).second)
-      Why.Running.push_back(frameOf(*Region));
+  for (const TargetRegion *Region : Running) {
+    if (!Kernels.insert(Region->KernelName).second)
+      continue;
+    Why.Running.push_back(frameOf(*Region));
+    for (const KernelArgument &Argument : Region->Arguments)
+      if (Failure.Address && mayLeadTo(Argument, *Failure.Address))
+        Why.Unmapped.push_back(Argument.Name);
+  }
   if (Why.Running.size() == 1)
     R.Stack = Why.Running;
   R.Why = std::move(Why);

@@ -7,6 +7,7 @@
 // RUN: env LIBOMPTARGET_ASAN=kernels=main %fails %run trap 2>&1 | FileCheck %s --check-prefixes=TRAP,UNCHECKED
 // RUN: %fails %amdgpu-sim --devices 2 -- %t second 2>&1 | FileCheck %s --check-prefixes=SECOND,UNCHECKED
 // RUN: %fails %run two 2>&1 | FileCheck %s --check-prefix=TWO
+// RUN: %fails %run unmapped 2>&1 | FileCheck %s --check-prefix=UNMAPPED
 // RUN: %fails %run device 2>&1 | FileCheck %s --check-prefix=DEVICE
 // RUN: %fails %run huge 2>&1 | FileCheck %s --check-prefix=HUGE
 
@@ -64,6 +65,13 @@ int main(int Argc, char **Argv) {
        bug("second"));
 
   char *Data = (char *)iota(1);
+  // UNMAPPED: frame #0 is the only target region that was running
+  // UNMAPPED-NEXT: it may come from 'Data', which had no device copy
+  if (bug("unmapped")) {
+#pragma omp target
+    storeUnchecked((int *)Data);
+  }
+
   // DEVICE: ERROR: AddressSanitizer: offload-error on amdgpu device 7
   // DEVICE: '7' out of range
   // DEVICE: SUMMARY: {{.*}}.c:[[#@LINE+1]]:
