@@ -3,10 +3,12 @@
 // REQUIRES: simulator
 // ARCHS: gfx942
 // LEVELS: -O0 -O2
-// RUN: %build -Wno-openmp-mapping
+// RUN: %build
 // RUN: env LIBOMPTARGET_ASAN=halt_on_error=0 %fails %amdgpu-sim --devices 2 -- %t 2>&1 | FileCheck %s
 
 #include "Test.h"
+
+#pragma clang diagnostic ignored "-Wopenmp-mapping"
 
 struct Probe {
   Probe() : Gain(1) {}

@@ -103,9 +103,13 @@ class OffloadTest(lit.Test.Test):
         if not self.is_sanitized:
             return {}
         common = f"exitcode=0:log_path='{self.logs}"
+        # These expect libomptarget to abort, and a report would end them first.
+        aborts = int(expectations.REPORTS.get(self.name) == "mapping-conflict")
         return {
             "ASAN_OPTIONS": f"{common}/host'",
-            "LIBOMPTARGET_ASAN": f"halt_on_error=0:{common}/device'",
+            "LIBOMPTARGET_ASAN": (
+                f"halt_on_error=0:abort_on_error={aborts}:{common}/device'"
+            ),
         }
 
     def getSourcePath(self):
