@@ -125,9 +125,11 @@ private:
 
   Target findGlobal() const {
     const abi::Launch &Launch = gpu::launch();
-    Target T = {{0, 0}, Now, abi::Fault::Unknown};
-    if (Launch.AllowUnknown && !isCall())
-      T.Object = {abi::NullPageSize, abi::AllMemory.End};
+    // All ones, or zero. A mask takes less code than a choice.
+    static_assert(abi::AllMemory.End == UINT64_MAX);
+    uint64_t Allowed = isCall() ? 0 : -int32_t(Launch.AllowUnknown);
+    Target T = {
+        {abi::NullPageSize & Allowed, Allowed}, Now, abi::Fault::Unknown};
     abi::shadow::visit(Launch.Shadow, Address, [&](abi::Region Known) {
       if (!isCall() || Known.Kind == abi::RegionKind::Code)
         T = findIn(Known);
@@ -136,16 +138,17 @@ private:
   }
 
   Target findIn(abi::Region Known) const {
-    Target T = {Known.Object, Known.Poison ? Now : Always, abi::Fault::Overflow,
-                Known.NameId};
+    Target T = {Known.Object, Known.Poison ? Now : Always,
+                abi::Fault::Overflow};
     if (Known.Kind == abi::RegionKind::Freed)
-      T = {Known.Object, Never, abi::Fault::UseAfterFree, Known.NameId};
+      T = {Known.Object, Never, abi::Fault::UseAfterFree};
     if (((Known.Poison != 0) & (Size != 0) & holdsAccess(Known.Object)) &&
         abi::PoisonMap(Known.Poison, Known.Object)
             .isPoisoned({Address, Last + 1}))
-      T = {Known.Object, Never, abi::Fault::Poisoned, Known.NameId};
+      T = {Known.Object, Never, abi::Fault::Poisoned};
     if (Known.Kind == abi::RegionKind::Heap)
       T = findChunk(*abi::objectAt<abi::Heap>(Known.Object.Begin));
+    T.Variable = Known.NameId;
     return T;
   }
 

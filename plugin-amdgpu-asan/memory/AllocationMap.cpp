@@ -32,7 +32,7 @@ static abi::Region regionOf(const Allocation &A) {
   else if (A.Use == Purpose::DeviceHeap)
     Kind = abi::RegionKind::Heap;
   return {A.Object, A.IsFreed ? 0 : A.Poison, Kind,
-          uint32_t(xxh3_64bits(A.Name))};
+          Kind == abi::RegionKind::Heap ? 0 : uint32_t(xxh3_64bits(A.Name))};
 }
 
 static bool isOpaque(const Allocation *A) {

@@ -34,6 +34,16 @@ template <typename T> T afresh(T Value) {
   return Value;
 }
 
+/// \p Value, which no one changes while a kernel runs. A GPU can then keep it
+/// in scalar registers, which takes less code.
+template <typename T> T loadInvariant(const T &Value) {
+#ifdef __AMDGPU__
+  return *(const T __attribute__((address_space(4))) *)&Value;
+#else
+  return Value;
+#endif
+}
+
 /// Who observes an atomic operation: one GPU's threads, or the host too.
 enum class Scope { Device, System };
 

@@ -32,13 +32,13 @@ public:
   bool isPoisoned(Range R) const {
     // The last granule may have as much poison as the range spares of it.
     int32_t Spared = -R.End % Granule, Excess = 0;
-    uint64_t G = R.End + Spared;
+    uint64_t LastOfGranule = (R.End - 1) | (Granule - 1);
     do {
-      G = afresh(G - Granule);
-      int32_t Over = byteOf(G).load() - Spared;
+      int32_t Over = byteOf(LastOfGranule).load() - Spared;
       Excess = Over > Excess ? Over : Excess;
       Spared = 0;
-    } while (G > R.Begin);
+      LastOfGranule = afresh(LastOfGranule - Granule);
+    } while (LastOfGranule >= R.Begin);
     return Excess;
   }
 

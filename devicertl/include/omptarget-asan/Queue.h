@@ -193,7 +193,7 @@ struct Queue {
       return;
 
     // Half of the ring is kept for sites that have no record yet.
-    Ring &R = *objectAt<Ring>(RingAddress);
+    Ring &R = *objectAt<Ring>(loadInvariant(RingAddress));
     uint32_t Ticket;
     bool HasSlot =
         claim(R, Before ? Ring::Capacity / 2 : Ring::Capacity, Ticket);

@@ -51,7 +51,7 @@ struct Region {
   /// The address of a live object's poison bytes (see Poison.h), or 0.
   uint64_t Poison;
   RegionKind Kind;
-  /// A hash of the name that suppressions know it by.
+  /// A hash of the name that suppressions know it by; 0 for the heap.
   uint32_t NameId;
 };
 static_assert(sizeof(Region) == 32);
