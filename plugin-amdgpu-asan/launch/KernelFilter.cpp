@@ -16,8 +16,9 @@ using namespace omptarget_asan;
 static bool matches(const NamePattern &Pattern, const TargetRegion &Region) {
   // A directive does not tell the folder that it was compiled in.
   SmallString<128> Path = Region.Directive.File;
-  if (!Path.empty() && Pattern.text().starts_with("/"))
-    (void)sys::fs::make_absolute(Path);
+  if (!Path.empty() && Pattern.text().starts_with("/") &&
+      sys::fs::make_absolute(Path))
+    return false;
   return Pattern.matches(Region.KernelName) || Pattern.matchesFile(Path) ||
          Pattern.matchesFunction(
              demangle(enclosingFunctionOf(Region.KernelName)));

@@ -181,9 +181,10 @@ bool AllocationMap::removeForeign(uint64_t Begin) {
 
 Allocation *AllocationMap::find(uint64_t Address) {
   auto It = Blocks.upper_bound(Address);
-  if (It == Blocks.begin() || !(--It)->second.Block.contains(Address))
+  if (It == Blocks.begin())
     return nullptr;
-  return &It->second;
+  Allocation &Before = std::prev(It)->second;
+  return Before.Block.contains(Address) ? &Before : nullptr;
 }
 
 Range AllocationMap::gapAround(uint64_t Address) const {

@@ -46,9 +46,10 @@ Expected<uint64_t> BlockPool::allocate(Device &D, uint64_t Size,
 
 Error BlockPool::release(Device &D, uint64_t Address, MemoryKind Kind) {
   auto It = Slabs.upper_bound(Address);
-  if (It == Slabs.begin() || Address - (--It)->first >= SlabSize)
+  if (It == Slabs.begin() || Address - std::prev(It)->first >= SlabSize)
     return D.release(Address, Kind);
 
+  --It;
   Slab &S = It->second;
   S.FreeBlocks.push_back(Address);
   std::set<uint64_t> &Candidates = WithRoom[{&D, S.BlockSize}];

@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
+#include <unistd.h>
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -19,7 +20,7 @@ static Expected<std::string> readAtMost(StringRef Path, size_t Limit) {
   Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Path);
   if (!File)
     return File.takeError();
-  auto Close = make_scope_exit([&] { sys::fs::closeFile(*File); });
+  auto Close = make_scope_exit([&] { close(*File); });
   std::string Contents(Limit + 1, '\0');
   for (size_t Size = 0; Size <= Limit;) {
     Expected<size_t> Count = sys::fs::readNativeFile(

@@ -31,7 +31,10 @@ TEST(Shadow, DeviceCopyAgreesWithModel) {
   std::map<uint64_t, uint64_t> Model;
   auto BlockOf = [&](uint64_t Address) -> uint64_t {
     auto It = Model.upper_bound(Address);
-    return It != Model.begin() && Address < (--It)->second ? It->first : 0;
+    if (It == Model.begin())
+      return 0;
+    --It;
+    return Address < It->second ? It->first : 0;
   };
   // Every magnitude is as likely as any other.
   auto Granules = [&](unsigned MaxBits) {
