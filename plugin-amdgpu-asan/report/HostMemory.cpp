@@ -6,7 +6,9 @@
 
 #include "HostMemory.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MathExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -72,6 +74,10 @@ std::optional<uint64_t> omptarget_asan::findHostPoison(Range R) {
 }
 
 HostAddressKind omptarget_asan::classifyHostAddress(uint64_t Address) {
+  // Far quicker than the list, for an address that is in no mapping at all.
+  if (msync(reinterpret_cast<void *>(alignDown(Address, getpagesize())), 1,
+            MS_ASYNC))
+    return HostAddressKind::Unreadable;
   auto Maps = MemoryBuffer::getFileAsStream("/proc/self/maps");
   for (StringRef Line : split(Maps ? (*Maps)->getBuffer() : "", '\n')) {
     // Such as "7f00-7f10 rw-p ...".
