@@ -98,16 +98,15 @@ bool amdgpu::isPlainlyUniform(const Value *V, unsigned Depth) {
   });
 }
 
-void amdgpu::simplifyAnyLane(Function &F) {
+void amdgpu::simplifyAnyLane(Function &F, const UniformityInfo &Uniformity) {
   using namespace PatternMatch;
   for (Instruction &I : instructions(F)) {
-    Value *Condition;
-    if (match(&I, m_SpecificICmp(
-                      ICmpInst::ICMP_NE,
-                      m_Intrinsic<Intrinsic::amdgcn_ballot>(m_Value(Condition)),
-                      m_Zero())) &&
-        isPlainlyUniform(Condition))
-      I.replaceAllUsesWith(Condition);
+    Instruction *Ballot;
+    if (match(&I, m_SpecificICmp(ICmpInst::ICMP_NE, m_Instruction(Ballot),
+                                 m_Zero())) &&
+        isIntrinsic(Ballot, Intrinsic::amdgcn_ballot) &&
+        !Uniformity.isDivergentUse(Ballot->getOperandUse(0)))
+      I.replaceAllUsesWith(Ballot->getOperand(0));
   }
 }
 

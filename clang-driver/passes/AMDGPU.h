@@ -7,6 +7,7 @@
 #ifndef OMPTARGET_ASAN_PASSES_AMDGPU_H
 #define OMPTARGET_ASAN_PASSES_AMDGPU_H
 
+#include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
@@ -53,7 +54,7 @@ llvm::Value *createIsZeroHere(llvm::IRBuilderBase &B, llvm::Value *V);
 /// in every lane.
 bool isPlainlyUniform(const llvm::Value *V, unsigned Depth = 8);
 /// Undoes createAnyLane() for conditions that are uniform themselves.
-void simplifyAnyLane(llvm::Function &F);
+void simplifyAnyLane(llvm::Function &F, const llvm::UniformityInfo &Uniformity);
 /// \p V as the first active lane has it, which is uniform.
 llvm::Value *createFirstLane(llvm::IRBuilderBase &B, llvm::Value *V);
 llvm::Value *createImplicitArgumentLoad(llvm::IRBuilderBase &B, llvm::Type *Ty,

@@ -62,10 +62,10 @@ class Program:
         names = list(self.line_of)[first:]
         arrays = ", ".join(f"*{name} = Data + {i}" for i, name in enumerate(names))
         sections = ", ".join(f"{name}[0:1]" for name in names)
-        self.lines[start : start + 2] = [
-            f"{{ unsigned long Out[5], Data[{len(names)}] = {{0}}, {arrays};",
-            f"#pragma omp target teams distribute parallel for map({sections})",
-        ]
+        self.lines[start] = f"{{ unsigned long Data[{len(names)}] = {{0}}, {arrays};"
+        self.lines[start] += " unsigned long Out[5];"
+        directive = "#pragma omp target teams distribute parallel for"
+        self.lines[start + 1] = f"{directive} map({sections})"
 
 
 def check_seed(seed: int, tools: Path) -> tuple[int, int]:

@@ -377,11 +377,10 @@ void FunctionChecker::run() {
   }
   Caches.finish();
   Windows.finish();
-  if (optimizesChecksOf(F))
-    amdgpu::simplifyAnyLane(F);
 }
 
-PreservedAnalyses InsertChecksPass::run(Module &M, ModuleAnalysisManager &) {
+PreservedAnalyses InsertChecksPass::run(Module &M, ModuleAnalysisManager &AM) {
+  auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
@@ -391,6 +390,9 @@ PreservedAnalyses InsertChecksPass::run(Module &M, ModuleAnalysisManager &) {
     // A phi may lead from good code to a pointer that is derived from itself.
     removeUnreachableBlocks(F);
     FunctionChecker(F).run();
+    FAM.invalidate(F, PreservedAnalyses::none());
+    if (optimizesChecksOf(F))
+      amdgpu::simplifyAnyLane(F, FAM.getResult<UniformityInfoAnalysis>(F));
   }
   RangeQuery::removeDeclarations(M);
   return PreservedAnalyses::none();
