@@ -7,6 +7,7 @@
 #include "CommandLine.h"
 #include "ConfigFiles.h"
 #include "Installation.h"
+#include "clang/Basic/Diagnostic.h"
 #include "clang/Driver/Options.h"
 #include "clang/Driver/ToolChain.h"
 #include "llvm/ADT/StringExtras.h"

@@ -7,6 +7,7 @@
 #include "UnprovenAccesses.h"
 #include "Marks.h"
 #include "Variables.h"
+#include "llvm/IR/DataLayout.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
