@@ -18,8 +18,9 @@ list(JOIN device_flags "\n" flag_lines)
 file(CONFIGURE OUTPUT compile_flags.txt CONTENT "${flag_lines}\n")
 
 set(modules)
-foreach(name Check Fatal Malloc Poison Print Stable)
-  set(source "${CMAKE_CURRENT_SOURCE_DIR}/src/${name}.cpp")
+foreach(path Check Fatal Malloc Poison Print Stable data/Hooks)
+  cmake_path(GET path FILENAME name)
+  set(source "${CMAKE_CURRENT_SOURCE_DIR}/src/${path}.cpp")
   add_custom_command(OUTPUT ${name}.bc
     COMMAND "${LLVM_TOOLS_BINARY_DIR}/clang++" ${device_flags} -emit-llvm -c
             -MD -MF ${name}.d "${source}" -o ${name}.bc

@@ -6,6 +6,19 @@ add_library(sanitizer STATIC
   ProcessHooks.cpp
   Sanitizer.cpp
   Watchdog.cpp
+  data/BadBytes.cpp
+  data/Buffer.cpp
+  data/Causes.cpp
+  data/Coherence.cpp
+  data/DataChecker.cpp
+  data/Diagnosis.cpp
+  data/HostAccesses.cpp
+  data/HostEvents.cpp
+  data/HostWatch.cpp
+  data/Launches.cpp
+  data/Replica.cpp
+  data/Transfer.cpp
+  data/UncheckedCode.cpp
   faults/Backlog.cpp
   faults/FaultCollector.cpp
   faults/LaunchLog.cpp

@@ -6,12 +6,17 @@
 
 #include "Sanitizer.h"
 #include "ProcessHooks.h"
+#include "data/Diagnosis.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
 
 Sanitizer::Sanitizer(const Options &Opts) : Opts(Opts) {
   hookProcess(Faults);
+  Faults.addFamily(
+      [this](Report &R, const abi::Finding &Found, const ProgramState &Known) {
+        data::addCause(R, Found, Data, Known);
+      });
   if (Opts.Enable == Options::Switch::On)
     enable();
 }
@@ -38,6 +43,8 @@ void Sanitizer::enable() {
 void Sanitizer::noticeImage(StringRef Bytes) {
   if (!Enabled && Image::hasChecks(Bytes))
     enable();
+  if (Image::hasDataChecks(Bytes))
+    Data.enable();
 }
 
 void Sanitizer::attach(Device &D) {
@@ -48,6 +55,7 @@ void Sanitizer::attach(Device &D) {
 Error Sanitizer::detach(Device &D) {
   Faults.detach(D, Enabled && Opts.DetectLeaks);
   Planner.detach(D);
+  Data.detach(D);
   return Model.detach(D);
 }
 
@@ -61,6 +69,7 @@ Expected<const Image *> Sanitizer::loadImage(Device &D, StringRef Bytes,
   if (I.isChecked())
     enable();
   Faults.addImage(D, I);
+  Data.addImage(I);
   if (Error E = Planner.addImage(D, std::move(*Loaded), HeapSize))
     return E;
   if (Enabled &&
@@ -72,7 +81,15 @@ Expected<const Image *> Sanitizer::loadImage(Device &D, StringRef Bytes,
 
 void Sanitizer::claim(uint64_t Address,
                       function_ref<void(Allocation &)> Describe) {
-  Model.annotate(Address, Describe);
+  std::optional<Allocation> Claimed;
+  Model.annotate(Address, [&](Allocation &A) {
+    Describe(A);
+    if (Data.isEnabled() && A.Kind == MemoryKind::Device)
+      Claimed = A;
+  });
+  // Other memory is copied to before it is claimed, and has told them itself.
+  if (Claimed && Claimed->Use == Allocation::Purpose::Explicit)
+    Data.allocated(*Claimed->Owner, Claimed->Object, /*IsFilled=*/false);
   if (Error E = Poison.prepare(Address))
     Reporter::fail(std::move(E));
 }
@@ -120,8 +137,9 @@ bool Sanitizer::checkHostFree(uint64_t Address) {
                       });
 }
 
-Expected<LaunchPlan> Sanitizer::beginLaunch(Device &D, const Image &I,
-                                            LaunchRequest Request) {
+Expected<LaunchPlan>
+Sanitizer::beginLaunch(Device &D, const Image &I, LaunchRequest Request,
+                       function_ref<data::Directive()> Launcher) {
   LaunchPlan Plan;
   bool IsChecked = Enabled && I.isChecked() && Kernels.accepts(Request.Region);
   Request.AllowUnknown |= Opts.AllowUnmapped;
@@ -133,10 +151,25 @@ Expected<LaunchPlan> Sanitizer::beginLaunch(Device &D, const Image &I,
         "a kernel runs from an image that has no checks, so its accesses are "
         "not checked; compile and link it with -fsanitize=address");
   }
-  if (Enabled)
-    Plan.Header.Id =
-        Faults.beginLaunch(D, std::move(Request.Region), IsChecked);
+  if (!Enabled)
+    return Plan;
+
+  // A kernel without arguments runs constructors, before anything is mapped.
+  std::optional<TargetRegion> Followed;
+  if (Data.isEnabled() && !Request.Region.Arguments.empty())
+    Followed = Request.Region;
+  Plan.Header.Id = Faults.beginLaunch(D, std::move(Request.Region), IsChecked);
+  if (Followed && !Data.checksHost())
+    Faults.warnOnce("the host's reads of stale and uninitialized data are not "
+                    "checked, because its code has no AddressSanitizer");
+  if (Followed)
+    Data.beginLaunch(D, I, *Followed, Launcher(), IsChecked, Plan);
   return Plan;
+}
+
+void Sanitizer::endLaunch(Device &D, uint32_t Id) {
+  Data.endLaunch(D, Id);
+  Faults.endLaunch(D, Id);
 }
 
 void Sanitizer::atExit() {
@@ -145,5 +178,7 @@ void Sanitizer::atExit() {
                      Opts.Kernels->text() +
                      " matches the function or the file of none that ran")
                         .str());
+  data::DataChecker::Work Done = Data.work();
+  Faults.noteComparisons(Done.HostBytesCompared, Done.DeviceBytesRead);
   Faults.atExit();
 }

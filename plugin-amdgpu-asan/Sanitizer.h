@@ -11,7 +11,8 @@
 //   1. a device's UploadMutex in the LaunchPlanner, or the Poisoner's lock;
 //   2. the FaultCollector's;
 //   3. the MappingModel's;
-//   4. those that are held for a moment: the LaunchPlanner's own, and others.
+//   4. the DataChecker's;
+//   5. those that are held for a moment: the LaunchPlanner's own, and others.
 //
 // Only the first are held across a copy that may wait for a kernel, and no
 // report needs them. So a kernel that never ends is still reported.
@@ -21,6 +22,7 @@
 #ifndef OMPTARGET_ASAN_PLUGIN_SANITIZER_H
 #define OMPTARGET_ASAN_PLUGIN_SANITIZER_H
 
+#include "data/DataChecker.h"
 #include "faults/FaultCollector.h"
 #include "launch/KernelFilter.h"
 #include "launch/LaunchPlanner.h"
@@ -43,6 +45,7 @@ public:
 
   const Options &options() const { return Opts; }
   MappingModel &model() { return Model; }
+  data::DataChecker &data() { return Data; }
   FaultCollector &faults() { return Faults; }
 
   // Devices and images.
@@ -72,10 +75,12 @@ public:
 
   // Kernels.
 
-  /// Unless the header's Id is 0, the caller must end the launch at faults().
+  /// Unless the header's Id is 0, the caller must end the launch.
   /// If \p I has no checks, the plan holds nothing else.
-  llvm::Expected<LaunchPlan> beginLaunch(Device &D, const Image &I,
-                                         LaunchRequest Request);
+  llvm::Expected<LaunchPlan>
+  beginLaunch(Device &D, const Image &I, LaunchRequest Request,
+              llvm::function_ref<data::Directive()> Launcher);
+  void endLaunch(Device &D, uint32_t Id);
 
   /// Gives a program that had a report its exit status.
   void atExit();
@@ -90,6 +95,7 @@ private:
   KernelFilter Kernels{Opts.Kernels};
   MappingModel Model;
   Poisoner Poison{Model};
+  data::DataChecker Data{Opts, Model};
   FaultCollector Faults{Opts, Model};
   LaunchPlanner Planner{Model, Faults};
 };

@@ -19,6 +19,8 @@ struct FlagInfo {
   StringLiteral Choices;
   StringRef Flags::*Value;
   StringLiteral Help;
+  /// Whether several choices may be given, separated by commas.
+  bool IsList = false;
 };
 } // namespace
 
@@ -33,18 +35,33 @@ static constexpr FlagInfo Table[] = {
      "the external mode"},
     {"-fsanitize-address-gpu-lds=", "auto|inplace|global", &Flags::LDS,
      "Keep checked LDS variables in LDS if their redzones fit (auto; the "
-     "default), always (inplace) or never (global)"}};
+     "default), always (inplace) or never (global)"},
+    {"-fsanitize-address-gpu-checks=", "data|all|none", &Flags::Checks,
+     "Checks beyond bounds, separated by commas: data finds reads of stale and "
+     "uninitialized data",
+     /*IsList=*/true}};
+
+bool Flags::asksForDataChecks() const {
+  bool IsAsked = false;
+  for (StringRef Family : split(Checks, ','))
+    IsAsked =
+        is_contained({"data", "all"}, Family) || (IsAsked && Family != "none");
+  return IsAsked;
+}
 
 bool Flags::parse(StringRef Arg, clang::DiagnosticsEngine &Diags) {
   for (const FlagInfo &Flag : Table) {
     if (!Arg.consume_front(Flag.Spelling))
       continue;
-    if (Arg.empty())
+    SmallVector<StringRef, 2> Values;
+    Arg.split(Values, ',', Flag.IsList ? -1 : 0, /*KeepEmpty=*/false);
+    if (Values.empty())
       Diags.Report(clang::diag::err_drv_missing_argument) << Flag.Spelling << 1;
-    else if (!Flag.Choices.empty() &&
-             !is_contained(split(Flag.Choices, '|'), Arg))
-      Diags.Report(clang::diag::err_drv_unsupported_option_argument)
-          << Flag.Spelling << Arg;
+    for (StringRef Value : Values)
+      if (!Flag.Choices.empty() &&
+          !is_contained(split(Flag.Choices, '|'), Value))
+        Diags.Report(clang::diag::err_drv_unsupported_option_argument)
+            << Flag.Spelling << Value;
     this->*Flag.Value = Arg;
     return true;
   }
@@ -56,6 +73,12 @@ void Flags::diagnoseConflicts(clang::DiagnosticsEngine &Diags) const {
     Diags.Report(clang::diag::err_drv_argument_not_allowed_with)
         << "-fsanitize-address-gpu-runtime-lib="
         << "-fsanitize-address-gpu-runtime=stock";
+  // Only our own runtime knows the mappings.
+  if (asksForDataChecks() && (asksForStock() || !RuntimeLib.empty()))
+    Diags.Report(clang::diag::err_drv_argument_not_allowed_with)
+        << "-fsanitize-address-gpu-checks="
+        << (asksForStock() ? "-fsanitize-address-gpu-runtime=stock"
+                           : "-fsanitize-address-gpu-runtime-lib=");
 }
 
 void Flags::printHelp(raw_ostream &OS) {

@@ -21,12 +21,15 @@ struct Flags {
   llvm::StringRef Runtime;
   llvm::StringRef RuntimeLib;
   llvm::StringRef LDS;
+  llvm::StringRef Checks;
 
   bool asksForStock() const { return Runtime == "stock"; }
   /// OpenMP has the external mode without asking.
   bool asksForExternal() const {
     return Runtime == "external" || !RuntimeLib.empty();
   }
+
+  bool asksForDataChecks() const;
 
   /// Returns whether \p Arg is one of our flags. If so, it must outlive this.
   bool parse(llvm::StringRef Arg, clang::DiagnosticsEngine &Diags);

@@ -49,6 +49,8 @@ private:
   void checkPerFile(JobEdit &Edit);
   void chooseHooks(JobEdit &Edit);
   void editOffloadLink(JobEdit &Edit);
+  void editForBounds();
+  void addDataChecks();
 
   Compilation &C;
   const Flags &F;
@@ -279,7 +281,7 @@ void JobEditor::editOffloadLink(JobEdit &Edit) {
     Edit.append("--offload-opt=-omptarget-asan-lds=" + F.LDS);
 }
 
-void JobEditor::run() {
+void JobEditor::editForBounds() {
   if (F.asksForStock())
     return;
   Command *Link = adaptLinkToInputs(C, Files);
@@ -333,6 +335,36 @@ void JobEditor::run() {
     else if (HasLateChecks && isHostCompile(Job))
       prepareForLateChecks(Edit);
   }
+}
+
+/// They go into host code too, also in a file that offloads nothing.
+void JobEditor::addDataChecks() {
+  bool IsUsed = none_of(C.getJobs(), isCompile);
+  for (Command &Job : C.getJobs()) {
+    if (!isCompile(Job) || !sanitizesAddresses(Job.getArguments()) ||
+        !(isHostCompile(Job) || (isForAMDGPU(Job) && isOpenMPDeviceJob(Job))))
+      continue;
+    JobEdit Edit(C, Job);
+    if (!Edit.has(Edit.save("-fpass-plugin=" + Files.passPlugin())))
+      loadPasses(Edit);
+    Edit.appendLLVMOption("-omptarget-asan-data");
+    IsUsed = true;
+  }
+  if (offloadsToAMDGPU<Action::OFK_HIP>())
+    Diags.Report(Diags.getCustomDiagID(
+        clang::DiagnosticsEngine::Warning,
+        "'-fsanitize-address-gpu-checks=' does not check HIP kernels"));
+  else if (!IsUsed)
+    Diags.Report(Diags.getCustomDiagID(
+        clang::DiagnosticsEngine::Warning,
+        "'-fsanitize-address-gpu-checks=' has no effect without "
+        "'-fsanitize=address'"));
+}
+
+void JobEditor::run() {
+  editForBounds();
+  if (F.asksForDataChecks())
+    addDataChecks();
 }
 
 void omptarget_asan::editJobs(Compilation &C, const Flags &F,

@@ -8,6 +8,7 @@
 #include "LLVMOptions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -67,13 +68,17 @@ static bool isWave32(const Function &F) {
       .contains("+wavefrontsize32");
 }
 
-static Type *getLaneMaskType(IRBuilderBase &B) {
+Type *amdgpu::getLaneMaskType(IRBuilderBase &B) {
   return B.getIntNTy(isWave32(*B.GetInsertBlock()->getParent()) ? 32 : 64);
 }
 
+Value *amdgpu::createBallot(IRBuilderBase &B, Value *Condition) {
+  return B.CreateIntrinsic(Intrinsic::amdgcn_ballot, getLaneMaskType(B),
+                           Condition);
+}
+
 Value *amdgpu::createAnyLane(IRBuilderBase &B, Value *Condition) {
-  return B.CreateIsNotNull(B.CreateIntrinsic(Intrinsic::amdgcn_ballot,
-                                             getLaneMaskType(B), Condition));
+  return B.CreateIsNotNull(createBallot(B, Condition));
 }
 
 Value *amdgpu::createIsZeroHere(IRBuilderBase &B, Value *V) {
@@ -115,14 +120,46 @@ Value *amdgpu::createFirstLane(IRBuilderBase &B, Value *V) {
 }
 
 Value *amdgpu::createImplicitArgumentLoad(IRBuilderBase &B, Type *Ty,
-                                          uint64_t Offset) {
+                                          uint64_t Offset, Value *Block) {
   Value *Base = B.CreateIntrinsic(Intrinsic::amdgcn_implicitarg_ptr, {}, {});
+  if (Block)
+    Base = B.CreateInBoundsPtrAdd(Base, B.CreateZExt(Block, B.getInt64Ty()));
   LoadInst *Load =
       B.CreateAlignedLoad(Ty, B.CreateInBoundsPtrAdd(Base, B.getInt64(Offset)),
                           commonAlignment(Align(8), Offset));
   Load->setMetadata(LLVMContext::MD_invariant_load,
                     MDNode::get(B.getContext(), {}));
   return Load;
+}
+
+static constexpr uint64_t GroupSizeOffset = 12;
+
+Value *amdgpu::createTeamSize(IRBuilderBase &B) {
+  return B.CreateZExt(
+      createImplicitArgumentLoad(B, B.getInt16Ty(), GroupSizeOffset),
+      B.getInt32Ty());
+}
+
+Value *amdgpu::createThreadNumber(IRBuilderBase &B) {
+  return B.CreateIntrinsic(Intrinsic::amdgcn_workitem_id_x, {}, {});
+}
+
+void amdgpu::createHiddenEnd(IRBuilderBase &B) {
+  CallInst *End =
+      B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false),
+                                  "s_endpgm", "", /*hasSideEffects=*/true));
+  // It must not be copied into a branch that only some lanes take.
+  End->setConvergent();
+  End->setCannotDuplicate();
+  End->setDoesNotThrow();
+  End->setOnlyAccessesInaccessibleMemory();
+}
+
+void amdgpu::createBarrier(IRBuilderBase &B) {
+  SyncScope::ID Team = B.getContext().getOrInsertSyncScopeID("workgroup");
+  B.CreateFence(AtomicOrdering::Release, Team);
+  B.CreateIntrinsic(Intrinsic::amdgcn_s_barrier, {}, {});
+  B.CreateFence(AtomicOrdering::Acquire, Team);
 }
 
 Value *amdgpu::createTeamNumber(IRBuilderBase &B) {
@@ -137,7 +174,6 @@ Value *amdgpu::createFlatAddress(IRBuilderBase &B, Value *Pointer) {
 }
 
 static bool isTeamSize(const Instruction &I) {
-  constexpr uint64_t GroupSizeOffset = 12;
   const auto *Load = dyn_cast<LoadInst>(&I);
   int64_t Offset;
   return Load && Load->getType()->isIntegerTy(16) &&

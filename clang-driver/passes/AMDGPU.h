@@ -44,6 +44,9 @@ bool isLDSQuery(const llvm::Instruction &I);
 /// Whether \p I is what LLVM's ASan pass puts after a fatal report.
 bool endsLaneAfterReport(const llvm::Instruction &I);
 
+llvm::Type *getLaneMaskType(llvm::IRBuilderBase &B);
+/// The mask of the active lanes in which \p Condition holds.
+llvm::Value *createBallot(llvm::IRBuilderBase &B, llvm::Value *Condition);
 /// Whether \p Condition holds in any active lane. A branch on this is uniform,
 /// and so far cheaper than one on the condition itself.
 llvm::Value *createAnyLane(llvm::IRBuilderBase &B, llvm::Value *Condition);
@@ -57,8 +60,17 @@ bool isPlainlyUniform(const llvm::Value *V, unsigned Depth = 8);
 void simplifyAnyLane(llvm::Function &F, const llvm::UniformityInfo &Uniformity);
 /// \p V as the first active lane has it, which is uniform.
 llvm::Value *createFirstLane(llvm::IRBuilderBase &B, llvm::Value *V);
+/// \p Offset counts from \p Block, which is an entry of abi::Extensions, if
+/// any.
 llvm::Value *createImplicitArgumentLoad(llvm::IRBuilderBase &B, llvm::Type *Ty,
-                                        uint64_t Offset);
+                                        uint64_t Offset,
+                                        llvm::Value *Block = nullptr);
+llvm::Value *createTeamSize(llvm::IRBuilderBase &B);
+llvm::Value *createThreadNumber(llvm::IRBuilderBase &B);
+/// Ends the wave, unknown to LLVM. All of its lanes must be done.
+void createHiddenEnd(llvm::IRBuilderBase &B);
+/// Orders the memory accesses of a team's threads, which must all reach it.
+void createBarrier(llvm::IRBuilderBase &B);
 llvm::Value *createTeamNumber(llvm::IRBuilderBase &B);
 /// The 64-bit flat address of a pointer in any address space.
 llvm::Value *createFlatAddress(llvm::IRBuilderBase &B, llvm::Value *Pointer);

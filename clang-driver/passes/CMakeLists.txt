@@ -30,6 +30,19 @@ add_library(passes MODULE
   bounds/Provenance.cpp
   bounds/UnprovenAccesses.cpp
   bounds/Versioning.cpp
+  data/DeviceChecks.cpp
+  data/DevicePlan.cpp
+  data/FillLDS.cpp
+  data/FillVariables.cpp
+  data/HostBoundary.cpp
+  data/HostChecks.cpp
+  data/HostWatch.cpp
+  data/KernelEffects.cpp
+  data/KernelVersions.cpp
+  data/MarkUses.cpp
+  data/Markers.cpp
+  data/SettleUses.cpp
+  data/Taint.cpp
   hooks/AddConstructorKernels.cpp
   hooks/LinkHooks.cpp
   hooks/RelaxOccupancy.cpp

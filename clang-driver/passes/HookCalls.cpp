@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "HookCalls.h"
+#include "omptarget-asan/Data.h"
 #include "omptarget-asan/Hooks.h"
 #include "omptarget-asan/Print.h"
 #include "llvm/IR/Module.h"
@@ -32,6 +33,15 @@ static void leavesProgramMemory(CallInst &Call) {
   Call.setMemoryEffects(MemoryEffects::readOnly() |
                         MemoryEffects::inaccessibleMemOnly());
   Call.addFnAttr(Attribute::WillReturn);
+}
+
+Value *omptarget_asan::createObserverCall(IRBuilderBase &B, StringRef Name,
+                                          Type *Result,
+                                          ArrayRef<Value *> Args) {
+  CallInst *Call =
+      createHookCall(B, Name, Result, SmallVector<Value *, 9>(Args));
+  leavesProgramMemory(*Call);
+  return Call;
 }
 
 VerdictValues omptarget_asan::createCheckCall(IRBuilderBase &B, Value *Address,
@@ -108,7 +118,9 @@ void omptarget_asan::makeOpaque(Function &F) {
 bool omptarget_asan::isHookCall(const CallBase &Call) {
   return is_contained<StringRef>({abi::hook::Check, abi::hook::Report,
                                   abi::hook::Fatal, abi::hook::Allocate,
-                                  abi::hook::Free, abi::hook::CheckedPrint},
+                                  abi::hook::Free, abi::hook::CheckedPrint,
+                                  abi::data::hook::Read, abi::data::hook::Write,
+                                  abi::data::hook::Copy, abi::data::hook::Use},
                                  Call.getCalledOperand()->getName());
 }
 

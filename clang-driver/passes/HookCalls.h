@@ -17,6 +17,11 @@
 
 namespace omptarget_asan {
 
+/// Calls a hook that writes nothing which the program can see.
+llvm::Value *createObserverCall(llvm::IRBuilderBase &B, llvm::StringRef Name,
+                                llvm::Type *Result,
+                                llvm::ArrayRef<llvm::Value *> Args);
+
 /// See abi::VerdictField.
 struct VerdictValues {
   llvm::Value *Address;

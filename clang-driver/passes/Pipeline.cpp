@@ -17,6 +17,7 @@
 #include "DeviceRuntime.h"
 #include "Marks.h"
 #include "Passes.h"
+#include "data/DataPasses.h"
 #include "prepare/KeepLocations.h"
 #include "stable/StablePasses.h"
 #include "llvm/IR/Module.h"
@@ -91,6 +92,9 @@ static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
     Passes.addPass(InlineCheckedCallsPass());
     Passes.addPass(GlobalDCEPass());
   }
+  // The pins still keep in memory what may overflow.
+  Passes.addPass(
+      ConditionalPasses(data::hasChecks, data::PromoteVariablesPass()));
   // No pass may delete an access from here until it has its checks.
   Passes.addPass(UnpinVariablesPass());
   Passes.addPass(ReplaceAllocatorsPass());
@@ -101,12 +105,19 @@ static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
     Passes.addPass(forEachFunction(InferAddressSpacesPass(),
                                    LocateAccessesPass(), LoopSimplifyPass()));
 
+  // Bounds checks would hide where pointers come from.
+  Passes.addPass(ConditionalPasses(data::hasChecks, data::SettleUsesPass(),
+                                   data::PlanDeviceChecksPass()));
+
   // Bounds, cheapest proof first. These leave marks and range queries that only
   // InsertChecksPass understands, so none of LLVM's passes may come between.
   if (Optimizes)
     Passes.addPass(forEachFunction(ProveAccessesPass(), ExposeIndicesPass(),
                                    HoistChecksPass(), MergeChecksPass()));
   Passes.addPass(InsertChecksPass());
+  // They see only what is performed, and would keep loops from being versioned.
+  Passes.addPass(
+      ConditionalPasses(data::hasChecks, data::InsertDeviceChecksPass()));
   if (Optimizes)
     Passes.addPass(forEachFunction(
         SROAPass(SROAOptions::ModifyCFG), EarlyCSEPass(/*UseMemorySSA=*/true),
@@ -176,17 +187,27 @@ static void addLinkEnd(PassBuilder &PB, ModulePassManager &Passes,
 static void extendCompilation(PassBuilder &PB) {
   // Before the optimizer dissolves variables and speculates loads.
   PB.registerPipelineStartEPCallback([](ModulePassManager &Passes,
-                                        OptimizationLevel) {
+                                        OptimizationLevel Level) {
     Passes.addPass(ConditionalPasses(
         isDeviceCode, PrepareDeviceCodePass(), KeepTrapsPass(),
         forEachFunction(LocateVariantCallsPass())));
     Passes.addPass(
         ConditionalPasses(isHostCode, forEachFunction(KeepHostFramesPass())));
+    // The variables have their labels by now.
+    if (data::isRequested()) {
+      Passes.addPass(data::MarkUsesPass(Level != OptimizationLevel::O0));
+      Passes.addPass(
+          ConditionalPasses(isDeviceCode, data::FillVariablesPass()));
+    }
   });
   // Clang registers LLVM's ASan pass after this, so these precede it.
   PB.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {
         Passes.addPass(ConditionalPasses(isChecked, HideFromStockPass()));
+        // First, so that it sees the program's own calls of free.
+        if (data::isRequested())
+          Passes.addPass(ConditionalPasses(isHostCode, data::SettleUsesPass(),
+                                           data::InsertHostChecksPass()));
         Passes.addPass(ConditionalPasses(isHostCode, PrepareHostCodePass()));
         Passes.addPass(ConditionalPasses(isDeviceCode, PrintStatisticsPass()));
       });
@@ -244,6 +265,11 @@ static void extendPerFileChecks(PassBuilder &PB) {
 void omptarget_asan::extendPipelines(PassBuilder &PB) {
   if (checksPerFile())
     return extendPerFileChecks(PB);
+  // In both, after each round of inlining and forwarding.
+  PB.registerPeepholeEPCallback(
+      [](FunctionPassManager &Passes, OptimizationLevel) {
+        Passes.addPass(data::PruneUsesPass());
+      });
   extendCompilation(PB);
   extendLink(PB);
   if (PassInstrumentationCallbacks *Callbacks =

@@ -6,6 +6,7 @@
 
 #include "Passes.h"
 #include "Pipeline.h"
+#include "data/DataPasses.h"
 #include "stable/StablePasses.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/PassPlugin.h"

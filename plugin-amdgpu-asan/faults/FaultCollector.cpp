@@ -162,8 +162,14 @@ void FaultCollector::reportOnDevice(DeviceState &State,
                                     const abi::Record &Fault, Urgency Haste) {
   State.ExpectsTrap |= Fault.What.Kind == abi::Fault::Trap ||
                        Fault.What.Kind == abi::Fault::StackOverflow;
-  Report R = diagnose(Fault, State.D, State.Launches.find(Fault.Launch),
-                      programState(*lockModel(Haste), Haste));
+  Report R;
+  {
+    MappingModel::Access Locked = lockModel(Haste);
+    ProgramState Known = programState(*Locked, Haste);
+    R = diagnose(Fault, State.D, State.Launches.find(Fault.Launch), Known);
+    for (const Family &AddCause : Families)
+      AddCause(R, Fault.What, Known);
+  }
   if (Haste == Urgency::Normal)
     R.Count = State.Queue->countFaults(Fault.Site);
   if (Reporter::Site *Site = Reports.report(R)) {
@@ -247,6 +253,17 @@ void FaultCollector::fail(const RuntimeFailure &Failure,
 void FaultCollector::warnOnce(StringRef Message) {
   Lock Guard(M);
   Reports.warnOnce(Message);
+}
+
+void FaultCollector::addFamily(Family F) {
+  Lock Guard(M);
+  Families.push_back(std::move(F));
+}
+
+void FaultCollector::noteComparisons(uint64_t OnHost, uint64_t FromDevices) {
+  Lock Guard(M, PatienceWithLocks);
+  Stats.BytesComparedOnHost = OnHost;
+  Stats.BytesReadFromDevices = FromDevices;
 }
 
 void FaultCollector::atExit() {

@@ -45,6 +45,11 @@ public:
   /// Reads \p Queue from now on, also while kernels run.
   void watch(Device &D, std::unique_ptr<FaultQueue> Queue);
 
+  /// A family of checks, which adds the cause to the reports of its own faults.
+  using Family =
+      std::function<void(Report &, const abi::Finding &, const ProgramState &)>;
+  void addFamily(Family F);
+
   bool hasSuppressions() const { return HasSuppressions; }
   /// The suppressed sites of \p D whose next fault may yet be another bug.
   std::vector<uint32_t> takeSitesToRearm(Device &D);
@@ -71,6 +76,8 @@ public:
             bool IsExplained);
 
   void warnOnce(llvm::StringRef Message);
+  /// For print_stats: the bytes that the data checks have gone through.
+  void noteComparisons(uint64_t OnHost, uint64_t FromDevices);
   /// Gives a program that had a report its exit status.
   void atExit();
 
@@ -129,6 +136,7 @@ private:
   Symbolizer Symbols GUARDED_BY(M);
   Reporter Reports GUARDED_BY(M);
   Statistics Stats GUARDED_BY(M);
+  std::vector<Family> Families GUARDED_BY(M);
   std::list<DeviceState> Devices GUARDED_BY(M);
   std::unique_ptr<Watchdog> Poller GUARDED_BY(M);
 };

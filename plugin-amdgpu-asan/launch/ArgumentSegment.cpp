@@ -40,6 +40,8 @@ void omptarget_asan::writePlan(char *Implicit, const Image &I, StringRef Kernel,
   std::memcpy(Implicit + abi::Launch::Offset, &Plan.Header,
               sizeof(abi::Launch));
   writeExtensions(Implicit, Plan);
+  std::memcpy(Implicit + abi::data::DoubtOffset, &Plan.DataDoubt,
+              sizeof(Plan.DataDoubt));
 
   char *Place = Implicit + abi::ArgumentInfo::Offset;
   auto Write = [&](auto Object) {

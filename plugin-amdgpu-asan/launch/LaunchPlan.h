@@ -7,6 +7,7 @@
 #ifndef OMPTARGET_ASAN_LAUNCH_LAUNCHPLAN_H
 #define OMPTARGET_ASAN_LAUNCH_LAUNCHPLAN_H
 
+#include "omptarget-asan/Data.h"
 #include "omptarget-asan/Launch.h"
 #include "program/TargetRegion.h"
 #include <array>
@@ -34,6 +35,7 @@ struct LaunchPlan {
   llvm::SmallVector<abi::ArgumentInfo> Arguments;
   /// Safe bounds for each of the kernel's fields.
   llvm::SmallVector<abi::Range, 0> Fields;
+  abi::data::Doubt DataDoubt = abi::data::Doubt::None;
   /// The block of each family of checks, or nothing.
   std::array<llvm::SmallVector<char, 0>, abi::Extensions::MaxFamilies> Blocks;
 

@@ -7,6 +7,7 @@
 #ifndef OMPTARGET_ASAN_LIBOMPTARGET_CONSTRUCT_H
 #define OMPTARGET_ASAN_LIBOMPTARGET_CONSTRUCT_H
 
+#include "data/Reason.h"
 #include "faults/FaultCollector.h"
 #include "mapping/Mapping.h"
 #include "program/ListItem.h"
@@ -54,6 +55,7 @@ ListItem readListItem(const void *Text, bool IsEnclosing = false);
 /// Empty before the checks are on, since stacks cost time.
 Event currentEvent();
 Operation currentOperation();
+data::Directive currentDirective();
 
 /// Null unless the device is an AMD GPU whose memory we record.
 Device *recordedDevice(DeviceTy &Device);

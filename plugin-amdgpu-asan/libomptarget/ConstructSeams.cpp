@@ -53,6 +53,9 @@ seam::ConstructScope::ConstructScope(const ident_t *Directive,
   if (Directive)
     Item.Directive = SourceLocation::ofDirective(Directive->psource);
   Item.Kind = refine(Kind, Item.Directive);
+  static std::atomic<uint64_t> NumBegun;
+  Item.Serial = ++NumBegun;
+  Sanitizer::get().data().beginDirective(Item);
   Innermost = Current.get();
 }
 

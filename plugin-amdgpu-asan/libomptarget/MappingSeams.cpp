@@ -38,6 +38,7 @@ static void addMapping(Device &D, const HostDataToTargetTy &Entry,
   New.Item = Item;
   New.Created = Where;
   New.RefCount = Entry.getTotalRefCount();
+  Sanitizer::get().data().mapped(New);
   model().lock()->Mappings.insert(std::move(New));
 }
 
@@ -85,6 +86,12 @@ void seam::mapped(DeviceTy &Device, const HostDataToTargetTy &Entry,
 
   MapItem Item = currentItem();
   Event Where = currentEvent();
+  if (Entry.TgtAllocBegin)
+    Sanitizer::get().data().allocated(
+        *D,
+        {Entry.TgtPtrBegin,
+         Entry.TgtPtrBegin + (Entry.HstPtrEnd - Entry.HstPtrBegin)},
+        Item.Clause.has(MapClause::To));
   addMapping(*D, Entry,
              Item.Clause.has(MapClause::Attaches) && !Pointer &&
                      !Entry.HstPtrName && Size == sizeof(void *)
@@ -161,6 +168,14 @@ void seam::entered(DeviceTy &Device, const TargetPointerResultTy &Lookup,
     M.RemovedBy = {};
     M.Removed = {};
   });
+
+  data::DataChecker &Data = Sanitizer::get().data();
+  MapClause Clause = currentItem().Clause;
+  if (SkipsCopy && Size && !Clause.has(MapClause::Implicit))
+    Data.remapped(recordedDevice(Device), rangeOf(HostPointer, Size));
+  // Checked host code would tell when a library really gets the address.
+  if (Clause.has(MapClause::ReturnsAddress) && !Data.checksHost())
+    Data.exposeBuffer(Entry.TgtPtrBegin);
 }
 
 void seam::attached(DeviceTy &Device, void *HostPlace, void *HostValue,
@@ -204,12 +219,23 @@ void seam::unmapped(DeviceTy &Device, const HostDataToTargetTy &Entry) {
     return;
   // No directive has counted it down.
   Event Where = Entry.isDynRefCountInf() ? currentEvent() : Event();
-  MappingModel::Access Known = model().lock();
-  if (Mapping *M = Known->Mappings.findByHost(*D, Entry.HstPtrBegin)) {
+  std::optional<Mapping> Last;
+  std::optional<Allocation> Storage;
+  data::DataChecker &Data = Sanitizer::get().data();
+  if (MappingModel::Access Known = model().lock();
+      Mapping *M = Known->Mappings.findByHost(*D, Entry.HstPtrBegin)) {
     if (Where)
       M->Removed = Where;
+    if (Data.isEnabled()) {
+      Last = *M;
+      if (const Allocation *A = Known->Map.find(M->OnDevice.Begin))
+        Storage = *A;
+    }
     Known->Mappings.remove(*M);
   }
+  // It may copy, and so comes after the model's lock.
+  if (Last)
+    Data.unmapped(*Last, Storage);
 }
 
 void seam::notCopied(DeviceTy &Device, const TargetPointerResultTy &Lookup,

@@ -47,7 +47,7 @@ static void endLaunch(PluginDevice &D, uint32_t Id) {
   --LaunchesInFlight;
   --D.LaunchesInFlight;
   if (Id)
-    Sanitizer::get().faults().endLaunch(D, Id);
+    Sanitizer::get().endLaunch(D, Id);
 }
 
 bool seam::isEnabled() { return Sanitizer::get().isEnabled(); }
@@ -120,6 +120,7 @@ Error GenericDeviceTy::dataDelete(void *TgtPtr, TargetAllocTy Kind) {
     return Error::success();
   }
   if (Sanitized) {
+    Sanitizer::get().data().freed(addressOf(TgtPtr));
     Expected<bool> WasOurs = Sanitizer::get().model().free(addressOf(TgtPtr));
     if (!WasOurs || *WasOurs)
       return WasOurs.takeError();
@@ -197,7 +198,8 @@ Error seam::prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
        D.FixedStackSize,
        D.UsesDynamicStack ? std::optional(D.DynamicStackSize) : std::nullopt,
        D.UsesDynamicStack ? largestStack(D.Agent, D.NumTeams, D.NumThreads) : 0,
-       sharesHostMemory()});
+       sharesHostMemory()},
+      currentDirective);
   if (!Plan)
     return Plan.takeError();
   beginLaunch(*Device.Sanitized, Plan->Header.Id, Stream);

@@ -16,6 +16,7 @@
 #include <cstdint>
 #include <memory>
 
+class AsyncInfoTy;
 struct DeviceTy;
 struct HostDataToTargetTy;
 struct TargetPointerResultTy;
@@ -168,6 +169,18 @@ bool mayFreeOnHost(void *Pointer);
 enum Direction { ToDevice, FromDevice, BetweenDevices };
 bool mayCopy(DeviceTy &Device, Direction Way, const void *From, void *To,
              int64_t Size);
+
+// For the data checks; see DataSeams.cpp.
+
+/// If so, copyAndFollow() makes the device's copies.
+bool followsData(DeviceTy &Device);
+/// Waits for \p Stream. A region does so before it counts its mappings down, or
+/// another thread's last count could copy back ahead of its kernel.
+int drain(DeviceTy &Device, AsyncInfoTy &Stream);
+int copyAndFollow(DeviceTy &Device, Direction Way, void *From, void *To,
+                  int64_t Size, AsyncInfoTy &Stream,
+                  DeviceTy *Destination = nullptr);
+void copyingOnHost(void *To, const void *From, uint64_t Size);
 
 } // namespace omptarget_asan::seam
 

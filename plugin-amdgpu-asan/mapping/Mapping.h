@@ -35,6 +35,9 @@ struct MapClause {
     Delete = 0x8,
     /// The item is reached through a pointer, which is attached to its copy.
     Attaches = 0x10,
+    /// use_device_ptr or use_device_addr.
+    ReturnsAddress = 0x40,
+    Private = 0x80,
     Implicit = 0x200,
     Close = 0x400,
     Present = 0x1000,
@@ -55,6 +58,8 @@ struct MapItem {
   MapClause Clause;
   DirectiveKind Kind = DirectiveKind::Routine;
   SourceLocation Directive;
+  /// Counts the directives that the program has begun, from 1.
+  uint64_t Serial = 0;
 };
 
 enum class CopyDirection { ToDevice, FromDevice };

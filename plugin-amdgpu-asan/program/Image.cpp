@@ -5,8 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Image.h"
+#include "omptarget-asan/Data.h"
 #include "omptarget-asan/Print.h"
 #include "omptarget-asan/Version.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <atomic>
@@ -37,15 +39,24 @@ exportedVariablesOf(const ELF64LEObjectFile &File) {
   return Variables;
 }
 
-bool Image::hasChecks(StringRef Bytes) {
+/// Whether the file \p Bytes exports a variable whose name ends in \p Suffix.
+static bool exports(StringRef Bytes, StringRef Suffix) {
   if (!Bytes.starts_with(ELF::ElfMagic))
     return false;
   std::optional<ELF64LEObjectFile> File =
       expectedToOptional(ELF64LEObjectFile::create({Bytes, ""}));
   return File && any_of(exportedVariablesOf(*File),
-                        [](const ExportedVariable &Variable) {
-                          return Variable.Name == abi::ImageInfoName;
+                        [&](const ExportedVariable &Variable) {
+                          return Variable.Name.ends_with(Suffix);
                         });
+}
+
+bool Image::hasChecks(StringRef Bytes) {
+  return exports(Bytes, abi::ImageInfoName);
+}
+
+bool Image::hasDataChecks(StringRef Bytes) {
+  return exports(Bytes, abi::data::KernelEffects::Suffix);
 }
 
 Error Image::readSegments() {
@@ -154,6 +165,17 @@ std::optional<Image::Kernel> Image::findKernel(StringRef Name) const {
   if (std::optional<abi::KernelInfo> Found = objectAt<abi::KernelInfo>(Address))
     return Kernel{*Found, Address + offsetof(abi::KernelInfo, LDS)};
   return std::nullopt;
+}
+
+std::optional<Image::Effects> Image::effectsOf(StringRef Kernel) const {
+  using abi::data::KernelEffects;
+  uint64_t Address = Symbols.lookup((Kernel + KernelEffects::Suffix).str());
+  std::optional<KernelEffects> Found = objectAt<KernelEffects>(Address);
+  if (!Found)
+    return std::nullopt;
+  return Effects{arrayRefFromStringRef(contentsAt(Address).substr(
+                     sizeof(KernelEffects), Found->NumArguments)),
+                 Found->OnGlobals, Found->OnAnything};
 }
 
 template <typename T> bool Image::readNext(uint64_t &Address, T &Object) const {

@@ -42,12 +42,19 @@ public:
     llvm::SmallVector<abi::WindowTerm, 3> Terms;
   };
 
+  /// Each is a set of abi::data::Effects.
+  struct Effects {
+    llvm::ArrayRef<uint8_t> OnArguments;
+    uint8_t OnGlobals, OnAnything;
+  };
+
   /// Gives the device address of the exported variable with this name and size.
   using FindGlobalFn =
       llvm::function_ref<llvm::Expected<uint64_t>(llvm::StringRef, uint64_t)>;
 
   /// Whether the file \p Bytes is a code object with checks.
   static bool hasChecks(llvm::StringRef Bytes);
+  static bool hasDataChecks(llvm::StringRef Bytes);
 
   /// Fails if its checks were made for another version of the ABI.
   static llvm::Expected<std::unique_ptr<Image>> create(llvm::StringRef Bytes,
@@ -69,6 +76,8 @@ public:
   uint64_t fileAddressOf(uint64_t Address) const { return Address - LoadDelta; }
 
   std::optional<Kernel> findKernel(llvm::StringRef Name) const;
+  /// None unless the image has data checks.
+  std::optional<Effects> effectsOf(llvm::StringRef Kernel) const;
   llvm::ArrayRef<Window> windowsOf(llvm::StringRef Kernel) const;
   llvm::ArrayRef<abi::Field> fieldsOf(llvm::StringRef Kernel) const;
   /// \p Address may be anything: it comes from a kernel that has a bug.

@@ -34,6 +34,7 @@ private:
   void diagnoseUnknown();
   void diagnoseVariable();
   void diagnoseHeap();
+  void findObject();
   void diagnoseBadFree();
   uint64_t recordOfVariable() const {
     return F.Variable ? F.Variable : F.Origin;
@@ -228,8 +229,27 @@ void Diagnosis::diagnoseBadFree() {
     R.Why = cause::NotAllocated{"the device's malloc"};
 }
 
+/// For an access that is in bounds.
+void Diagnosis::findObject() {
+  const Allocation *A = State.Map.find(F.Address);
+  if (std::optional<VariableInfo> Variable = variable())
+    R.setObject(describe(*Variable, F.Object));
+  else if (F.Origin)
+    diagnoseHeap();
+  else if (A)
+    R.setObject(describe(*A, State));
+  else if (F.Object.size() && F.Object.End != abi::AllMemory.End)
+    R.setObject({MemoryObject::DynamicLDS, F.Object});
+}
+
 Report Diagnosis::run() {
   switch (F.Kind) {
+  case Fault::UninitializedRead:
+  case Fault::StaleRead:
+    R.Kind = F.Kind == Fault::StaleRead ? BugKind::StaleRead
+                                        : BugKind::UninitializedRead;
+    findObject();
+    break;
   case Fault::Unknown:
     diagnoseUnknown();
     break;

@@ -61,6 +61,8 @@ std::string omptarget_asan::nounFor(const MemoryObject &Object) {
     return "region that was locked, registered or allocated by another library";
   case MemoryObject::Forgotten:
     return "region, which has since been released";
+  case MemoryObject::HostCopy:
+    return "host copy of" + (Name.empty() ? " a mapped variable" : Name);
   case MemoryObject::HostHeap:
     return "host heap region";
   case MemoryObject::HostStack:

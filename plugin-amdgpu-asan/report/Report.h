@@ -111,6 +111,8 @@ struct MemoryObject {
     Foreign,
     /// Released so long ago that only its addresses are known.
     Forgotten,
+    /// The host's side of a mapping.
+    HostCopy,
     HostHeap,
     HostStack,
     HostGlobal,

@@ -147,6 +147,12 @@ void Reporter::printStatistics(const Statistics &Stats) const {
                        Uses, Stats.PeakProgramBytes, Stats.PeakRedzoneBytes,
                        Stats.PeakQuarantineBytes, Stats.ShadowBytes)
                    .str());
+  if (Stats.BytesComparedOnHost)
+    printMessage("INFO",
+                 formatv("the data checks compared {0} bytes of the "
+                         "host's, and read {1} from devices",
+                         Stats.BytesComparedOnHost, Stats.BytesReadFromDevices)
+                     .str());
 }
 
 void Reporter::atExit(const Statistics &Stats) {

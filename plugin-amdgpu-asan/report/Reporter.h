@@ -24,6 +24,9 @@ struct Statistics {
   uint64_t PeakRedzoneBytes = 0;
   uint64_t PeakQuarantineBytes = 0;
   uint64_t ShadowBytes = 0;
+  /// By the data checks.
+  uint64_t BytesComparedOnHost = 0;
+  uint64_t BytesReadFromDevices = 0;
 };
 
 class Reporter {

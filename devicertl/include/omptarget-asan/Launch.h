@@ -9,8 +9,8 @@
 //   | explicit | implicit | ArgumentInfos | Windows | Fields | blocks |
 //              0          256
 //
-//   implicit:  | ...  | Launch | ... | Print.h's | Extensions |
-//              0      128      192   208         216          256
+//   implicit:  | ...  | Launch | ... | Print.h's | Extensions | Data.h's |
+//              0      128      192   208         216          252        256
 //
 // Ours are bytes that the code object ABI reserves and libomptarget zeroes, and
 // a zeroed Launch turns the checks off.
@@ -74,7 +74,7 @@ struct Extensions {
   /// For siteKey() in Queue.h.
   uint32_t SiteSalt;
 };
-static_assert(Extensions::Offset + sizeof(Extensions) <= 256);
+static_assert(Extensions::Offset + sizeof(Extensions) <= 252);
 
 /// Addresses below this are bad even where unknown ones are allowed.
 constexpr uint64_t NullPageSize = 4096;

@@ -79,6 +79,14 @@ public:
     static_assert(S == Scope::Device);
     return __scoped_atomic_fetch_max(&Value, Least, __ATOMIC_RELAXED, Reach);
   }
+  T fetchOr(T Bits) {
+    static_assert(S == Scope::Device);
+    return __scoped_atomic_fetch_or(&Value, Bits, __ATOMIC_RELAXED, Reach);
+  }
+  T fetchAnd(T Bits) {
+    static_assert(S == Scope::Device);
+    return __scoped_atomic_fetch_and(&Value, Bits, __ATOMIC_RELAXED, Reach);
+  }
 #else
   template <int Order = __ATOMIC_RELAXED> T load() const {
     return __atomic_load_n(&Value, Order);
@@ -101,6 +109,12 @@ public:
     while (Before < Least && !replace(Before, Least)) {
     }
     return Before;
+  }
+  T fetchOr(T Bits) {
+    return __atomic_fetch_or(&Value, Bits, __ATOMIC_RELAXED);
+  }
+  T fetchAnd(T Bits) {
+    return __atomic_fetch_and(&Value, Bits, __ATOMIC_RELAXED);
   }
 #endif
 

@@ -51,7 +51,10 @@ enum class Fault : uint32_t {
   StackOverflow,
   /// The kernel is about to trap. The address is a TrapCause.
   Trap,
-  Last = Trap,
+  // The data checks'. The address is 0 for a variable that has none.
+  UninitializedRead,
+  StaleRead,
+  Last = StaleRead,
 };
 
 enum class TrapCause : uint32_t {

@@ -1,0 +1,143 @@
+//===- KernelEffects.cpp - Tells what each kernel reads and writes --------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The plugin compares only the buffers that a kernel may reach, and looks for
+// the device's writes only in those that it may write.
+//
+//===----------------------------------------------------------------------===//
+
+#include "AMDGPU.h"
+#include "Calls.h"
+#include "DevicePlan.h"
+#include "DeviceRuntime.h"
+#include "Tables.h"
+#include "omptarget-asan/Data.h"
+#include "omptarget-asan/Hooks.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+using namespace abi::data;
+
+static bool lacksFill(const Value &V) {
+  const auto *Number = dyn_cast<Constant>(&V);
+  if (!Number || !isa<ConstantInt, ConstantFP>(Number))
+    return Number && Number->isNullValue();
+  APInt Bits = isa<ConstantFP>(Number)
+                   ? cast<ConstantFP>(Number)->getValue().bitcastToAPInt()
+                   : Number->getUniqueInteger();
+  for (unsigned At = 0; At + 8 <= Bits.getBitWidth(); At += 8)
+    if (Bits.extractBitsAsZExtValue(8, At) == FillByte)
+      return false;
+  return true;
+}
+
+static uint8_t effectOf(const Access &A) {
+  if (A.Kind == Access::Read)
+    return Reads;
+  if (data::marksEveryByte(*A.instruction().getFunction()))
+    return WritesBytes | (A.Kind == Access::ReadWrite ? Reads | Updates : 0);
+  if (A.Kind == Access::ReadWrite)
+    return Reads | Updates | WritesWords;
+  const auto *Store = dyn_cast<StoreInst>(&A.instruction());
+  bool MarksEveryByte = Store ? (A.ElementSize && A.ElementSize < WordSize) ||
+                                    lacksFill(*Store->getValueOperand())
+                              : isa<MemSetInst>(A.instruction());
+  return MarksEveryByte ? WritesBytes : WritesWords;
+}
+
+/// Whether \p Root is the launch environment, or a buffer that it points to.
+static bool isLaunchEnvironment(const Value *Root, unsigned Depth = 3) {
+  if (const auto *Load = dyn_cast<LoadInst>(Root))
+    return Depth &&
+           isLaunchEnvironment(getUnderlyingObject(Load->getPointerOperand()),
+                               Depth - 1);
+  const auto *Parameter = dyn_cast<Argument>(Root);
+  return Parameter ? amdgpu::isKernel(*Parameter->getParent()) &&
+                         Parameter->getArgNo() == 0
+                   : isa<GlobalVariable>(Root) &&
+                         Root->getName().contains("KernelLaunchEnvironmentPtr");
+}
+
+namespace {
+
+struct Effects {
+  explicit Effects(const Function &Kernel) : OnArguments(Kernel.arg_size()) {}
+
+  void add(const Access &A, const SmallPtrSetImpl<const Function *> &Reached);
+
+  SmallVector<uint8_t> OnArguments;
+  uint8_t OnGlobals = 0;
+  uint8_t OnAnything = 0;
+};
+
+} // namespace
+
+void Effects::add(const Access &A,
+                  const SmallPtrSetImpl<const Function *> &Reached) {
+  SmallSetVector<const Value *, 4> Roots;
+  auto AddRootsOf = [&](const Value *Pointer) {
+    SmallVector<const Value *, 2> Objects;
+    getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
+    Roots.insert(Objects.begin(), Objects.end());
+  };
+  AddRootsOf(A.Pointer->get());
+  for (size_t Next = 0; Next < Roots.size(); ++Next) {
+    const Value *Root = Roots[Next];
+    const auto *Parameter = dyn_cast<Argument>(Root);
+    const auto *Call = dyn_cast<CallInst>(Root);
+    if (is_contained({amdgpu::LDS, amdgpu::Private, amdgpu::Constant},
+                     Root->getType()->getPointerAddressSpace()) ||
+        isa<ConstantData>(Root) || isLaunchEnvironment(Root) ||
+        isRuntimeState(Root) ||
+        (Call && Call->getCalledOperand()->getName() == abi::hook::Allocate))
+      continue;
+    if (const auto *Global = dyn_cast<GlobalVariable>(Root)) {
+      OnGlobals |= Global->isConstant() ? 0 : effectOf(A);
+    } else if (!Parameter || (!amdgpu::isKernel(*Parameter->getParent()) &&
+                              Parameter->getParent()->hasAddressTaken())) {
+      OnAnything |= effectOf(A);
+    } else if (amdgpu::isKernel(*Parameter->getParent())) {
+      OnArguments[Parameter->getArgNo()] |= effectOf(A);
+    } else {
+      for (const User *U : Parameter->getParent()->users())
+        if (const auto *Site = dyn_cast<CallBase>(U);
+            Site && Reached.contains(Site->getCaller()))
+          AddRootsOf(Site->getArgOperand(Parameter->getArgNo()));
+    }
+  }
+}
+
+void data::describeKernels(Module &M) {
+  DenseMap<const Function *, SmallVector<Access>> AccessesOf;
+  for (Function &F : M)
+    AccessesOf[&F] = collectAccesses(F);
+
+  CallGraph Graph(M);
+  for (Function &Kernel : M) {
+    if (!amdgpu::isKernel(Kernel))
+      continue;
+    Effects Found(Kernel);
+    SmallPtrSet<const Function *, 16> Reached =
+        findReachableFunctions(Graph, Kernel);
+    for (const Function *F : Reached)
+      for (const Access &A : AccessesOf[F])
+        if (A.Kind != Access::Call && !A.isExempt())
+          Found.add(A, Reached);
+
+    IRBuilder<> B(M.getContext());
+    exportTable(
+        M,
+        ConstantStruct::getAnon(
+            {B.getInt16(Kernel.arg_size()), B.getInt8(Found.OnGlobals),
+             B.getInt8(Found.OnAnything),
+             ConstantDataArray::get(M.getContext(), Found.OnArguments)}),
+        Kernel.getName() + KernelEffects::Suffix);
+  }
+}
