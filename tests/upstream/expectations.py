@@ -1,6 +1,7 @@
 """Where our results for LLVM's tests differ from upstream's. See docs/testing.md."""
 
 HOST_LEAK = "host-leak"
+STALE = "stale-read"
 
 # The tests' own bugs, and the one kind of report that a sanitized run must make.
 REPORTS = {
@@ -22,12 +23,30 @@ REPORTS = {
     "mapping/present/target_update_array_extension.c": "mapping-conflict",
     "mapping/present/zero_length_array_section.c": "mapping-conflict",
     "mapping/present/zero_length_array_section_exit.c": "mapping-conflict",
+    "offloading/assert.cpp": "trap",
+    "offloading/requires.c": "offload-error",
     "mapping/has_device_addr.cpp": HOST_LEAK,
     "mapping/is_device_ptr.cpp": HOST_LEAK,
     "offloading/back2back_distribute.c": HOST_LEAK,
     "offloading/bug53727.cpp": HOST_LEAK,
     "offloading/ompx_coords.c": HOST_LEAK,
     "offloading/ompx_saxpy_mixed.c": HOST_LEAK,
+}
+
+# These kinds come where a test expects libomptarget to abort.
+FATAL_KINDS = {"mapping-conflict", "offload-error", "trap"}
+
+# With the data checks, these take the place of the reports above.
+DATA_REPORTS = {
+    "mapping/declare_mapper_nested_default_mappers.cpp": {STALE},
+    "mapping/declare_mapper_nested_mappers.cpp": {STALE},
+    "mapping/declare_mapper_target_update.cpp": {STALE},
+    "mapping/low_alignment.c": {"heap-buffer-overflow", "uninitialized-read"},
+    "mapping/ompx_hold/struct.c": {STALE},
+    "mapping/target_data_array_extension_at_exit.c": {"transfer-overflow", STALE},
+    "offloading/host_as_target.c": {STALE},
+    "offloading/ompx_coords.c": set(),
+    "offloading/weak.c": {STALE},
 }
 
 # Their RUN lines pass only if the bug goes unnoticed, so the report is the result.

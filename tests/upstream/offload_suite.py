@@ -1,4 +1,4 @@
-"""Runs LLVM's offload/test by its own RUN lines, plain and sanitized."""
+"""Runs LLVM's offload/test by its own RUN lines, plain and with checks."""
 
 import copy
 import itertools
@@ -17,7 +17,7 @@ from linking import QUICK_LINK
 
 FOLDERS = ["api", "env", "mapping", "offloading", "ompt"]
 ARCHITECTURES = "gfx90a"
-MODES = "plain,sanitized"
+MODES = "plain,sanitized,data"
 
 OUR_TARGET = r"(?:generic|amdgcn-amd-amdhsa)(?![-\w])"
 OTHER_TARGET = r"(?:aarch64|nvptx64|powerpc64|powerpc64le|s390x|x86_64)[-\w]*"
@@ -80,7 +80,11 @@ class OffloadTest(lit.Test.Test):
 
     @property
     def is_sanitized(self):
-        return self.path_in_suite[1] == "sanitized"
+        return self.path_in_suite[1] != "plain"
+
+    @property
+    def checks_data(self):
+        return self.path_in_suite[1] == "data"
 
     @property
     def name(self):
@@ -93,9 +97,9 @@ class OffloadTest(lit.Test.Test):
     def flags(self):
         if not self.is_sanitized:
             return ""
-        if self.name in expectations.DEVICE_CHECKS_ONLY:
-            return "-Xarch_device -fsanitize=address"
-        return "-fsanitize=address"
+        side = "-Xarch_device " * (self.name in expectations.DEVICE_CHECKS_ONLY)
+        checks = " -fsanitize-address-gpu-checks=data" * self.checks_data
+        return f"{side}-fsanitize=address{checks}"
 
     def options(self):
         """Reports go to files, where no `not` or FileCheck can overlook them, and
@@ -104,7 +108,7 @@ class OffloadTest(lit.Test.Test):
             return {}
         common = f"exitcode=0:log_path='{self.logs}"
         # These expect libomptarget to abort, and a report would end them first.
-        aborts = int(expectations.REPORTS.get(self.name) == "mapping-conflict")
+        aborts = int(expectations.REPORTS.get(self.name) in expectations.FATAL_KINDS)
         return {
             "ASAN_OPTIONS": f"{common}/host'",
             "LIBOMPTARGET_ASAN": (
@@ -184,6 +188,8 @@ class OffloadSuite(lit.formats.TestFormat):
         wanted = set()
         if test.is_sanitized and test.name in expectations.REPORTS:
             wanted = {expectations.REPORTS[test.name]}
+        if test.checks_data:
+            wanted = expectations.DATA_REPORTS.get(test.name, wanted)
         if found != wanted:
             return lit.Test.Result(
                 lit.Test.FAIL,
