@@ -11,6 +11,7 @@ import chart
 import device
 import limits
 import tables
+from data import DataBenchmark
 from host import HostBenchmark
 from toolchain import HERE, Toolchain
 
@@ -32,7 +33,7 @@ def update_page(sections: dict[str, str]) -> None:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--only", choices=["device", "host"], help="measure one side")
+    add("--only", choices=["device", "host", "data"], help="measure one part")
     add("--arch", action="append", choices=device.ARCHITECTURES)
     add("--kernel", action="append", choices=device.KERNELS)
     add("--quick", action="store_true", help="leave out stock, host ASan and host time")
@@ -44,7 +45,7 @@ def parse_options() -> argparse.Namespace:
     if options.update and (is_narrowed or options.quick):
         parser.error("--update needs every measurement")
     if is_narrowed:
-        options.only = "device"
+        options.only = options.only or "device"
     return options
 
 
@@ -52,25 +53,32 @@ def benchmark(options: argparse.Namespace, tools: Toolchain) -> list[str]:
     """Returns the limits that were exceeded."""
     sections = {}
     missed: list[str] = []
-    if options.only != "host":
+    archs = options.arch or device.ARCHITECTURES
+    kernels = options.kernel or list(device.KERNELS)
+    if options.only in (None, "device"):
         measure = device.measure_quickly if options.quick else device.measure
-        archs = options.arch or device.ARCHITECTURES
-        results = measure(tools, archs, options.kernel or list(device.KERNELS))
+        results = measure(tools, archs, kernels)
         print(tables.device_tables(results))
         sections["means"] = tables.means_table(results)
         if options.update:
             limits.write_ceilings(results)
             PAGE.with_suffix(".svg").write_text(chart.draw(results))
         missed += limits.violations(results)
-    if options.only != "host" and not options.kernel:
+    if options.only in (None, "device") and not options.kernel:
         sizes = device.measure_together(tools, archs)
         sections["size"] = tables.size_table(sizes)
         missed += limits.oversized(sizes)
-    if options.only != "device":
+    if options.only in (None, "host"):
         host = HostBenchmark(tools)
         print(host.call_table())
         sections |= host.tables(timed=not options.quick)
         missed += host.missed
+    if options.only in (None, "data"):
+        data = DataBenchmark(tools)
+        sections["data"] = data.kernel_table(archs, kernels)
+        if not options.kernel:
+            sections["data-host"] = data.host_table()
+        missed += data.missed
 
     print("\n".join(sections.values()))
     if options.update:
