@@ -33,6 +33,7 @@ add_library(passes MODULE
   data/DeviceChecks.cpp
   data/DevicePlan.cpp
   data/FillLDS.cpp
+  data/FillTest.cpp
   data/FillVariables.cpp
   data/HostBoundary.cpp
   data/HostChecks.cpp

@@ -7,6 +7,9 @@
 // RUN: %fails %run lds 2>&1 | FileCheck %s --check-prefix=LDS
 // RUN: %fails %run malloc 2>&1 | FileCheck %s --check-prefix=MALLOC
 
+// A region that the options leave out reports nothing, and runs as before.
+// RUN: env LIBOMPTARGET_ASAN=kernels=locals %expect_status 2 %run malloc 2>&1 | not grep ERROR
+
 #include "Test.h"
 
 enum { N = 8 };

@@ -15,6 +15,7 @@
 #include "AMDGPU.h"
 #include "DataPasses.h"
 #include "DevicePlan.h"
+#include "FillTest.h"
 #include "HookCalls.h"
 #include "KernelVersions.h"
 #include "Markers.h"
@@ -61,16 +62,6 @@ struct Site {
   bool needsMarks() const { return Level != Doubt::None || Plan.ReachesFilled; }
 };
 
-/// Which pieces of a value are the fill.
-struct FillTest {
-  FillTest(IRBuilderBase &B, Value *V, uint32_t PieceSize);
-
-  Value *createMask(IRBuilderBase &B) const;
-
-  SmallVector<Value *, 4> Matches;
-  uint32_t PieceSize;
-};
-
 class FunctionChecker {
 public:
   explicit FunctionChecker(Function &F)
@@ -109,40 +100,6 @@ private:
 
 } // namespace
 
-static SmallVector<Value *, 4> splitIntoPieces(IRBuilderBase &B, Value *V,
-                                               uint32_t PieceSize) {
-  const DataLayout &DL = B.GetInsertBlock()->getDataLayout();
-  unsigned Count = DL.getTypeStoreSize(V->getType()) / PieceSize;
-  Value *Vector =
-      B.CreateBitCast(createBits(B, V),
-                      FixedVectorType::get(B.getIntNTy(PieceSize * 8), Count));
-  SmallVector<Value *, 4> Pieces;
-  for (unsigned I = 0; I < Count; ++I)
-    Pieces.push_back(B.CreateExtractElement(Vector, I));
-  return Pieces;
-}
-
-FillTest::FillTest(IRBuilderBase &B, Value *V, uint32_t PieceSize)
-    : PieceSize(PieceSize) {
-  const DataLayout &DL = B.GetInsertBlock()->getDataLayout();
-  for (Value *Piece : splitIntoPieces(B, V, PieceSize))
-    Matches.push_back(B.CreateICmpEQ(Piece, getFill(Piece->getType(), DL)));
-}
-
-Value *FillTest::createMask(IRBuilderBase &B) const {
-  Value *Mask = B.getInt64(0);
-  for (auto [I, Match] : enumerate(Matches))
-    Mask = B.CreateOr(
-        B.CreateSelect(Match, B.getInt64(fullMask(PieceSize) << I * PieceSize),
-                       B.getInt64(0)),
-        Mask);
-  return Mask;
-}
-
-static uint32_t pieceSizeOf(const Access &A) {
-  return A.ElementSize % WordSize ? 1 : WordSize;
-}
-
 /// Emits a lane mask that is not 0 if \p S may find stale bytes.
 Value *FunctionChecker::createStaleMask(const Site &S) {
   // At the top, or a loop would compute it again and again.
@@ -160,27 +117,6 @@ Value *FunctionChecker::createStaleMask(const Site &S) {
   Value *Shifted =
       Top.CreateLShr(StaleArguments, Log2_64(Launch::bitOf(S.Plan.Argument)));
   return Top.CreateAnd(Top.CreateTrunc(Shifted, amdgpu::getLaneMaskType(B)), 1);
-}
-
-/// Makes a short copy the load and the store that it will be in the end.
-static void expandIfShort(MemTransferInst &Copy) {
-  auto *Length = dyn_cast<ConstantInt>(Copy.getLength());
-  uint64_t Size = Length ? Length->getZExtValue() : 0;
-  uint64_t Unit = Size % WordSize ? 1 : WordSize;
-  constexpr uint64_t MaxPieces = MaxAccessSize / WordSize;
-  if (!Size || Size / Unit > MaxPieces || Copy.isVolatile())
-    return;
-  IRBuilder<> B(&Copy);
-  LoadInst *Load = B.CreateAlignedLoad(
-      FixedVectorType::get(B.getIntNTy(Unit * 8), Size / Unit),
-      Copy.getRawSource(), Copy.getSourceAlign().valueOrOne());
-  StoreInst *Store = B.CreateAlignedStore(Load, Copy.getRawDest(),
-                                          Copy.getDestAlign().valueOrOne());
-  for (auto [Old, New] :
-       zip(accessesOf(Copy), ArrayRef<Instruction *>{Load, Store}))
-    if (std::optional<AccessPlan> Plan = AccessPlan::of(Old))
-      Plan->attachTo(accessesOf(*New).front());
-  Copy.eraseFromParent();
 }
 
 SmallVector<Site, 0> FunctionChecker::findSites() {

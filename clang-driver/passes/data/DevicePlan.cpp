@@ -50,6 +50,27 @@ void AccessPlan::attachTo(const Access &A) const {
                               MDNode::get(B.getContext(), Fields));
 }
 
+void data::expandIfShort(MemTransferInst &Copy) {
+  using abi::data::MaxAccessSize, abi::data::WordSize;
+  auto *Length = dyn_cast<ConstantInt>(Copy.getLength());
+  uint64_t Size = Length ? Length->getZExtValue() : 0;
+  uint64_t Unit = Size % WordSize ? 1 : WordSize;
+  constexpr uint64_t MaxPieces = MaxAccessSize / WordSize;
+  if (!Size || Size / Unit > MaxPieces || Copy.isVolatile())
+    return;
+  IRBuilder<> B(&Copy);
+  LoadInst *Load = B.CreateAlignedLoad(
+      FixedVectorType::get(B.getIntNTy(Unit * 8), Size / Unit),
+      Copy.getRawSource(), Copy.getSourceAlign().valueOrOne());
+  StoreInst *Store = B.CreateAlignedStore(Load, Copy.getRawDest(),
+                                          Copy.getDestAlign().valueOrOne());
+  for (auto [Old, New] :
+       zip(accessesOf(Copy), ArrayRef<Instruction *>{Load, Store}))
+    if (std::optional<AccessPlan> Plan = AccessPlan::of(Old))
+      Plan->attachTo(accessesOf(*New).front());
+  Copy.eraseFromParent();
+}
+
 bool data::marksEveryByte(const Function &F) {
   return isUnoptimized(F) || !checksReads(F);
 }

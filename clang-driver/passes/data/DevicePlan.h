@@ -14,6 +14,7 @@
 #define OMPTARGET_ASAN_PASSES_DATA_DEVICEPLAN_H
 
 #include "Accesses.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 namespace omptarget_asan::data {
 
@@ -33,6 +34,10 @@ struct AccessPlan {
   static std::optional<AccessPlan> of(const Access &A);
   void attachTo(const Access &A) const;
 };
+
+/// Makes a short copy the load and the store that it will be in the end, each
+/// with its plan.
+void expandIfShort(llvm::MemTransferInst &Copy);
 
 /// Whether even the wide stores of \p F mark each byte. That is slow, but keeps
 /// code whose pointers may lead anywhere from coarsening every buffer's marks.

@@ -46,7 +46,9 @@ public:
       State = *abi::objectAt<const BufferState>(Buffer->Poison);
       Marks = Buffer->Poison + sizeof(BufferState);
     } else if (const abi::Region *Other =
-                   abi::shadow::lookup(Bounds.Shadow, Address);
+                   gpu::checksAreOn()
+                       ? abi::shadow::lookup(Bounds.Shadow, Address)
+                       : nullptr;
                Other && Other->Kind == abi::RegionKind::Heap) {
       Mark = &Local.Heap;
     }

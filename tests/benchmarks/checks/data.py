@@ -49,7 +49,7 @@ class DataBenchmark:
                 rows[-1].append(f"**{mean:.2f}×** (at most {worst:.2f}×)")
                 is_whole = kernels == list(KERNELS)
                 if worst > MAX_INSTRUCTIONS or (is_whole and mean > target):
-                    self.missed.append(f"{arch} data, {phase}: {mean:.3f}x, {worst:.3f}x")
+                    self.missed.append(f"{arch} {phase}: {mean:.3f}x, {worst:.3f}x")
         return table(["Instructions", *PHASES], rows)
 
     def host_table(self) -> str:
@@ -69,7 +69,8 @@ class DataBenchmark:
             )
             text = log.read_text() if log.exists() else ""
             found = re.search(r"compared (\d+) .* read (\d+)", text)
-            return counts["peak_device_bytes"], *map(int, found.groups() if found else ())
+            work = map(int, found.groups() if found else ())
+            return counts["peak_device_bytes"], *work
 
         rows = []
         for size, launches in LOADS:
@@ -81,7 +82,7 @@ class DataBenchmark:
             name = f"2 of {size_text(size)}"
             if compared > 2 * size or (size > 100 * MIB and extra > MAX_MEMORY):
                 self.missed.append(f"data, {name}: {extra:.1%}, {compared} compared")
-            cells = [f"{compared / MIB:.2f} MiB", f"{read / MIB:.2f} MiB", f"{extra:.1%}"]
-            rows.append([name, str(launches), *cells])
+            cells = [f"{amount / MIB:.2f} MiB" for amount in (compared, read)]
+            rows.append([name, str(launches), *cells, f"{extra:.1%}"])
         header = ["Compared per launch", "Read back per launch", "Extra device memory"]
         return table(["Buffers", "Launches", *header], rows)
