@@ -10,7 +10,10 @@ from toolchain import INPUTS, Toolchain
 
 CHECKS = "-fsanitize-address-gpu-checks=data"
 # Each with the flags that bring it about, and its target as a geometric mean.
-PHASES = {"Valid buffers": (["-Dfrom=tofrom"], 1.2), "First writes": ([], 1.5)}
+PHASES: dict[str, tuple[list[str], float]] = {
+    "Valid buffers": (["-Dfrom=tofrom"], 1.2),
+    "First writes": ([], 1.5),
+}
 MAX_INSTRUCTIONS = 3.0
 MAX_MEMORY = 0.15
 # Bytes in each of two buffers, and launches.
