@@ -40,9 +40,9 @@ ALWAYS_ENABLED_STATISTIC(NumAccesses, "Host accesses watched");
 
 namespace {
 
-class FunctionChecker {
+class HostChecker {
 public:
-  FunctionChecker(Function &F, const HostWatch &Watch)
+  HostChecker(Function &F, const HostWatch &Watch)
       : F(F), DL(F.getDataLayout()), Watch(Watch), B(F.getContext()) {}
 
   void run(const TargetLibraryInfo &Library);
@@ -76,7 +76,7 @@ private:
 
 } // namespace
 
-void FunctionChecker::findVariables(ArrayRef<Access> Accesses) {
+void HostChecker::findVariables(ArrayRef<Access> Accesses) {
   for (Instruction &I : instructions(F)) {
     auto *Variable = dyn_cast<AllocaInst>(&I);
     if (Variable && isAllocaPromotable(Variable))
@@ -101,7 +101,7 @@ void FunctionChecker::findVariables(ArrayRef<Access> Accesses) {
   }
 }
 
-bool FunctionChecker::needsCheck(const Access &A) const {
+bool HostChecker::needsCheck(const Access &A) const {
   Value *Root = getUnderlyingObject(A.Pointer->get());
   const auto *Global = dyn_cast<GlobalVariable>(Root);
   auto *Variable = dyn_cast<AllocaInst>(Root);
@@ -113,17 +113,17 @@ bool FunctionChecker::needsCheck(const Access &A) const {
          (!Variable || Variables.contains(Variable));
 }
 
-void FunctionChecker::moveTo(const Access &A) {
+void HostChecker::moveTo(const Access &A) {
   B.SetInsertPoint(&A.instruction());
   B.SetCurrentDebugLocation(Locations.lookup(&A.instruction()));
   ++NumAccesses;
 }
 
-Value *FunctionChecker::createIsWatched(const Access &A, uint8_t Bits) {
+Value *HostChecker::createIsWatched(const Access &A, uint8_t Bits) {
   return Watch.createIsWatched(B, A.Pointer->get(), A.Size, A.Alignment, Bits);
 }
 
-uint32_t FunctionChecker::flagsOf(const Access &A) const {
+uint32_t HostChecker::flagsOf(const Access &A) const {
   auto *Update = dyn_cast<AtomicRMWInst>(&A.instruction());
   bool IsSure = isSureToBeUsed(A.instruction()) ||
                 (Update && Update->getOperation() != AtomicRMWInst::Xchg);
@@ -132,7 +132,7 @@ uint32_t FunctionChecker::flagsOf(const Access &A) const {
          (Temporaries.contains(A.Pointer->get()) ? uint32_t(IsTemporary) : 0);
 }
 
-void FunctionChecker::checkRead(const Access &A) {
+void HostChecker::checkRead(const Access &A) {
   Instruction &I = A.instruction();
   auto *Update = dyn_cast<AtomicRMWInst>(&I);
   if (!checksReads(F) ||
@@ -159,7 +159,7 @@ void FunctionChecker::checkRead(const Access &A) {
           B.CreateBinaryIntrinsic(Intrinsic::cttz, Joined, B.getFalse())));
 }
 
-void FunctionChecker::checkWrite(const Access &A) {
+void HostChecker::checkWrite(const Access &A) {
   auto *Store = dyn_cast<StoreInst>(&A.instruction());
   Taint T = Taints.taintOf(Store ? Store->getValueOperand() : B.getInt8(0));
   moveTo(A);
@@ -171,7 +171,7 @@ void FunctionChecker::checkWrite(const Access &A) {
                              B.CreateIntToPtr(T.Address, B.getPtrTy())});
 }
 
-void FunctionChecker::checkCopy(const Access &From, const Access &To) {
+void HostChecker::checkCopy(const Access &From, const Access &To) {
   moveTo(To);
   Value *IsRead = createIsWatched(From, WatchReads);
   HostWatch::enterIf(B, B.CreateOr(IsRead, createIsWatched(To, WatchWrites)));
@@ -180,7 +180,7 @@ void FunctionChecker::checkCopy(const Access &From, const Access &To) {
                              B.getInt32(flagsOf(To))});
 }
 
-void FunctionChecker::checkUse(UseMarker Marker) {
+void HostChecker::checkUse(UseMarker Marker) {
   Value *V = Marker.value();
   auto Sources = Taints.sourcesOf(V);
   if (Sources.empty() || !canFollow(V->getType(), DL))
@@ -199,7 +199,7 @@ void FunctionChecker::checkUse(UseMarker Marker) {
   }
 }
 
-void FunctionChecker::forget(AllocaInst &Variable, Instruction &Before) {
+void HostChecker::forget(AllocaInst &Variable, Instruction &Before) {
   B.SetInsertPoint(&Before);
   Value *Size =
       B.CreateMul(B.CreateZExt(Variable.getArraySize(), B.getInt64Ty()),
@@ -228,7 +228,7 @@ static SmallVector<Instruction *> findEndsOfLife(AllocaInst &Variable) {
   return Places;
 }
 
-void FunctionChecker::run(const TargetLibraryInfo &Library) {
+void HostChecker::run(const TargetLibraryInfo &Library) {
   removeUnreachableBlocks(F);
   gatherAllocas(F);
   SmallVector<Access> Accesses = collectAccesses(F);
@@ -283,7 +283,6 @@ PreservedAnalyses InsertHostChecksPass::run(Module &M,
   auto &Analyses =
       AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (Function *F : Functions)
-    FunctionChecker(*F, Watch).run(
-        Analyses.getResult<TargetLibraryAnalysis>(*F));
+    HostChecker(*F, Watch).run(Analyses.getResult<TargetLibraryAnalysis>(*F));
   return PreservedAnalyses::none();
 }
