@@ -31,11 +31,11 @@ static void forEachRun(Replica &R, Range Host,
     Visit(Run);
 }
 
-void Coherence::add(Buffer &Storage, std::shared_ptr<MappingRecord> Record) {
+void Coherence::add(Buffer &Storage,
+                    const std::shared_ptr<MappingRecord> &Record) {
   const Mapping &M = Record->State;
-  Replica &R = ByHost[M.Owner]
-                   .try_emplace(M.Host.Begin, Storage, std::move(Record))
-                   .first->second;
+  Replica &R =
+      ByHost[M.Owner].try_emplace(M.Host.Begin, Storage, Record).first->second;
   ByDevice.emplace(M.OnDevice.Begin, &R);
   bool IsGlobal = M.Origin == Mapping::Source::DeclareTarget;
   bool IsNew = !IsGlobal && M.Origin != Mapping::Source::Association;

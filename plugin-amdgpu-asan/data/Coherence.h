@@ -41,7 +41,7 @@ public:
 
   /// The device's copy is uninitialized, unless \p Record's mapping is of
   /// memory that was there before.
-  void add(Buffer &Storage, std::shared_ptr<MappingRecord> Record);
+  void add(Buffer &Storage, const std::shared_ptr<MappingRecord> &Record);
   /// Unless the device is gone, what it has written stays stale on the host.
   void remove(Replica &R, bool IsDeviceGone = false);
   /// New memory at the addresses of an orphan has been mapped as if it were

@@ -53,9 +53,10 @@ DeviceData &DataChecker::dataOf(Device &D) {
 
 Buffer *DataChecker::findBuffer(uint64_t Address) {
   auto It = Buffers.upper_bound(Address);
-  return It != Buffers.begin() && (--It)->second.Object.contains(Address)
-             ? &It->second
-             : nullptr;
+  if (It == Buffers.begin())
+    return nullptr;
+  Buffer &Below = std::prev(It)->second;
+  return Below.Object.contains(Address) ? &Below : nullptr;
 }
 
 Buffer *DataChecker::addBuffer(Device &D, Range Object, bool HasMarks) {
@@ -142,7 +143,7 @@ void DataChecker::mapped(const Mapping &M) {
   if (M.Origin != Mapping::Source::Association)
     B->Record = Record;
   if (Opts.DetectStale)
-    Copies.add(*B, std::move(Record));
+    Copies.add(*B, Record);
 }
 
 void DataChecker::unmapped(const Mapping &M,

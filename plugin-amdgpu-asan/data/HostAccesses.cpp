@@ -63,7 +63,7 @@ DataChecker::HostRead DataChecker::read(Range Bytes, uint32_t Flags,
     Result.Uninitialized |= uint64_t(1) << I;
     LastLoad = {Caller, Why};
   }
-  if ((Flags & IsUsed) &&
+  if ((Flags & WillBeUsed) &&
       Result.Uninitialized == maskTrailingOnes<uint64_t>(Bytes.size()))
     Result.Bug = confirmOnHost(Bytes.Begin, Bytes, Caller);
   return Result;
@@ -117,7 +117,7 @@ std::optional<BadRead> DataChecker::copyOnHost(Range To, uint64_t From,
   const BadBytes &Bad = Copies.hostBytes();
   std::optional<BadRead> Bug;
   if (std::optional<uint64_t> Stale = findStale(Bad, Source);
-      Stale && !(Flags & IsSilent))
+      Stale && !(Flags & IsUnchecked))
     Bug = confirmOnHost(*Stale, Source, Caller);
 
   // The two ranges may overlap.

@@ -52,6 +52,11 @@ struct Construct {
 /// Reads Clang's \p Text, which may be null, for an allocation to keep.
 ListItem readListItem(const void *Text, bool IsEnclosing = false);
 
+inline Range rangeOf(const void *Pointer, uint64_t Size) {
+  auto Begin = reinterpret_cast<uint64_t>(Pointer);
+  return {Begin, llvm::SaturatingAdd(Begin, Size)};
+}
+
 /// Empty before the checks are on, since stacks cost time.
 Event currentEvent();
 Operation currentOperation();

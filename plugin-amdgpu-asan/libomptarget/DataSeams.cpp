@@ -18,10 +18,6 @@ using namespace abi::host_data;
 
 static data::DataChecker &checker() { return Sanitizer::get().data(); }
 
-static Range rangeOf(const void *Pointer, uint64_t Size) {
-  return {addressOf(Pointer), SaturatingAdd(addressOf(Pointer), Size)};
-}
-
 data::Directive omptarget_asan::currentDirective() {
   const Construct *Current = Construct::current();
   return {Current ? Current->Item : MapItem(), currentEvent()};

@@ -7,6 +7,7 @@
 // First, since LLVM's headers define the poisoning functions away.
 #include "omptarget-asan.h"
 
+#include "Construct.h"
 #include "ProcessHooks.h"
 #include "Sanitizer.h"
 #include "Seams.h"
@@ -14,11 +15,6 @@
 #include <unistd.h>
 
 using namespace omptarget_asan;
-
-static Range rangeOf(const void *Pointer, size_t Size) {
-  auto Begin = reinterpret_cast<uint64_t>(Pointer);
-  return {Begin, llvm::SaturatingAdd<uint64_t>(Begin, Size)};
-}
 
 extern "C" {
 

@@ -17,10 +17,6 @@ using Purpose = Allocation::Purpose;
 
 static MappingModel &model() { return Sanitizer::get().model(); }
 
-static Range rangeOf(const void *Pointer, int64_t Size) {
-  return {addressOf(Pointer), addressOf(Pointer) + Size};
-}
-
 static MapItem currentItem() {
   const Construct *Current = Construct::current();
   return Current ? Current->Item : MapItem();

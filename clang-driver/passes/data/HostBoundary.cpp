@@ -86,10 +86,10 @@ static bool watchSizedBuffers(CallBase &Call, const HostWatch &Watch) {
     for (Value *Factor : Factors)
       Size = B.CreateMul(Size, Factor);
     if (Buffer.IsWritten)
-      HostWatch::createHookCall(B, hook::Expose, B.getVoidTy(),
+      HostWatch::createHookCall(B, callback::Expose, B.getVoidTy(),
                                 {Pointer, Size, B.getInt32(0)});
     else
-      HostWatch::createHookCall(B, hook::Read, B.getInt64Ty(),
+      HostWatch::createHookCall(B, callback::Read, B.getInt64Ty(),
                                 {Pointer, Size, B.getInt32(0)});
   }
   return IsKnown;
@@ -158,13 +158,13 @@ void data::watchCall(CallBase &Call, const HostWatch &Watch,
       !IsLibrary && Plain && !Plain->isMustTailCall()) {
     IRBuilder<> After(Call.getNextNode());
     HostWatch::enterIf(After, IsNeeded);
-    HostWatch::createHookCall(After, hook::Return, B.getVoidTy(), {});
+    HostWatch::createHookCall(After, callback::Return, B.getVoidTy(), {});
     Flags |= TellsReturn;
   }
   HostWatch::enterIf(B, IsNeeded);
   for (Value *Pointer : Pointers)
     HostWatch::createHookCall(
-        B, hook::Expose, B.getVoidTy(),
+        B, callback::Expose, B.getVoidTy(),
         {Pointer, B.getInt64(UnknownSize), B.getInt32(Flags)});
 }
 
@@ -179,6 +179,6 @@ void data::watchEntry(Function &F, const HostWatch &Watch) {
     return;
   HostWatch::enterIf(B, Watch.createIsAttached(B));
   HostWatch::createHookCall(
-      B, hook::Enter, B.getVoidTy(),
+      B, callback::Enter, B.getVoidTy(),
       B.CreateIntrinsic(Intrinsic::returnaddress, {}, B.getInt32(0)));
 }

@@ -127,8 +127,8 @@ uint32_t HostChecker::flagsOf(const Access &A) const {
   auto *Update = dyn_cast<AtomicRMWInst>(&A.instruction());
   bool IsSure = isSureToBeUsed(A.instruction()) ||
                 (Update && Update->getOperation() != AtomicRMWInst::Xchg);
-  return (IsSure ? uint32_t(IsUsed) : 0) |
-         (checksReads(F) ? 0 : uint32_t(IsSilent)) |
+  return (IsSure ? uint32_t(WillBeUsed) : 0) |
+         (checksReads(F) ? 0 : uint32_t(IsUnchecked)) |
          (Temporaries.contains(A.Pointer->get()) ? uint32_t(IsTemporary) : 0);
 }
 
@@ -142,7 +142,7 @@ void HostChecker::checkRead(const Access &A) {
   BasicBlock *Head = I.getParent();
   HostWatch::enterIf(B, createIsWatched(A, WatchReads));
   Value *Mask = HostWatch::createHookCall(
-      B, hook::Read, B.getInt64Ty(),
+      B, callback::Read, B.getInt64Ty(),
       {A.Pointer->get(), sizeOf(A), B.getInt32(flagsOf(A))});
   if (!isa<LoadInst>(I) || isSureToBeUsed(I) || !canFollow(I.getType(), DL))
     return;
@@ -165,7 +165,7 @@ void HostChecker::checkWrite(const Access &A) {
   moveTo(A);
   HostWatch::enterIf(B, B.CreateOr(createIsWatched(A, WatchWrites),
                                    B.CreateIsNotNull(T.Mask)));
-  HostWatch::createHookCall(B, hook::Write, B.getVoidTy(),
+  HostWatch::createHookCall(B, callback::Write, B.getVoidTy(),
                             {A.Pointer->get(), sizeOf(A),
                              B.getInt32(flagsOf(A)), T.Mask,
                              B.CreateIntToPtr(T.Address, B.getPtrTy())});
@@ -175,7 +175,7 @@ void HostChecker::checkCopy(const Access &From, const Access &To) {
   moveTo(To);
   Value *IsRead = createIsWatched(From, WatchReads);
   HostWatch::enterIf(B, B.CreateOr(IsRead, createIsWatched(To, WatchWrites)));
-  HostWatch::createHookCall(B, hook::Copy, B.getVoidTy(),
+  HostWatch::createHookCall(B, callback::Copy, B.getVoidTy(),
                             {To.Pointer->get(), From.Pointer->get(), sizeOf(To),
                              B.getInt32(flagsOf(To))});
 }
@@ -194,7 +194,7 @@ void HostChecker::checkUse(UseMarker Marker) {
         B, B.CreateAnd(B.CreateICmpEQ(T.Mask, B.getInt64(fullMask(Size))),
                        B.CreateICmpEQ(T.Source, B.getInt32(Number))));
     HostWatch::createHookCall(
-        B, hook::Use, B.getVoidTy(),
+        B, callback::Use, B.getVoidTy(),
         {B.CreateIntToPtr(T.Address, B.getPtrTy()), B.getInt64(Size)});
   }
 }
@@ -206,7 +206,8 @@ void HostChecker::forget(AllocaInst &Variable, Instruction &Before) {
                   B.getInt64(DL.getTypeAllocSize(Variable.getAllocatedType())));
   HostWatch::enterIf(B, Watch.createIsWatched(B, &Variable, Size,
                                               Variable.getAlign(), IsTracked));
-  HostWatch::createHookCall(B, hook::Forget, B.getVoidTy(), {&Variable, Size});
+  HostWatch::createHookCall(B, callback::Forget, B.getVoidTy(),
+                            {&Variable, Size});
 }
 
 /// Where the life of \p Variable ends; and where it begins, if an end may have
@@ -277,7 +278,7 @@ PreservedAnalyses InsertHostChecksPass::run(Module &M,
     if (isWatched(F))
       Functions.push_back(&F);
   // IR that was compiled before has its checks already.
-  if (M.getFunction(hook::Attach))
+  if (M.getFunction(callback::Attach))
     return PreservedAnalyses::all();
   HostWatch Watch(M);
   auto &Analyses =

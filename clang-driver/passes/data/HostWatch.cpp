@@ -48,8 +48,9 @@ HostWatch::HostWatch(Module &M) {
 
   Function *Constructor = createSanitizerCtor(M, "omptarget_asan.attach");
   B.SetInsertPoint(Constructor->front().getTerminator());
-  FunctionCallee Attach = getHook(
-      M, hook::Attach, FunctionType::get(B.getVoidTy(), B.getPtrTy(), false));
+  FunctionCallee Attach =
+      getHook(M, callback::Attach,
+              FunctionType::get(B.getVoidTy(), B.getPtrTy(), false));
   enterIf(B, B.CreateIsNotNull(Attach.getCallee()));
   B.CreateCall(Attach, Table);
   // Just after ASan's own, and before the program's.

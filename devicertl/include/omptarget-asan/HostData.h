@@ -38,9 +38,9 @@ constexpr uint64_t FunctionSignature = 0x61746164'6e617361;
 
 enum AccessFlag : uint32_t {
   /// The value is sure to be used, so that a load reports at once.
-  IsUsed = 1,
+  WillBeUsed = 1,
   /// The code that makes it is unchecked, and reports nothing.
-  IsSilent = 2,
+  IsUnchecked = 2,
   /// It is to a scalar whose address is never taken.
   IsTemporary = 4,
   /// For Expose: the callee may keep the pointer, and write through it later.
@@ -53,7 +53,7 @@ enum AccessFlag : uint32_t {
 constexpr uint64_t UnknownSize = UINT64_MAX;
 
 /// In a mask, bit N stands for byte N of the access.
-namespace hook {
+namespace callback {
 /// void (ptr WatchTable)
 constexpr char Attach[] = "__omptarget_asan_host_attach";
 /// u64 (ptr, u64 Size, u32 Flags): returns the mask of uninitialized bytes.
@@ -73,7 +73,7 @@ constexpr char Expose[] = "__omptarget_asan_host_expose";
 constexpr char Return[] = "__omptarget_asan_host_return";
 /// void (ptr ReturnAddress): a function begins that unchecked code may call.
 constexpr char Enter[] = "__omptarget_asan_host_enter";
-} // namespace hook
+} // namespace callback
 
 } // namespace omptarget_asan::abi::host_data
 
