@@ -64,8 +64,8 @@ void data::expandIfShort(MemTransferInst &Copy) {
       Copy.getRawSource(), Copy.getSourceAlign().valueOrOne());
   StoreInst *Store = B.CreateAlignedStore(Load, Copy.getRawDest(),
                                           Copy.getDestAlign().valueOrOne());
-  for (auto [Old, New] :
-       zip(accessesOf(Copy), ArrayRef<Instruction *>{Load, Store}))
+  Instruction *Parts[] = {Load, Store};
+  for (auto [Old, New] : zip(accessesOf(Copy), Parts))
     if (std::optional<AccessPlan> Plan = AccessPlan::of(Old))
       Plan->attachTo(accessesOf(*New).front());
   Copy.eraseFromParent();

@@ -30,7 +30,10 @@ class DataBenchmark:
 
         def count(name: str, *arguments: object) -> list[int]:
             program, _ = self.tools.offload(",".join(archs), name, *arguments)
-            return [self.tools.statistics(a, [program])["instructions"] for a in archs]
+            # It would warn that the host has no checks.
+            quiet = {"LIBOMPTARGET_ASAN": "log_path=/dev/null"}
+            runs = [self.tools.statistics(arch, [program], **quiet) for arch in archs]
+            return [run["instructions"] for run in runs]
 
         plain = count("data-plain", compile_once(self.tools, archs, kernel, "plain"))
         checks = ["-Xarch_device", "-fsanitize=address", CHECKS, KERNELS[kernel]]
