@@ -72,8 +72,14 @@ DataChecker::Footprint DataChecker::findFootprint(DeviceData &Data,
     for (Buffer &B : make_second_range(Buffers))
       if (&B.Owner == &Data)
         Found.insert({&B, {}});
-  for (Reached &Entry : make_second_range(Found))
-    Entry.Effects |= OnAnything;
+  for (auto &[B, Entry] : Found) {
+    // No pointer in memory leads to an output that this region has just mapped,
+    // unless it is attached, or the kernel lets its argument escape.
+    bool IsNewOutput = Entry.Effects && B->Record &&
+                       B->Record->State.Item.Serial == Copies.Now.Serial &&
+                       !(Entry.LikelyEffects & Reads);
+    Entry.Effects |= IsNewOutput ? OnAnything & ~Reads : OnAnything;
+  }
   return Found;
 }
 

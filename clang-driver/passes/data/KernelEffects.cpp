@@ -17,6 +17,7 @@
 #include "omptarget-asan/Data.h"
 #include "omptarget-asan/Hooks.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -130,6 +131,12 @@ void data::describeKernels(Module &M) {
       for (const Access &A : AccessesOf[F])
         if (A.Kind != Access::Call && !A.isExempt())
           Found.add(A, Reached);
+
+    for (const Argument &Parameter : Kernel.args())
+      if (Parameter.getType()->isPointerTy() &&
+          PointerMayBeCaptured(&Parameter, /*ReturnCaptures=*/true,
+                               /*StoreCaptures=*/true))
+        Found.OnArguments[Parameter.getArgNo()] |= Found.OnAnything;
 
     IRBuilder<> B(M.getContext());
     exportTable(

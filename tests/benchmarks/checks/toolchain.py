@@ -4,6 +4,7 @@ import json
 import os
 import resource
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any, Sequence
 
@@ -20,6 +21,8 @@ class Toolchain:
     def __init__(self, tools: Path, folder: Path) -> None:
         self.tools = tools
         self.folder = folder
+        # What the last run wrote to stderr.
+        self.messages = ""
 
     def clang(self, output: str, *arguments: object) -> tuple[Path, float]:
         """The file that it makes, and the CPU seconds that this took."""
@@ -39,7 +42,11 @@ class Toolchain:
         # The programs leave their buffers for the system to free.
         environment = inherited | {"ASAN_OPTIONS": "detect_leaks=0"} | settings
         arguments = list(map(str, [*simulator, *command]))
-        return subprocess.check_output(arguments, env=environment, text=True)
+        ran = subprocess.run(arguments, env=environment, text=True, capture_output=True)
+        self.messages = ran.stderr
+        if ran.returncode:
+            sys.exit(f"{arguments} failed:\n{ran.stderr}")
+        return ran.stdout
 
     def statistics(self, arch: str, command: Sequence[object], **settings: str) -> Any:
         output = self.run(command, f"--arch={arch}", "--stats=/dev/stdout", **settings)
