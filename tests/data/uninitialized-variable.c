@@ -30,7 +30,6 @@ static void privately(void) {
 
 static void locals(void) {
   int Count = N - bug("array"), UsesY = bug("member"), Sum = 0;
-  unsigned Fill = opaque((int)0xfafafafa), Kept = 0;
 #pragma omp target map(Sum)
   {
     int Table[N];
@@ -49,6 +48,12 @@ static void locals(void) {
     // MEMBER: SUMMARY: AddressSanitizer: uninitialized-read {{.*}}.c:[[#@LINE-1]]:
   }
   EXPECT_EQ(Sum, 29);
+}
+
+// It comes last, since it may end the checks of the heap.
+static void fillAsData(void) {
+  unsigned Fill = opaque((int)0xfafafafa), Kept = 0;
+  int Count = opaque(N);
 #pragma omp target map(Kept)
   {
     unsigned Table[N];
@@ -69,17 +74,15 @@ static void shared(void) {
 #pragma omp target teams num_teams(1) map(from : Out)
   {
     int Tile[N];
-#pragma omp parallel num_threads(N)
-    {
-      int Me = omp_get_thread_num();
+#pragma omp parallel for
+    for (int Me = 0; Me < N; ++Me) {
       if (Me < Count)
         Tile[Me] = Me;
       if (Me < Writers)
         Cache[Me] = Me;
     }
-#pragma omp parallel num_threads(N)
-    {
-      int Me = omp_get_thread_num();
+#pragma omp parallel for
+    for (int Me = 0; Me < N; ++Me) {
       Out[Me] = 2 * Tile[N - 1 - Me];
       // SHARED: is 28 bytes inside the 32-byte team-shared variable 'Tile'
       // SHARED: SUMMARY: AddressSanitizer: uninitialized-read {{.*}}.c:[[#@LINE-2]]:
@@ -113,4 +116,5 @@ int main(int Argc, char **Argv) {
   locals();
   shared();
   heap();
+  fillAsData();
 }
