@@ -36,7 +36,7 @@ static void increment(int *X) {
 
 static void to() {
   int *X = iota(N);
-  if (bug("to")) {
+  if (bug("to")) { // NOLINT(bugprone-branch-clone)
 #pragma omp target map(to : X[0 : N])
     ++X[5];
   } else {
