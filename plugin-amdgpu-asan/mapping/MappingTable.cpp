@@ -29,8 +29,7 @@ void MappingTable::remove(Mapping &M) {
   // An array of structs may have millions.
   M.Attachments.clear();
   M.Members = {};
-  Removed.push_front(std::move(M));
-  Live.erase(It);
+  Removed.splice(Removed.begin(), Live, It);
 }
 
 void MappingTable::forget(const Device &D) {
@@ -38,7 +37,7 @@ void MappingTable::forget(const Device &D) {
     if (M.Owner == &D)
       remove(M);
   ByHost.erase(&D);
-  erase_if(Removed, [&](const Mapping &M) { return M.Owner == &D; });
+  Removed.remove_if([&](const Mapping &M) { return M.Owner == &D; });
 }
 
 /// The last entry of \p Index that begins at or before \p Address, or else its

@@ -9,7 +9,6 @@
 
 #include "mapping/Mapping.h"
 #include "llvm/ADT/MapVector.h"
-#include <deque>
 #include <list>
 
 namespace omptarget_asan {
@@ -57,8 +56,9 @@ private:
   /// associated with several host buffers.
   llvm::SmallMapVector<const Device *, std::map<uint64_t, Handle>, 8> ByHost;
   std::multimap<uint64_t, Handle> ByDevice;
-  /// Newest first.
-  std::deque<Mapping> Removed;
+  /// Newest first. A list frees what it erases. A host address that stayed in
+  /// spare capacity would hide the leak of its buffer from LeakSanitizer.
+  std::list<Mapping> Removed;
 };
 
 } // namespace omptarget_asan

@@ -45,7 +45,6 @@ DATA_REPORTS = {
     "mapping/ompx_hold/struct.c": {STALE},
     "mapping/target_data_array_extension_at_exit.c": {"transfer-overflow", STALE},
     "offloading/host_as_target.c": {STALE},
-    "offloading/ompx_coords.c": set(),
     "offloading/weak.c": {STALE},
 }
 
