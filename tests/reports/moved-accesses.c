@@ -1,9 +1,10 @@
 // An access keeps its own line, however the optimizer has moved or merged it.
 // LEVELS: -O2
-// RUN: %build -D_GNU_SOURCE -lm
+// RUN: %build -lm
 // RUN: env LIBOMPTARGET_ASAN=halt_on_error=0 %fails %run 2>&1 \
 // RUN:   | grep SUMMARY: | FileCheck %s
 
+#define _GNU_SOURCE
 #include "Test.h"
 #include <math.h>
 
