@@ -10,6 +10,7 @@
 #include "omptarget-asan/Memory.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
+#include <map>
 #include <optional>
 
 namespace omptarget_asan {
@@ -20,6 +21,18 @@ using abi::Range;
 inline bool isNearNull(uint64_t Address) {
   constexpr uint64_t Reach = 1 << 20;
   return Address + Reach < 2 * Reach;
+}
+
+/// The entry of \p Index whose \p Extent holds \p Address, or null. The extents
+/// do not overlap, and each one's key is its beginning.
+template <typename T, typename MemberT>
+T *findContaining(std::map<uint64_t, T> &Index, MemberT Extent,
+                  uint64_t Address) {
+  auto It = Index.upper_bound(Address);
+  if (It == Index.begin())
+    return nullptr;
+  T &Below = std::prev(It)->second;
+  return (Below.*Extent).contains(Address) ? &Below : nullptr;
 }
 
 /// Pinned and Shared memory is the host's, and every device can reach it.

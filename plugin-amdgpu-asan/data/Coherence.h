@@ -9,8 +9,7 @@
 // comparing:
 //
 //   a kernel is about to run   the host's dirty pages with what they held,
-//   which
-//                              makes bytes stale on the device;
+//                              which makes bytes stale on the device;
 //   the host is about to use   the device's page with what it held, which makes
 //   a page that is pending     bytes stale on the host.
 //

@@ -52,11 +52,7 @@ DeviceData &DataChecker::dataOf(Device &D) {
 }
 
 Buffer *DataChecker::findBuffer(uint64_t Address) {
-  auto It = Buffers.upper_bound(Address);
-  if (It == Buffers.begin())
-    return nullptr;
-  Buffer &Below = std::prev(It)->second;
-  return Below.Object.contains(Address) ? &Below : nullptr;
+  return findContaining(Buffers, &Buffer::Object, Address);
 }
 
 Buffer *DataChecker::addBuffer(Device &D, Range Object, bool HasMarks) {

@@ -5,10 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "HostWatch.h"
+#include "report/HostMemory.h"
 #include "report/Reporter.h"
 #include <sys/mman.h>
 #include <sys/syscall.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -56,16 +56,14 @@ bool HostWatch::any(Range R, uint8_t Bits) const {
 }
 
 bool data::readHost(uint64_t Address, MutableArrayRef<uint8_t> Bytes) {
-  iovec To = {Bytes.data(), Bytes.size()};
-  iovec From = {abi::objectAt<void>(Address), Bytes.size()};
-  int Saved = errno;
-  long Count =
-      syscall(SYS_process_vm_readv, getpid(), &To, 1UL, &From, 1UL, 0UL);
-  if (Count < 0 && errno != EFAULT)
+  int Saved = std::exchange(errno, 0);
+  bool IsRead = readHostMemory(
+      Address, {reinterpret_cast<char *>(Bytes.data()), Bytes.size()});
+  if (errno && errno != EFAULT)
     Reporter::fail(createStringError(
         "the data checks need process_vm_readv, which this system refuses (" +
         errnoAsErrorCode().message() +
         "); detect_stale=0:detect_uninitialized=0 turns them off"));
   errno = Saved;
-  return uint64_t(Count) == Bytes.size();
+  return IsRead;
 }

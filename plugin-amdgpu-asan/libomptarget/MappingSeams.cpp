@@ -29,7 +29,6 @@ static void addMapping(Device &D, const HostDataToTargetTy &Entry,
   New.Owner = &D;
   New.Host = {Entry.HstPtrBegin, Entry.HstPtrEnd};
   New.OnDevice = {Entry.TgtPtrBegin, Entry.TgtPtrBegin + New.Host.size()};
-  New.HostBase = Entry.HstPtrBase;
   New.Origin = Origin;
   New.Item = Item;
   New.Created = Where;
@@ -82,12 +81,9 @@ void seam::mapped(DeviceTy &Device, const HostDataToTargetTy &Entry,
 
   MapItem Item = currentItem();
   Event Where = currentEvent();
-  if (Entry.TgtAllocBegin)
-    Sanitizer::get().data().allocated(
-        *D,
-        {Entry.TgtPtrBegin,
-         Entry.TgtPtrBegin + (Entry.HstPtrEnd - Entry.HstPtrBegin)},
-        Item.Clause.has(MapClause::To));
+  Sanitizer::get().data().allocated(
+      *D, {Entry.TgtPtrBegin, Entry.TgtPtrBegin + Size},
+      Item.Clause.has(MapClause::To));
   addMapping(*D, Entry,
              Item.Clause.has(MapClause::Attaches) && !Pointer &&
                      !Entry.HstPtrName && Size == sizeof(void *)

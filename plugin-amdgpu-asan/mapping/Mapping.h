@@ -98,8 +98,6 @@ struct Mapping {
   Device *Owner = nullptr;
   Range Host = {};
   Range OnDevice = {};
-  /// The host address of the array or the struct that Host is a part of.
-  uint64_t HostBase = 0;
 
   Source Origin = Source::Clause;
   /// The item that made it.

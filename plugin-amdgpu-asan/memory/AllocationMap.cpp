@@ -180,11 +180,7 @@ bool AllocationMap::removeForeign(uint64_t Begin) {
 }
 
 Allocation *AllocationMap::find(uint64_t Address) {
-  auto It = Blocks.upper_bound(Address);
-  if (It == Blocks.begin())
-    return nullptr;
-  Allocation &Before = std::prev(It)->second;
-  return Before.Block.contains(Address) ? &Before : nullptr;
+  return findContaining(Blocks, &Allocation::Block, Address);
 }
 
 Range AllocationMap::gapAround(uint64_t Address) const {

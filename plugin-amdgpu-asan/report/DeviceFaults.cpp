@@ -35,7 +35,6 @@ private:
   void diagnoseVariable();
   void diagnoseHeap();
   void findObject();
-  void diagnoseBadFree();
   uint64_t recordOfVariable() const {
     return F.Variable ? F.Variable : F.Origin;
   }
@@ -217,29 +216,14 @@ void Diagnosis::diagnoseHeap() {
     R.Object->Released = CallAt(F.FreedAt);
 }
 
-void Diagnosis::diagnoseBadFree() {
-  const Allocation *A = State.Map.find(F.Address);
-  if (std::optional<VariableInfo> Variable = variable())
-    R.setObject(describe(*Variable, F.Object));
-  else if (F.Origin)
-    diagnoseHeap();
-  else if (A)
-    R.setObject(describe(*A, State));
-  else
-    R.Why = cause::NotAllocated{"the device's malloc"};
-}
-
-/// For an access that is in bounds.
+/// For an address that is in bounds.
 void Diagnosis::findObject() {
-  const Allocation *A = State.Map.find(F.Address);
   if (std::optional<VariableInfo> Variable = variable())
     R.setObject(describe(*Variable, F.Object));
   else if (F.Origin)
     diagnoseHeap();
-  else if (A)
+  else if (const Allocation *A = State.Map.find(F.Address))
     R.setObject(describe(*A, State));
-  else if (F.Object.size() && F.Object.End != abi::AllMemory.End)
-    R.setObject({MemoryObject::DynamicLDS, F.Object});
 }
 
 Report Diagnosis::run() {
@@ -249,6 +233,8 @@ Report Diagnosis::run() {
     R.Kind = F.Kind == Fault::StaleRead ? BugKind::StaleRead
                                         : BugKind::UninitializedRead;
     findObject();
+    if (!R.Object && F.Object.size() && F.Object.End != abi::AllMemory.End)
+      R.setObject({MemoryObject::DynamicLDS, F.Object});
     break;
   case Fault::Unknown:
     diagnoseUnknown();
@@ -283,7 +269,9 @@ Report Diagnosis::run() {
   case Fault::BadFree:
     R.Kind =
         F.Kind == Fault::DoubleFree ? BugKind::DoubleFree : BugKind::BadFree;
-    diagnoseBadFree();
+    findObject();
+    if (!R.Object)
+      R.Why = cause::NotAllocated{"the device's malloc"};
     break;
   case Fault::OutOfMemory:
     R.Kind = BugKind::OutOfMemory;
