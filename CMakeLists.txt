@@ -8,9 +8,11 @@ option(OMPTARGET_ASAN_WERROR "Treat warnings in this project's code as errors" O
 option(OMPTARGET_ASAN_ASSERTIONS "Keep the assertions of this project's code" ON)
 option(OMPTARGET_ASAN_TESTS "Build the tests" ON)
 
+include(ChooseLLVM)
 include(BuildSettings)
 include(Downloads)
 include(Layout)
+include(OpenMPSupport)
 
 add_subdirectory(devicertl)
 add_subdirectory(clang-driver)

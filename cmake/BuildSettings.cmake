@@ -1,10 +1,5 @@
-# Finds LLVM 19, and defines `project-settings`, which every host target links.
+# Defines `project-settings`, which every host target links.
 
-find_package(LLVM 19.1 CONFIG HINTS /usr/lib/llvm-19/lib/cmake/llvm)
-if(NOT LLVM_FOUND)
-  message(FATAL_ERROR "LLVM 19.1 was not found. Run scripts/build, which "
-                      "installs it, or set LLVM_DIR.")
-endif()
 find_package(Threads REQUIRED)
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -1,11 +1,12 @@
 # Locates the inputs that Debian has no suitable package for.
 
-# Unless the user set `variable`, sets it to the path that `script` prints.
+# Unless the user set `variable`, sets it to the path that `script` prints,
+# given the remaining arguments.
 function(locate_or_fetch variable script witness help)
   set(${variable} "" CACHE PATH "${help}; downloaded if empty")
   set(path "${${variable}}")
   if(NOT path)
-    execute_process(COMMAND "${PROJECT_SOURCE_DIR}/scripts/setup/${script}"
+    execute_process(COMMAND "${PROJECT_SOURCE_DIR}/scripts/setup/${script}" ${ARGN}
       OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE
       COMMAND_ERROR_IS_FATAL ANY)
   endif()
@@ -16,9 +17,9 @@ function(locate_or_fetch variable script witness help)
 endfunction()
 
 locate_or_fetch(LLVM_PROJECT_SOURCE_DIR fetch-llvm-source
-  offload/src/omptarget.cpp "An llvm-project 19 source tree")
+  offload/CMakeLists.txt "An llvm-project source tree" ${LLVM_VERSION_MAJOR})
 locate_or_fetch(ROCM_DEVICE_LIBS_DIR fetch-device-libs
-  ocml.bc "The folder of the ROCm device libraries")
+  ocml.bc "The folder of the ROCm device libraries" "${LLVM_TOOLS_BINARY_DIR}/llvm-dis")
 
 find_path(HSA_INCLUDE_DIR hsa/hsa_ext_amd.h
   HINTS ENV ROCM_PATH /opt/rocm PATH_SUFFIXES include)

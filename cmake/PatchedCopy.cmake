@@ -17,7 +17,7 @@ function(make_patched_copy source destination)
       RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
     if(failed)
       message(FATAL_ERROR "${patch} does not apply to ${source}. "
-                          "Is that LLVM 19.1?\n${log}")
+                          "Is that LLVM ${LLVM_VERSION_MAJOR}.1?\n${log}")
     endif()
   endforeach()
 

@@ -87,4 +87,8 @@ install(FILES include/omptarget-asan.h DESTINATION ${PRIVATE_LIB_SUBDIR}/include
 # For files that do not offload, to which the driver adds nothing.
 add_symlink(include/omptarget-asan.h ../${PRIVATE_LIB_SUBDIR}/include/omptarget-asan.h)
 
-add_subdirectory(libomptarget)
+if(LLVM_VERSION_MAJOR EQUAL 19)
+  add_subdirectory(libomptarget)
+else()
+  add_custom_target(omptarget)
+endif()

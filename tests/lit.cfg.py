@@ -7,7 +7,7 @@ import sys
 support = os.path.join(os.path.dirname(__file__), "support")
 sys.path.append(support)
 import gpus  # noqa: E402
-from linking import QUICK_LINK  # noqa: E402
+from linking import QUICK_LINK, stock_flags  # noqa: E402
 from matrix import MatrixTest  # noqa: E402
 
 # lit does not quote %s and %t.
@@ -34,6 +34,7 @@ config.environment.update(
     OMPI_MCA_oob_tcp_if_include="lo",
 )
 
+config.available_features.add(f"llvm-{config.llvm_version}")
 gpu = gpus.use_if_asked(config, lit_config)
 config.test_format = MatrixTest(gpu)
 
@@ -68,7 +69,8 @@ config.substitutions += [
     ("%project_lib", shlex.quote(config.project_lib_dir)),
     ("%clangxx", tool(config.project_bin_dir, "clang++")),
     ("%clang", tool(config.project_bin_dir, "clang")),
-    ("%stock_clang", tool(config.llvm_bin_dir, "clang")),
+    ("%stock_clang", f"{tool(config.llvm_bin_dir, 'clang')} {stock_flags(config)}"),
+    ("%llvm_version", str(config.llvm_version)),
     ("%llvm_lib", shlex.quote(config.llvm_lib_dir)),
     ("%device_libs", shlex.quote(config.device_libs_dir)),
     ("%amdgpu-sim", tool(support, "on-gpu") if gpu else simulator),

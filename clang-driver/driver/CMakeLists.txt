@@ -20,7 +20,7 @@ precompile(driver clang/Driver/Compilation.h clang/Driver/Driver.h clang/Driver/
   clang/Driver/ToolChain.h llvm/IR/Module.h llvm/Support/CommandLine.h)
 set_target_properties(driver PROPERTIES
   OUTPUT_NAME clang RUNTIME_OUTPUT_DIRECTORY "${BIN_DIR}")
-add_dependencies(driver passes devicertl)
+add_dependencies(driver passes devicertl openmp-support)
 install(TARGETS driver DESTINATION bin)
 add_symlink(bin/clang++ clang)
 

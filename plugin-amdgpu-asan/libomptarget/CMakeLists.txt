@@ -9,9 +9,7 @@ set(plugins "${offload}/plugins-nextgen")
 file(CONFIGURE OUTPUT include/Shared/Targets.def CONTENT
   "PLUGIN_TARGET(amdgpu)\nPLUGIN_TARGET(cuda)\nPLUGIN_TARGET(host)\n#undef PLUGIN_TARGET\n")
 # Only this header: the rest of Clang's folder would shadow another compiler's.
-configure_file("${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/omp-tools.h"
-  include/omp-tools.h COPYONLY)
-find_library(OPENMP_LIBRARY omp PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH REQUIRED)
+configure_file("${OPENMP_INCLUDE_DIR}/omp-tools.h" include/omp-tools.h COPYONLY)
 # libomptarget opens it by this name to reach OMPT tools. Under the host's ASan,
 # dlopen searches the program's run path and not the library's.
 add_symlink(${PRIVATE_LIB_SUBDIR}/libomp.so "${OPENMP_LIBRARY}")
