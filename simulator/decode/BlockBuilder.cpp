@@ -89,7 +89,8 @@ std::optional<Operand> BlockBuilder::parseRegister(StringRef Text) {
           .Case("flat_scratch_hi", Operand::scalar(sgpr::FlatScratch + 1))
           .Case("m0", Operand::scalar(sgpr::M0))
           .Case("src_scc", Operand::scalar(sgpr::Scc))
-          .Cases("null", "off", Operand::constant(0))
+          .Case("null", Operand::constant(0))
+          .Case("off", Operand::constant(0))
           .Case("src_shared_base", Aperture(Arch.LdsAperture, 0))
           .Case("src_shared_limit", Aperture(Arch.LdsAperture, ~0U))
           .Case("src_private_base", Aperture(Arch.ScratchAperture, 0))
@@ -114,7 +115,17 @@ std::optional<Operand> BlockBuilder::parseRegister(StringRef Text) {
   return Vector;
 }
 
+static bool unwrap(StringRef &Text, StringRef Open, StringRef Close) {
+  if (!Text.starts_with(Open) || !Text.ends_with(Close))
+    return false;
+  Text = Text.drop_front(Open.size());
+  Text.consume_back(Close);
+  return true;
+}
+
 Operand BlockBuilder::parseConstant(StringRef Text, OperandType Type) {
+  // This marks a literal whose value an inline constant could have had.
+  unwrap(Text, "lit(", ")");
   if (double Number = 0; Text.contains('.') && !Text.getAsDouble(Number)) {
     if (Type.Bits == 64)
       return Operand::constant(toBits(Number));
@@ -136,12 +147,9 @@ Operand BlockBuilder::parseConstant(StringRef Text, OperandType Type) {
   return Operand::constant(Value);
 }
 
-static bool unwrap(StringRef &Text, StringRef Open, StringRef Close) {
-  if (!Text.starts_with(Open) || !Text.ends_with(Close))
-    return false;
-  Text = Text.drop_front(Open.size());
-  Text.consume_back(Close);
-  return true;
+/// Removes the suffix that names half a register, and tells if it was ".h".
+static bool consumeHalf(StringRef &Text) {
+  return !Text.consume_back(".l") && Text.consume_back(".h");
 }
 
 Source BlockBuilder::takeSource(Instruction &Inst, OperandType Type) {
@@ -152,6 +160,7 @@ Source BlockBuilder::takeSource(Instruction &Inst, OperandType Type) {
       unwrap(Text, "neg(", ")") || (!IsNumber && Text.consume_front("-"));
   Parsed.Absolute = unwrap(Text, "|", "|");
   Parsed.SignExtend = unwrap(Text, "sext(", ")");
+  Parsed.IsHigh = consumeHalf(Text);
   std::optional<Operand> Register = parseRegister(Text);
   Parsed.Value = Register ? *Register : parseConstant(Text, Type);
   if (Type.Kind == OperandType::Mask && Parsed.Value.IsVector)
@@ -168,6 +177,13 @@ Operand BlockBuilder::takePlain(Instruction &Inst) {
 Operand BlockBuilder::takeVector(Instruction &Inst) {
   Operand Register = takePlain(Inst);
   if (!Register.IsVector)
+    reject();
+  return Register;
+}
+
+Source BlockBuilder::takeVectorOrHalf(Instruction &Inst) {
+  Source Register = takeSource(Inst, OperandType::of<U32>());
+  if (!Register.Value.IsVector)
     reject();
   return Register;
 }

@@ -21,6 +21,8 @@ struct Source {
   bool Negate = false;
   bool Absolute = false;
   bool SignExtend = false;
+  /// Written as "v0.h".
+  bool IsHigh = false;
 };
 
 /// What the lowering of all kinds of instruction shares. Failure is sticky:
@@ -51,6 +53,7 @@ public:
   /// A register or an integer, without modifiers. "off" is the constant 0.
   Operand takePlain(Instruction &Inst);
   Operand takeVector(Instruction &Inst);
+  Source takeVectorOrHalf(Instruction &Inst);
   /// The index of a scalar destination.
   unsigned takeScalarDst(Instruction &Inst);
 

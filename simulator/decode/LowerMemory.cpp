@@ -67,16 +67,19 @@ private:
 } // namespace
 
 static unsigned bytesOf(StringRef Size) {
-  return StringSwitch<unsigned>(Size)
-      .Cases("byte", "ubyte", "sbyte", "b8", "u8", "i8", 1)
-      .Cases("short", "ushort", "sshort", "b16", "u16", "i16", 2)
-      .Cases("dword", "b32", 4)
-      .Cases("dwordx2", "b64", 8)
-      .Cases("dwordx3", "b96", 12)
-      .Cases("dwordx4", "b128", 16)
-      .Cases("dwordx8", "b256", 32)
-      .Cases("dwordx16", "b512", 64)
-      .Default(0);
+  static constexpr std::pair<StringLiteral, unsigned> Named[] = {
+      {"byte", 1},   {"ubyte", 1},  {"sbyte", 1}, {"short", 2},
+      {"ushort", 2}, {"sshort", 2}, {"dword", 4}};
+  for (auto [Name, Bytes] : Named)
+    if (Size == Name)
+      return Bytes;
+  unsigned Count = 0;
+  if (Size.consume_front("dwordx"))
+    return Size.getAsInteger(10, Count) ? 0 : 4 * Count;
+  if (Size.consume_front("b") || Size.consume_front("u") ||
+      Size.consume_front("i"))
+    return Size.getAsInteger(10, Count) || Count % 8 ? 0 : Count / 8;
+  return 0;
 }
 
 /// The name that gfx11 has for an atomic operation.
@@ -261,8 +264,10 @@ void MemoryLowering::lowerLdsAtomic(StringRef Name) {
   auto [Stem, Type] = Name.rsplit('_');
   Operand Dst = Stem.consume_back("_rtn") ? B.takeVector(Inst) : B.temporary(2);
   StringRef Operation = StringSwitch<StringRef>(Stem)
-                            .Cases("wrxchg", "storexchg", "swap")
-                            .Cases("cmpst", "cmpstore", "cmpswap")
+                            .Case("wrxchg", "swap")
+                            .Case("storexchg", "swap")
+                            .Case("cmpst", "cmpswap")
+                            .Case("cmpstore", "cmpswap")
                             .Default(Stem);
   std::string Canonical = (Operation + "_" + Type).str();
   if (!findAtomic(Space::Lds, Canonical))

@@ -49,10 +49,11 @@ private:
   void lowerMixed(StringRef Name);
   void lowerPermuteRows(bool Cross);
   void lowerSwap();
+  void lowerSwapOfHalves();
   std::string plainName();
 
   const Semantics &find(const std::string &Name);
-  Source takeSourceOrImplied(OperandType Type, Operand Dst);
+  Source takeSourceOrImplied(OperandType Type, const Source &Dst);
   Field takeSdwaField(StringRef Name);
   std::optional<DppControl> takeDpp();
   Operand gatherSource(Operand Value, DppControl Control);
@@ -83,10 +84,12 @@ const Semantics &VectorLowering::find(const std::string &Name) {
   return Operation;
 }
 
-Source VectorLowering::takeSourceOrImplied(OperandType Type, Operand Dst) {
+Source VectorLowering::takeSourceOrImplied(OperandType Type,
+                                           const Source &Dst) {
   if (Inst.operandsLeft())
     return B.takeSource(Inst, Type);
-  return {Type.Kind == OperandType::Mask ? Operand::scalar(sgpr::Vcc) : Dst};
+  return Type.Kind == OperandType::Mask ? Source{Operand::scalar(sgpr::Vcc)}
+                                        : Dst;
 }
 
 Field VectorLowering::takeSdwaField(StringRef Name) {
@@ -219,11 +222,12 @@ Operand VectorLowering::lowerPlain(const std::string &Name, Operand Staging) {
   const bool WritesExec = Inst.Mnemonic.starts_with("v_cmpx_");
   const Semantics &Operation = find(Name);
 
-  Operand Dst;
+  Source Named;
   if (Operation.HasScalarResult)
-    Dst = Operand::scalar(B.takeScalarDst(Inst));
+    Named.Value = Operand::scalar(B.takeScalarDst(Inst));
   else if (Operation.Result)
-    Dst = B.takeVector(Inst);
+    Named = B.takeVectorOrHalf(Inst);
+  const Operand Dst = Named.Value;
   unsigned FlagDst = sgpr::Discard;
   if (WritesExec && B.arch().isRdna())
     FlagDst = sgpr::Exec;
@@ -235,10 +239,10 @@ Operand VectorLowering::lowerPlain(const std::string &Name, Operand Staging) {
   const unsigned NumListed = Inst.operandsLeft();
   Operands Sources;
   for (auto [I, Type] : enumerate(Operation.Sources)) {
-    Source From = takeSourceOrImplied(Type, Dst);
+    Source From = takeSourceOrImplied(Type, Named);
     if (Dpp && I == 0)
       From.Value = gatherSource(From.Value, *Dpp);
-    Field Bits = bit(HighHalves, I) ? Field::half(true)
+    Field Bits = From.IsHigh || bit(HighHalves, I) ? Field::half(true)
                  : I < 2 ? takeSdwaField(I == 0 ? "src0_sel" : "src1_sel")
                          : Field();
     Sources.push_back(applySigns(From, select(From, Bits), Type.Bits));
@@ -248,7 +252,7 @@ Operand VectorLowering::lowerPlain(const std::string &Name, Operand Staging) {
   // encodings that gfx9 inherited.
   Field Written = takeSdwaField("dst_sel");
   StringRef Unused = Inst.take("dst_unused").value_or("");
-  bool IsHigh = bit(HighHalves, Operation.Sources.size());
+  bool IsHigh = Named.IsHigh || bit(HighHalves, Operation.Sources.size());
   bool IsInherited = NumListed < 3 || StringRef(Name).contains("legacy");
   if (Operation.Result.Bits == 16 && Unused.empty() &&
       (B.arch().isRdna() || IsHigh || !IsInherited)) {
@@ -286,7 +290,7 @@ void VectorLowering::lowerPacked(StringRef Name) {
 
   SmallVector<Source, 3> Listed;
   for (OperandType Type : Operation.Sources)
-    Listed.push_back(takeSourceOrImplied(Type, Dst));
+    Listed.push_back(takeSourceOrImplied(Type, {Dst}));
   if (IsMove)
     Listed.push_back(B.takeSource(Inst, Operation.Result));
 
@@ -354,6 +358,16 @@ void VectorLowering::lowerSwap() {
   B.emit("v_mov_b32", Second, Saved);
 }
 
+void VectorLowering::lowerSwapOfHalves() {
+  const Source Halves[] = {B.takeVectorOrHalf(Inst), B.takeVectorOrHalf(Inst)};
+  Operand Values[2];
+  for (unsigned I : {0, 1})
+    Values[I] = select(Halves[I], Field::half(Halves[I].IsHigh));
+  for (unsigned I : {0, 1})
+    writeField(Halves[I].Value, Values[1 - I], Field::half(Halves[I].IsHigh),
+               "UNUSED_PRESERVE");
+}
+
 /// The name under which the table has this instruction's operation.
 std::string VectorLowering::plainName() {
   StringRef Name = Inst.Mnemonic;
@@ -386,6 +400,8 @@ void VectorLowering::lower() {
     lowerPermuteRows(Name.contains('x'));
   else if (Name == "v_swap_b32")
     lowerSwap();
+  else if (Name == "v_swap_b16")
+    lowerSwapOfHalves();
   else if (Name == "v_nop" || Name == "v_permlane64_b32") // Idle in wave32.
     Inst.takeAll();
   else

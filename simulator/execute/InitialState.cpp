@@ -63,7 +63,9 @@ static void setUserSgprs(Wave &W, const Dispatch &Launch) {
 }
 
 static void setSystemSgprs(Wave &W, uint32_t Wanted, const WavePosition &At) {
-  unsigned Next = field(Wanted, COMPUTE_PGM_RSRC2_USER_SGPR_COUNT);
+  // Each LLVM has its own name for this field.
+  constexpr int32_t UserSgprCount = 0x1f << 1;
+  unsigned Next = field(Wanted, UserSgprCount);
   if (Wanted & COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_X)
     W.S[Next++] = At.GroupId[0];
   if (Wanted & COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_Y)

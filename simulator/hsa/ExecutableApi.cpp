@@ -43,6 +43,28 @@ hsa_status_t hsa_code_object_destroy(hsa_code_object_t Handle) {
              : HSA_STATUS_ERROR_INVALID_CODE_OBJECT;
 }
 
+hsa_status_t
+hsa_code_object_reader_create_from_memory(const void *Bytes, size_t Size,
+                                          hsa_code_object_reader_t *Out) {
+  Runtime *Machine = Runtime::get();
+  if (!Machine)
+    return HSA_STATUS_ERROR_NOT_INITIALIZED;
+  if (!Bytes || !Size || !Out)
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  Out->handle = Machine->Readers.add(
+      std::make_shared<StringRef>(static_cast<const char *>(Bytes), Size));
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t hsa_code_object_reader_destroy(hsa_code_object_reader_t Handle) {
+  Runtime *Machine = Runtime::get();
+  if (!Machine)
+    return HSA_STATUS_ERROR_NOT_INITIALIZED;
+  return Machine->Readers.remove(Handle.handle)
+             ? HSA_STATUS_SUCCESS
+             : HSA_STATUS_ERROR_INVALID_CODE_OBJECT_READER;
+}
+
 hsa_status_t hsa_executable_create(hsa_profile_t, hsa_executable_state_t State,
                                    const char * /*Options*/,
                                    hsa_executable_t *Out) {
@@ -92,31 +114,50 @@ hsa_status_t hsa_executable_destroy(hsa_executable_t Handle) {
   });
 }
 
+static hsa_status_t load(Runtime &Machine, Executable &Exe, hsa_agent_t Agent,
+                         StringRef Elf) {
+  std::optional<unsigned> Device = Machine.deviceOf(Agent);
+  if (!Device)
+    return HSA_STATUS_ERROR_INVALID_AGENT;
+  if (Exe.IsFrozen)
+    return HSA_STATUS_ERROR_FROZEN_EXECUTABLE;
+
+  Expected<std::shared_ptr<Image>> Loaded =
+      Image::load(Elf, Machine.Arch, *Device, Machine.Memory);
+  if (!Loaded) {
+    printError("cannot load a code object: " + toString(Loaded.takeError()));
+    return HSA_STATUS_ERROR_INVALID_CODE_OBJECT;
+  }
+  for (const Symbol &Defined : (*Loaded)->symbols())
+    if (uint64_t &Slot = Exe.Symbols[{Defined.Name, *Device}]; !Slot)
+      Slot = Machine.Symbols.add({*Loaded, &Defined});
+  Exe.Images.push_back(std::move(*Loaded));
+  return HSA_STATUS_SUCCESS;
+}
+
 hsa_status_t hsa_executable_load_code_object(hsa_executable_t Handle,
                                              hsa_agent_t Agent,
                                              hsa_code_object_t CodeObject,
                                              const char * /*Options*/) {
   return withExecutable(Handle, [&](Runtime &Machine, Executable &Exe) {
-    std::optional<unsigned> Device = Machine.deviceOf(Agent);
-    if (!Device)
-      return HSA_STATUS_ERROR_INVALID_AGENT;
-    if (Exe.IsFrozen)
-      return HSA_STATUS_ERROR_FROZEN_EXECUTABLE;
     auto Elf = Machine.CodeObjects.find(CodeObject.handle);
-    if (!Elf)
-      return HSA_STATUS_ERROR_INVALID_CODE_OBJECT;
+    return Elf ? load(Machine, Exe, Agent, *Elf)
+               : HSA_STATUS_ERROR_INVALID_CODE_OBJECT;
+  });
+}
 
-    Expected<std::shared_ptr<Image>> Loaded =
-        Image::load(*Elf, Machine.Arch, *Device, Machine.Memory);
-    if (!Loaded) {
-      printError("cannot load a code object: " + toString(Loaded.takeError()));
-      return HSA_STATUS_ERROR_INVALID_CODE_OBJECT;
-    }
-    for (const Symbol &Defined : (*Loaded)->symbols())
-      if (uint64_t &Slot = Exe.Symbols[{Defined.Name, *Device}]; !Slot)
-        Slot = Machine.Symbols.add({*Loaded, &Defined});
-    Exe.Images.push_back(std::move(*Loaded));
-    return HSA_STATUS_SUCCESS;
+hsa_status_t hsa_executable_load_agent_code_object(
+    hsa_executable_t Handle, hsa_agent_t Agent, hsa_code_object_reader_t Reader,
+    const char * /*Options*/, hsa_loaded_code_object_t *Out) {
+  return withExecutable(Handle, [&](Runtime &Machine, Executable &Exe) {
+    auto Elf = Machine.Readers.find(Reader.handle);
+    if (!Elf)
+      return HSA_STATUS_ERROR_INVALID_CODE_OBJECT_READER;
+    // The program's bytes need not be aligned as an ELF file's are.
+    hsa_status_t Status = load(Machine, Exe, Agent, Elf->str());
+    if (!Status && Out)
+      Out->handle = reinterpret_cast<uintptr_t>(Exe.Images.back().get());
+    return Status;
   });
 }
 

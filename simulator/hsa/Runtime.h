@@ -63,6 +63,8 @@ public:
   Handles<Signal> Signals;
   Handles<Queue> Queues;
   Handles<std::string> CodeObjects;
+  /// A reader does not copy: the program keeps the bytes until it destroys it.
+  Handles<llvm::StringRef> Readers;
   Handles<Executable> Executables;
   Handles<const Symbol> Symbols;
 

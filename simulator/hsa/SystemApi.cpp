@@ -6,7 +6,7 @@
 
 #include "hsa/Queue.h"
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <array>
 
@@ -128,6 +128,16 @@ static hsa_status_t answerName(void *Out, StringRef Name) {
   return answer<decltype(Padded)>(Out, Padded);
 }
 
+/// "GPU-" and sixteen digits, or "CPU-XX" for an agent that has no identity.
+static hsa_status_t answerUuid(void *Out, std::optional<unsigned> Device) {
+  std::string Text =
+      Device ? "GPU-" + utohexstr(*Device + 1, /*LowerCase=*/true, /*Width=*/16)
+             : "CPU-XX";
+  std::array<char, 21> Padded = {};
+  copy(Text, Padded.begin());
+  return answer<decltype(Padded)>(Out, Padded);
+}
+
 static hsa_status_t getCpuInfo(uint32_t Attribute, void *Out) {
   switch (Attribute) {
   case HSA_AGENT_INFO_NAME:
@@ -212,6 +222,10 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t Agent, hsa_agent_info_t Attribute,
     return HSA_STATUS_ERROR_INVALID_AGENT;
   if (rawValue(Attribute) == HSA_AGENT_INFO_NODE)
     return answer<uint32_t>(Out, Agent.handle - Runtime::Cpu.handle);
+  if (rawValue(Attribute) == HSA_AGENT_INFO_MACHINE_MODEL)
+    return answer<uint32_t>(Out, HSA_MACHINE_MODEL_LARGE);
+  if (rawValue(Attribute) == HSA_AMD_AGENT_INFO_UUID)
+    return answerUuid(Out, Machine->deviceOf(Agent));
   if (Machine->deviceOf(Agent))
     return getGpuInfo(Machine->Arch, rawValue(Attribute), Out);
   return getCpuInfo(rawValue(Attribute), Out);

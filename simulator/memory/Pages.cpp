@@ -6,8 +6,6 @@
 
 #include "memory/Pages.h"
 
-#include "llvm/ADT/ScopeExit.h"
-
 #include <algorithm>
 #include <atomic>
 #include <cstring>
@@ -58,20 +56,25 @@ Expected<Pages> Pages::allocate(uint64_t Size) {
   return Result;
 }
 
-Expected<Pages> Pages::allocateWithAlias(uint64_t Size, uint64_t Alias) {
-  int File = ::memfd_create("vram", MFD_CLOEXEC);
-  if (File < 0)
-    return mappingError(Size);
-  auto Close = make_scope_exit([&] { ::close(File); });
+static Expected<Pages> mapTwice(int File, uint64_t Size, uint64_t Alias) {
   if (::ftruncate(File, Size) != 0)
     return mappingError(Size);
-  Expected<Pages> Result = reserve(Size);
+  Expected<Pages> Result = Pages::reserve(Size);
   if (Result)
     for (uint64_t Address : {Result->address(), Alias})
       if (::mmap(reinterpret_cast<void *>(Address), Size,
                  PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, File,
                  0) == MAP_FAILED)
         return mappingError(Size);
+  return Result;
+}
+
+Expected<Pages> Pages::allocateWithAlias(uint64_t Size, uint64_t Alias) {
+  int File = ::memfd_create("vram", MFD_CLOEXEC);
+  if (File < 0)
+    return mappingError(Size);
+  Expected<Pages> Result = mapTwice(File, Size, Alias);
+  ::close(File);
   return Result;
 }
 
