@@ -28,10 +28,13 @@ install(DIRECTORY "${OPENMP_INCLUDE_DIR}" DESTINATION ${PRIVATE_LIB_SUBDIR}/open
 add_symlink(${PRIVATE_LIB_SUBDIR}/openmp/lib/libomp.so "${OPENMP_LIBRARY}")
 
 # One device runtime serves every GPU. The flags are those of openmp/device.
-file(GLOB sources "${openmp}/device/src/*.cpp")
+set(patched "${PROJECT_BINARY_DIR}/openmp/source")
+include(PatchedCopy)
+make_patched_copy("${openmp}" "${patched}"
+  FOLDERS device PATCHES devicertl/llvm22/openmp-device.patch)
+file(GLOB sources "${patched}/device/src/*.cpp")
 list(FILTER sources EXCLUDE REGEX "/Stub\\.cpp$")
 set(modules)
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/openmp")
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_custom_command(OUTPUT openmp/${name}.o
@@ -40,8 +43,8 @@ foreach(source IN LISTS sources)
             -fvisibility=hidden -nogpulib -nostdlibinc -fno-rtti -fno-exceptions
             -fconvergent-functions -mllvm -vectorize-slp=false
             -Xclang -mcode-object-version=none -DSHARED_SCRATCHPAD_SIZE=512
-            "-ffile-prefix-map=${LLVM_PROJECT_SOURCE_DIR}/="
-            "-I${openmp}/device/include" "-I${LLVM_PROJECT_SOURCE_DIR}/libc"
+            "-ffile-prefix-map=${patched}=openmp"
+            "-I${patched}/device/include" "-I${LLVM_PROJECT_SOURCE_DIR}/libc"
             "-I${LLVM_PROJECT_SOURCE_DIR}/offload/include"
             -c "${source}" -o openmp/${name}.o
     DEPENDS "${source}" VERBATIM)

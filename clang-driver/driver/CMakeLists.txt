@@ -1,4 +1,5 @@
-find_library(CLANG_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
+find_library(CLANG_LIBRARY PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED
+  NAMES clang-cpp libclang-cpp.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR})
 
 add_executable(driver
   CallerRuntime.cpp
@@ -9,14 +10,16 @@ add_executable(driver
   JobEditor.cpp
   LinkInputs.cpp
   Main.cpp
-  OffloadLink.cpp)
+  OffloadLink.cpp
+  ${LLVM_VERSION_DIR}/DeviceLink.cpp)
+target_include_directories(driver PRIVATE .)
 target_compile_definitions(driver PRIVATE
   PRIVATE_LIB_SUBDIR="${PRIVATE_LIB_SUBDIR}"
   PROJECT_VERSION="${PROJECT_VERSION}"
   STOCK_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"
   STOCK_LIBRARY_DIR="${LLVM_LIBRARY_DIR}")
 target_link_libraries(driver PRIVATE project-settings "${CLANG_LIBRARY}" LLVM)
-precompile(driver clang/Driver/Compilation.h clang/Driver/Driver.h clang/Driver/Options.h
+precompile(driver clang/Driver/Compilation.h clang/Driver/Driver.h clang/Frontend/CompilerInvocation.h
   clang/Driver/ToolChain.h llvm/IR/Module.h llvm/Support/CommandLine.h)
 set_target_properties(driver PROPERTIES
   OUTPUT_NAME clang RUNTIME_OUTPUT_DIRECTORY "${BIN_DIR}")

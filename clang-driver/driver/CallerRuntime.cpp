@@ -28,10 +28,11 @@ static Expected<std::unique_ptr<Module>> load(StringRef Path,
                              ")");
   if (verifyModule(*M))
     return createStringError("not valid LLVM bitcode (it fails verification)");
-  if (M->getTargetTriple().empty())
+  Triple Target(M->getTargetTriple());
+  if (Target.str().empty())
     return createStringError("it names no target");
-  if (!Triple(M->getTargetTriple()).isAMDGCN())
-    return createStringError("it was compiled for '" + M->getTargetTriple() +
+  if (!Target.isAMDGCN())
+    return createStringError("it was compiled for '" + Target.str() +
                              "', not for 'amdgcn-amd-amdhsa'");
   return M;
 }

@@ -5,10 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "CommandLine.h"
+#include "ClangVersion.h"
 #include "ConfigFiles.h"
 #include "Installation.h"
 #include "clang/Basic/Diagnostic.h"
-#include "clang/Driver/Options.h"
 #include "clang/Driver/ToolChain.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -91,9 +91,8 @@ static bool offloadsOpenMP(const opt::ArgList &Args, const Flags &Ours) {
 /// Whether our jobs would need device libraries that the user has not pointed
 /// to. Clang's own search finds none, ones too old for recent GPUs, or ones too
 /// new to read.
-static bool needsDeviceLibraries(const opt::ArgList &Args, const Flags &Ours) {
-  return (Ours.asksForExternal() || offloadsOpenMP(Args, Ours)) &&
-         !Args.hasArg(options::OPT_rocm_device_lib_path_EQ) &&
+static bool needsDeviceLibraries(const opt::ArgList &Args) {
+  return !Args.hasArg(options::OPT_rocm_device_lib_path_EQ) &&
          !sys::Process::GetEnv("HIP_DEVICE_LIB_PATH");
 }
 
@@ -142,7 +141,9 @@ CommandLine omptarget_asan::divideCommandLine(const ParsedClangName &Name,
   opt::InputArgList Parsed = parse(All);
   if (offloadsOpenMP(Parsed, Result.Ours))
     diagnoseUnknownGPUs(Parsed, Diags);
-  if (!needsDeviceLibraries(Parsed, Result.Ours))
+  Result.IsExternalMode =
+      Result.Ours.asksForExternal() || offloadsOpenMP(Parsed, Result.Ours);
+  if (!Result.IsExternalMode || !needsDeviceLibraries(Parsed))
     return Result;
   if (std::optional<std::string> Folder = Files.deviceLibraryDir(
           Parsed.getLastArgValue(options::OPT_rocm_path_EQ))) {

@@ -22,6 +22,8 @@ class Installation;
 /// The user's arguments, divided between us and Clang.
 struct CommandLine {
   Flags Ours;
+  /// Whether they ask for device code that we would check.
+  bool IsExternalMode = false;
   /// Without the program's name.
   llvm::SmallVector<const char *> ClangArgs;
   /// Its configuration files hold none of our flags.

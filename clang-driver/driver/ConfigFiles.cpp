@@ -5,10 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConfigFiles.h"
+#include "ClangVersion.h"
 #include "Installation.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Driver.h"
-#include "clang/Driver/Options.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Program.h"
 #include "llvm/TargetParser/Host.h"
@@ -41,8 +41,8 @@ omptarget_asan::readConfigFiles(const ParsedClangName &Name,
            options::OPT_config_user_dir_EQ, options::OPT_no_default_config,
            options::OPT_driver_mode, options::OPT_target, options::OPT_m_Group))
     A->render(Args, Query);
-  clang::DiagnosticsEngine Silent(new clang::DiagnosticIDs,
-                                  new clang::DiagnosticOptions,
+  DiagnosticSettings Settings(Query);
+  clang::DiagnosticsEngine Silent(new clang::DiagnosticIDs, Settings.get(),
                                   new clang::IgnoringDiagConsumer);
   Driver Probe(Installation::stockClang(), sys::getDefaultTargetTriple(),
                Silent, "", makeIntrusiveRefCnt<EmptyFiles>());

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Installation.h"
-#include "llvm/Bitcode/BitcodeReader.h"
+#include "Producer.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -26,13 +26,7 @@ static std::optional<unsigned> versionOfDeviceLibraries(StringRef Root) {
       MemoryBuffer::getFile(Root + DeviceLibrarySubdir + "/ocml.bc");
   if (!File)
     return std::nullopt;
-  std::string Producer =
-      expectedToOptional(getBitcodeProducerString(**File)).value_or("");
-  StringRef Version = Producer;
-  unsigned Major;
-  if (!Version.consume_front("LLVM") || Version.consumeInteger(10, Major))
-    return UINT_MAX;
-  return Major;
+  return producerOf(**File).value_or(UINT_MAX);
 }
 
 Installation::Installation(const char *Argv0) {

@@ -29,6 +29,10 @@ public:
     return C.getArgs().MakeArgString(Arg);
   }
   void append(const llvm::Twine &Arg) { Args.push_back(save(Arg)); }
+  void appendOnce(const llvm::Twine &Arg) {
+    if (!llvm::is_contained(Args, Arg.str()))
+      append(Arg);
+  }
   void appendLLVMOption(const llvm::Twine &Option) {
     append("-mllvm");
     append(Option);

@@ -11,12 +11,13 @@
 
 #include "JobEditor.h"
 #include "CallerRuntime.h"
+#include "ClangVersion.h"
+#include "DeviceLink.h"
 #include "Flags.h"
 #include "Installation.h"
 #include "JobEdit.h"
 #include "OffloadLink.h"
 #include "clang/Driver/Driver.h"
-#include "clang/Driver/Options.h"
 #include "clang/Driver/SanitizerArgs.h"
 #include "clang/Driver/Tool.h"
 #include "clang/Driver/ToolChain.h"
@@ -171,7 +172,8 @@ void JobEditor::refuseUnsupportedModes() {
   if (C.getArgs().hasFlag(options::OPT_fopenmp_target_jit,
                           options::OPT_fno_openmp_target_jit, false))
     Refuse("-fopenmp-target-jit");
-  else if (C.getDriver().getLTOMode(IsOffload) == LTOK_Thin)
+  else if ((IsOffload ? offloadLTOMode(C.getDriver())
+                      : C.getDriver().getLTOMode()) == LTOK_Thin)
     Refuse(IsOffload ? "-foffload-lto=thin" : "-flto=thin");
 }
 
@@ -267,18 +269,16 @@ void JobEditor::chooseHooks(JobEdit &Edit) {
 void JobEditor::editOffloadLink(JobEdit &Edit) {
   // The program's own functions stay unoptimized, but the hooks and the OpenMP
   // runtime get registers, and run seven times faster.
-  if (Edit.has("--opt-level=O0") && mentionsAddressSanitizer()) {
-    Edit.removeAll("--opt-level=");
-    Edit.prepend("--opt-level=O1");
-  }
+  if (device_link::isUnoptimized(Edit) && mentionsAddressSanitizer())
+    device_link::setLevel(Edit, "O1");
   useOurLibraries(Edit, Files);
-  // First, since the plugin's options are unknown until it is loaded.
-  Edit.prepend("--offload-opt=-load-pass-plugin=" + Files.passPlugin());
-  Edit.append("--offload-opt=-omptarget-asan-hooks=" + Files.hookBitcode());
+  SmallVector<std::string, 3> Options = {"-omptarget-asan-hooks=" +
+                                         Files.hookBitcode()};
   if (Runtime)
-    Edit.append("--offload-opt=-omptarget-asan-runtime=" + F.RuntimeLib);
+    Options.push_back(("-omptarget-asan-runtime=" + F.RuntimeLib).str());
   if (!F.LDS.empty())
-    Edit.append("--offload-opt=-omptarget-asan-lds=" + F.LDS);
+    Options.push_back(("-omptarget-asan-lds=" + F.LDS).str());
+  device_link::loadPasses(Edit, Files, Options);
 }
 
 void JobEditor::editForBounds() {
@@ -365,6 +365,7 @@ void JobEditor::run() {
   editForBounds();
   if (F.asksForDataChecks())
     addDataChecks();
+  supplyOpenMP(C, Files);
 }
 
 void omptarget_asan::editJobs(Compilation &C, const Flags &F,

@@ -5,7 +5,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "LinkInputs.h"
+#include "Producer.h"
 #include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Object/OffloadBinary.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -60,6 +63,29 @@ static std::vector<std::string> listFiles(ArrayRef<const char *> Args) {
   return Files;
 }
 
+/// LLVM 20 changed the layout of offload entries, and their section's name.
+static constexpr unsigned FirstWithNewEntries = 20;
+
+/// The LLVM that made \p Code, which \p File holds. A linked image does not
+/// say, so it is put down to the toolchain whose entries it has.
+static std::optional<unsigned> versionOf(MemoryBufferRef File,
+                                         const object::OffloadBinary &Code) {
+  if (std::optional<unsigned> Version = producerOf({Code.getImage(), ""}))
+    return Version;
+  std::optional<std::unique_ptr<object::ObjectFile>> Object =
+      expectedToOptional(object::ObjectFile::createObjectFile(File));
+  if (!Object)
+    return std::nullopt;
+  for (object::SectionRef Section : (*Object)->sections()) {
+    std::optional<StringRef> Name = expectedToOptional(Section.getName());
+    if (Name == "omp_offloading_entries")
+      return 19;
+    if (Name == "llvm_offload_entries")
+      return 22;
+  }
+  return std::nullopt;
+}
+
 static void addFile(StringRef Path, LinkInputs &Inputs) {
   // The OpenMP runtime has code for every GPU, and none of the program's.
   if (sys::path::filename(Path) == "libomptarget.devicertl.a" ||
@@ -77,6 +103,10 @@ static void addFile(StringRef Path, LinkInputs &Inputs) {
     if (Code.getOffloadKind() != object::OFK_OpenMP ||
         !Triple(Code.getTriple()).isAMDGCN())
       continue;
+    std::optional<unsigned> Version = versionOf(**File, Code);
+    if (Version && (*Version >= FirstWithNewEntries) !=
+                       (LLVM_VERSION_MAJOR >= FirstWithNewEntries))
+      Inputs.OfOtherLLVM.emplace(Path, *Version);
     if (Kind == file_magic::archive)
       Inputs.ArchiveArchs.insert(Code.getArch().str());
     else if (Kind == file_magic::elf_shared_object)
@@ -92,11 +122,7 @@ LinkInputs LinkInputs::read(ArrayRef<const char *> LinkerArgs) {
   consumeError(cl::ExpansionContext(Allocator, cl::TokenizeGNUCommandLine)
                    .expandResponseFiles(Args));
   LinkInputs Inputs;
-  for (const std::string &Path : listFiles(Args)) {
+  for (const std::string &Path : listFiles(Args))
     addFile(Path, Inputs);
-    // The rest would change nothing.
-    if (Inputs.ObjectsHoldDeviceCode)
-      break;
-  }
   return Inputs;
 }

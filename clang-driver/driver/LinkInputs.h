@@ -9,6 +9,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include <map>
 #include <set>
 #include <string>
 
@@ -21,6 +22,8 @@ struct LinkInputs {
   std::set<std::string> ArchiveArchs;
   /// Theirs is linked already, but needs a libomptarget.
   bool SharedLibrariesOffload = false;
+  /// The files that this LLVM cannot link, and the major version of theirs.
+  std::map<std::string, unsigned> OfOtherLLVM;
 
   bool holdDeviceCode() const {
     return ObjectsHoldDeviceCode || !ArchiveArchs.empty();

@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ClangVersion.h"
 #include "CommandLine.h"
 #include "Installation.h"
 #include "JobEditor.h"
@@ -17,9 +18,7 @@
 #include "clang/Basic/DiagnosticOptions.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Driver.h"
-#include "clang/Driver/Options.h"
 #include "clang/Driver/ToolChain.h"
-#include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Option/ArgList.h"
@@ -35,19 +34,33 @@ using namespace llvm;
 using namespace omptarget_asan;
 
 namespace {
-/// Clang misses the ROCm device libraries once for each device job.
+/// Drops those of Clang's diagnostics that would mislead.
 class DriverDiagnosticPrinter : public clang::TextDiagnosticPrinter {
 public:
   using TextDiagnosticPrinter::TextDiagnosticPrinter;
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override {
-    if (Info.getID() != clang::diag::err_drv_no_rocm_device_lib ||
-        !std::exchange(MissedDeviceLibraries, true))
+    // Clang misses them once for each device job.
+    if (Info.getID() == clang::diag::err_drv_no_rocm_device_lib &&
+        std::exchange(MissedDeviceLibraries, true))
+      return;
+    if (!IsExternalMode || !refusesSanitizer(Info))
       TextDiagnosticPrinter::HandleDiagnostic(Level, Info);
   }
 
+  /// We then decide which sanitizers a GPU gets.
+  bool IsExternalMode = false;
+
 private:
+  static bool refusesSanitizer(const clang::Diagnostic &Info) {
+    if (!is_contained(UnsupportedSanitizerDiagnostics, Info.getID()))
+      return false;
+    SmallString<128> Text;
+    Info.FormatDiagnostic(Text);
+    return Text.str().contains("'-fsanitize");
+  }
+
   bool MissedDeviceLibraries = false;
 };
 } // namespace
@@ -96,17 +109,14 @@ int main(int Argc, char **Argv) {
   }
 
   StringSet<> Overrides;
-  if (const char *Edits = std::getenv("CCC_OVERRIDE_OPTIONS"))
-    applyOverrideOptions(Args, Edits, Overrides, &errs());
+  applyOverrides(Args, "CCC_OVERRIDE_OPTIONS", Overrides);
 
-  IntrusiveRefCntPtr<clang::DiagnosticOptions> DiagOptions =
-      clang::CreateAndPopulateDiagOpts(Args);
-  DriverDiagnosticPrinter Printer(errs(), DiagOptions.get());
+  DiagnosticSettings Settings(Args);
+  DriverDiagnosticPrinter Printer(errs(), Settings.get());
   Printer.setPrefix(Name.str());
-  clang::DiagnosticsEngine Diags(new clang::DiagnosticIDs, DiagOptions,
-                                 &Printer,
-                                 /*ShouldOwnClient=*/false);
-  clang::ProcessWarningOptions(Diags, *DiagOptions, /*ReportDiags=*/false);
+  clang::DiagnosticsEngine Diags(new clang::DiagnosticIDs, Settings.get(),
+                                 &Printer, /*ShouldOwnClient=*/false);
+  Settings.applyTo(Diags);
 
   Installation Files(Argv[0]);
   ParsedClangName Parsed = ToolChain::getTargetAndModeFromProgramName(Name);
@@ -114,10 +124,7 @@ int main(int Argc, char **Argv) {
                                        Files, Allocator, Diags);
   if (Diags.hasErrorOccurred())
     return 1;
-  if (Line.Ours.asksForExternal())
-    Diags.setSeverity(
-        clang::diag::warn_drv_unsupported_option_for_offload_arch_req_feature,
-        clang::diag::Severity::Ignored, {});
+  Printer.IsExternalMode = Line.IsExternalMode;
 
   Driver D(Installation::stockClang(), sys::getDefaultTargetTriple(), Diags,
            "clang LLVM compiler", Line.ClangFiles);
@@ -131,6 +138,9 @@ int main(int Argc, char **Argv) {
   std::unique_ptr<Compilation> C(D.BuildCompilation(Args));
   if (!C || C->containsError())
     return 1;
+  // The engine also counts the errors that were dropped.
+  if (!Printer.getNumErrors())
+    Diags.Reset(/*soft=*/true);
   printOurPart(C->getArgs());
   editJobs(*C, Line.Ours, Files);
   return execute(D, *C);

@@ -5,31 +5,23 @@
 //===----------------------------------------------------------------------===//
 
 #include "OffloadLink.h"
+#include "ClangVersion.h"
+#include "DeviceLink.h"
 #include "Installation.h"
 #include "LinkInputs.h"
 #include "clang/Basic/DiagnosticDriver.h"
 #include "clang/Driver/Driver.h"
-#include "clang/Driver/Options.h"
 #include "clang/Driver/Tool.h"
 #include "clang/Driver/ToolChain.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Bitcode/BitcodeWriter.h"
-#include "llvm/IR/Module.h"
-#include "llvm/MC/TargetRegistry.h"
-#include "llvm/Object/OffloadBinary.h"
-#include "llvm/ObjectYAML/yaml2obj.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/TargetSelect.h"
-#include "llvm/Support/YAMLTraits.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace clang::driver;
 using namespace llvm;
 using namespace omptarget_asan;
 
 static constexpr const char *Wrapper = "clang-linker-wrapper";
-static constexpr StringLiteral DeviceTriple = "amdgcn-amd-amdhsa";
 
 bool omptarget_asan::isOffloadLink(const Command &Job) {
   return sys::path::filename(Job.getExecutable()).starts_with(Wrapper);
@@ -52,80 +44,34 @@ static void putUnderWrapper(Compilation &C, Command &Link) {
   if (const opt::Arg *Level = Args.getLastArg(options::OPT_O_Group))
     if (std::string Flag = Level->getAsString(Args);
         is_contained({"-O0", "-O1", "-O3"}, Flag))
-      Edit.prepend("--opt-level=" + Flag.substr(1));
+      device_link::setLevel(Edit, Flag.substr(1));
   Link.replaceExecutable(Args.MakeArgString(Host.GetProgramPath(Wrapper)));
 }
 
-static std::string emptyDeviceModule() {
-  LLVMContext Context;
-  Module Empty("empty", Context);
-  Empty.setTargetTriple(DeviceTriple);
-  InitializeAllTargetMCs();
-  std::string Unused;
-  std::unique_ptr<TargetMachine> Machine(
-      TargetRegistry::lookupTarget(DeviceTriple, Unused)
-          ->createTargetMachine(DeviceTriple, "", "", {}, std::nullopt));
-  Empty.setDataLayout(Machine->createDataLayout());
-  std::string Bitcode;
-  raw_string_ostream OS(Bitcode);
-  WriteBitcodeToFile(Empty, OS);
-  return Bitcode;
-}
-
-/// Writes a host object that holds an empty device module for each GPU.
-static void writeEmptyObject(const std::set<std::string> &Archs,
-                             raw_ostream &OS) {
-  std::string Bitcode = emptyDeviceModule(), Contents;
-  for (const std::string &Arch : Archs) {
-    object::OffloadBinary::OffloadingImage Image = {
-        object::IMG_Bitcode,
-        object::OFK_OpenMP,
-        /*Flags=*/0,
-        {},
-        MemoryBuffer::getMemBuffer(Bitcode)};
-    Image.StringData["triple"] = DeviceTriple;
-    Image.StringData["arch"] = Arch;
-    Contents += object::OffloadBinary::write(Image).str();
-  }
-  std::string Description = R"(--- !ELF
-FileHeader: {Class: ELFCLASS64, Data: ELFDATA2LSB, Type: ET_REL, Machine: EM_X86_64}
-Symbols: []
-Sections:
-- {Name: .note.GNU-stack, Type: SHT_PROGBITS}
-- {Name: .llvm.offloading, Type: SHT_LLVM_OFFLOADING, Flags: [SHF_EXCLUDE],
-   AddressAlign: 8, Content: ')" +
-                            toHex(Contents) + "'}";
-  yaml::Input Reader(Description);
-  yaml::convertYAML(Reader, OS,
-                    [](const Twine &Message) { report_fatal_error(Message); });
-}
-
-/// The wrapper takes from archives only for GPUs that some object has code for.
-static void askForArchs(Compilation &C, JobEdit &Link,
-                        const std::set<std::string> &Archs) {
-  const char *Path = C.addTempFile(C.getArgs().MakeArgString(
-      C.getDriver().GetTemporaryPath("offload-archs", "o")));
-  if (Error E = writeToOutput(Path, [&](raw_ostream &OS) {
-        writeEmptyObject(Archs, OS);
-        return Error::success();
-      }))
-    C.getDriver().Diag(clang::diag::err_unable_to_make_temp)
-        << toString(std::move(E));
-  Link.append(Path);
-}
-
-static void addMissingRuntimes(const Compilation &C, JobEdit &Link) {
-  auto Add = [&](const Twine &Arg) {
-    if (!is_contained(Link.args(), Arg.str()))
-      Link.append(Arg);
-  };
+static void addMissingRuntimes(const Compilation &C, JobEdit &Link,
+                               const Installation &Files) {
   // A partial link finishes the device code, but not the host's.
   if (!C.getArgs().hasArg(options::OPT_r)) {
-    Add("-lomp");
-    Add("-lomptarget");
+    Link.appendOnce("-lomp");
+    Link.appendOnce("-lomptarget");
   }
-  Add("-lomptarget.devicertl");
-  Add("-L" + Installation::stockLibraryDir());
+  device_link::addRuntime(Link, Files);
+  Link.appendOnce("-L" + Installation::stockLibraryDir());
+}
+
+/// The tables that tell libomptarget of kernels and variables differ, and it
+/// would find none of them.
+static void refuseOtherToolchain(Compilation &C, const LinkInputs &Inputs) {
+  clang::DiagnosticsEngine &Diags = C.getDriver().getDiags();
+  for (const auto &[Path, Version] : Inputs.OfOtherLLVM)
+    Diags.Report(Diags.getCustomDiagID(clang::DiagnosticsEngine::Error,
+                                       "'%0' holds offload code of LLVM %1, "
+                                       "which the LLVM %2 toolchain cannot "
+                                       "link; compile it again%select{|, or "
+                                       "link it with the LLVM %1 toolchain "
+                                       "('scripts/build --llvm %1')}3"))
+        << Path << Version << LLVM_VERSION_MAJOR
+        << is_contained({19U, 22U}, Version);
 }
 
 static bool hasLibomptargetOnRunPath(ArrayRef<const char *> Args) {
@@ -159,13 +105,12 @@ Command *omptarget_asan::adaptLinkToInputs(Compilation &C,
       (!isOffloadLink(*Link) && C.getArgs().hasArg(options::OPT_r)))
     return nullptr;
 
-  LinkInputs Inputs;
-  Inputs.ObjectsHoldDeviceCode = any_of(C.getJobs(), [](const Command &Job) {
+  LinkInputs Inputs = LinkInputs::read(Link->getArguments());
+  refuseOtherToolchain(C, Inputs);
+  Inputs.ObjectsHoldDeviceCode |= any_of(C.getJobs(), [](const Command &Job) {
     return Job.getSource().isDeviceOffloading(Action::OFK_OpenMP) &&
            Job.getCreator().getToolChain().getTriple().isAMDGCN();
   });
-  if (!Inputs.holdDeviceCode())
-    Inputs = LinkInputs::read(Link->getArguments());
   if (!Inputs.holdDeviceCode()) {
     JobEdit Edit(C, *Link);
     serveSharedLibraries(Edit, Inputs, Files);
@@ -176,8 +121,8 @@ Command *omptarget_asan::adaptLinkToInputs(Compilation &C,
     putUnderWrapper(C, *Link);
   JobEdit Edit(C, *Link);
   if (!Inputs.ObjectsHoldDeviceCode)
-    askForArchs(C, Edit, Inputs.ArchiveArchs);
-  addMissingRuntimes(C, Edit);
+    device_link::askForArchs(C, Edit, Inputs.ArchiveArchs);
+  addMissingRuntimes(C, Edit, Files);
   return &*Link;
 }
 

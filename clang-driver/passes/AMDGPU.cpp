@@ -6,6 +6,7 @@
 
 #include "AMDGPU.h"
 #include "LLVMOptions.h"
+#include "LLVMVersion.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
@@ -41,13 +42,9 @@ bool amdgpu::isDispatchPointer(const Value *V) {
 }
 
 bool amdgpu::isAtomicIntrinsic(const CallBase &Call) {
-  return isIntrinsic(&Call, {Intrinsic::amdgcn_global_atomic_fadd,
-                             Intrinsic::amdgcn_global_atomic_fmin,
-                             Intrinsic::amdgcn_global_atomic_fmax,
-                             Intrinsic::amdgcn_global_atomic_csub,
-                             Intrinsic::amdgcn_flat_atomic_fadd,
-                             Intrinsic::amdgcn_flat_atomic_fmin,
-                             Intrinsic::amdgcn_flat_atomic_fmax});
+  StringRef Name = Call.getCalledOperand()->getName();
+  return Name.starts_with("llvm.amdgcn.global.atomic.") ||
+         Name.starts_with("llvm.amdgcn.flat.atomic.");
 }
 
 bool amdgpu::isBarrier(const Instruction &I) {
@@ -121,7 +118,8 @@ Value *amdgpu::createFirstLane(IRBuilderBase &B, Value *V) {
 
 Value *amdgpu::createImplicitArgumentLoad(IRBuilderBase &B, Type *Ty,
                                           uint64_t Offset, Value *Block) {
-  Value *Base = B.CreateIntrinsic(Intrinsic::amdgcn_implicitarg_ptr, {}, {});
+  Value *Base = B.CreateIntrinsic(B.getPtrTy(Constant),
+                                  Intrinsic::amdgcn_implicitarg_ptr, {});
   if (Block)
     Base = B.CreateInBoundsPtrAdd(Base, B.CreateZExt(Block, B.getInt64Ty()));
   LoadInst *Load =
@@ -141,7 +139,7 @@ Value *amdgpu::createTeamSize(IRBuilderBase &B) {
 }
 
 Value *amdgpu::createThreadNumber(IRBuilderBase &B) {
-  return B.CreateIntrinsic(Intrinsic::amdgcn_workitem_id_x, {}, {});
+  return B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::amdgcn_workitem_id_x, {});
 }
 
 void amdgpu::createHiddenEnd(IRBuilderBase &B) {
@@ -158,12 +156,13 @@ void amdgpu::createHiddenEnd(IRBuilderBase &B) {
 void amdgpu::createBarrier(IRBuilderBase &B) {
   SyncScope::ID Team = B.getContext().getOrInsertSyncScopeID("workgroup");
   B.CreateFence(AtomicOrdering::Release, Team);
-  B.CreateIntrinsic(Intrinsic::amdgcn_s_barrier, {}, {});
+  B.CreateIntrinsic(B.getVoidTy(), Intrinsic::amdgcn_s_barrier, {});
   B.CreateFence(AtomicOrdering::Acquire, Team);
 }
 
 Value *amdgpu::createTeamNumber(IRBuilderBase &B) {
-  return B.CreateIntrinsic(Intrinsic::amdgcn_workgroup_id_x, {}, {});
+  return B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::amdgcn_workgroup_id_x,
+                           {});
 }
 
 Value *amdgpu::createFlatAddress(IRBuilderBase &B, Value *Pointer) {
@@ -218,9 +217,9 @@ void amdgpu::setLDSSize(Function &Kernel, uint32_t Size) {
 }
 
 void amdgpu::resetImplicitInputs(Function &F) {
-  for (StringRef Claim :
-       {"amdgpu-no-implicitarg-ptr", "amdgpu-no-workgroup-id-x",
-        "amdgpu-no-workitem-id-x", "amdgpu-no-queue-ptr"})
+  for (StringRef Claim : {"amdgpu-no-implicitarg-ptr",
+                          "amdgpu-no-workgroup-id-x", "amdgpu-no-workitem-id-x",
+                          "amdgpu-no-queue-ptr", "amdgpu-no-flat-scratch-init"})
     F.removeFnAttr(Claim);
   claimNoHostcall(F);
 }
@@ -237,7 +236,7 @@ void amdgpu::claimNoHostcall(Function &F) {
 
 /// The bytes that \p GEP may add. ROCm's libraries choose between two fields.
 static ConstantRange stepsOf(const GEPOperator &GEP, const DataLayout &DL) {
-  MapVector<Value *, APInt> Indices;
+  IndexScales Indices;
   APInt Fixed(64, 0);
   if (!GEP.collectOffset(DL, 64, Indices, Fixed))
     return ConstantRange::getFull(64);
@@ -323,7 +322,7 @@ bool amdgpu::writesBackCache(const Function &F, SyncScope::ID Scope) {
   };
   StringRef Processor = processorOf(F);
   // Only those have several L2 caches in one agent.
-  bool IsGFX940 = Processor.starts_with("gfx94");
+  bool IsGFX940 = Processor.starts_with("gfx94") || Processor == "gfx950";
   if (Scope == SyncScope::System || IsScope("one-as"))
     return IsGFX940 || Processor == "gfx90a";
   return IsGFX940 && (IsScope("agent") || IsScope("agent-one-as"));

@@ -25,7 +25,8 @@ constexpr unsigned Constant = llvm::AMDGPUAS::CONSTANT_ADDRESS;
 constexpr unsigned Private = llvm::AMDGPUAS::PRIVATE_ADDRESS;
 
 constexpr uint64_t MaxLDSSize = 64 << 10;
-constexpr llvm::StringLiteral LowerLDSPassName = "AMDGPULowerModuleLDSPass";
+constexpr llvm::StringLiteral LowerLDSPassNames[] = {"AMDGPULowerModuleLDSPass",
+                                                     "AMDGPUSwLowerLDSPass"};
 constexpr llvm::StringLiteral ConstructorKernelNames[] = {"amdgcn.device.init",
                                                           "amdgcn.device.fini"};
 

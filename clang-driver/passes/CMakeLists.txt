@@ -64,6 +64,7 @@ add_library(passes MODULE
   prepare/Printf.cpp
   prepare/ReplaceAllocators.cpp
   prepare/RequireDeviceRuntime.cpp
+  prepare/UnifyStdio.cpp
   prepare/UnpinVariables.cpp
   repairs/AdmitRecursion.cpp
   repairs/AnchorFunctions.cpp

@@ -25,6 +25,11 @@ bool omptarget_asan::isLibraryEntry(const Function &F) {
       [&](StringRef Prefix) { return F.getName().starts_with(Prefix); });
 }
 
+bool omptarget_asan::isPrintfStub(const Function &F) {
+  return LLVM_VERSION_MAJOR > 19 &&
+         (F.getName() == "printf" || F.getName() == RuntimePrintfName);
+}
+
 bool omptarget_asan::isAssertHandler(const Function &F) {
   return F.getName().starts_with("__assert_fail");
 }

@@ -7,6 +7,7 @@
 #ifndef OMPTARGET_ASAN_PASSES_DEVICERUNTIME_H
 #define OMPTARGET_ASAN_PASSES_DEVICERUNTIME_H
 
+#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Function.h"
 
 namespace omptarget_asan {
@@ -17,6 +18,14 @@ constexpr llvm::StringLiteral FreeSharedName = "__kmpc_free_shared";
 constexpr llvm::StringLiteral AllocatorNames[] = {
     "malloc", "free", AllocSharedName, FreeSharedName};
 
+/// Starts a parallel region.
+constexpr llvm::StringLiteral ParallelName =
+    LLVM_VERSION_MAJOR == 19 ? llvm::StringLiteral("__kmpc_parallel_51")
+                             : llvm::StringLiteral("__kmpc_parallel_60");
+
+/// The printf that LLVM 22's runtime itself calls. It prints nothing.
+constexpr llvm::StringLiteral RuntimePrintfName = "_ZN4ompx6printfEPKcz";
+
 /// Every kernel calls it.
 constexpr llvm::StringLiteral TargetInitName = "__kmpc_target_init";
 
@@ -24,6 +33,9 @@ bool isOpenMPDeviceCode(const llvm::Module &M);
 
 /// Whether \p F belongs to the OpenMP runtime or to ROCm's device libraries.
 bool isLibraryEntry(const llvm::Function &F);
+
+/// Whether \p F is a printf that the runtime defines to print nothing.
+bool isPrintfStub(const llvm::Function &F);
 
 /// Whether \p F prints a failed assertion, and traps.
 bool isAssertHandler(const llvm::Function &F);

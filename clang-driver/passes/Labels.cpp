@@ -6,6 +6,7 @@
 
 #include "Labels.h"
 #include "AMDGPU.h"
+#include "LLVMVersion.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -124,7 +125,7 @@ void omptarget_asan::createPin(IRBuilderBase &B, Value &Object) {
                          Function::ExternalLinkage, PinName, M);
     // It may read and write the variable, and is harmless in every other way.
     Pin->setMemoryEffects(MemoryEffects::inaccessibleOrArgMemOnly());
-    Pin->addParamAttr(0, Attribute::NoCapture);
+    Pin->addParamAttr(0, noCaptureAttribute(M.getContext()));
     for (Attribute::AttrKind Kind :
          {Attribute::NoCallback, Attribute::NoFree, Attribute::NoMerge,
           Attribute::NoSync, Attribute::NoUnwind, Attribute::WillReturn})

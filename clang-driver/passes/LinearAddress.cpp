@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "LinearAddress.h"
+#include "LLVMVersion.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -18,7 +19,7 @@ LinearAddress::LinearAddress(Value *Pointer, const DataLayout &DL)
     : Base(Pointer), Offset(DL.getIndexTypeSizeInBits(Pointer->getType()), 0) {
   unsigned Width = Offset.getBitWidth();
   while (auto *GEP = dyn_cast<GEPOperator>(Base)) {
-    MapVector<Value *, APInt> Steps;
+    IndexScales Steps;
     APInt Fixed(Width, 0);
     if (!GEP->collectOffset(DL, Width, Steps, Fixed))
       break;

@@ -60,6 +60,11 @@ struct RequireDeviceRuntimePass : RequiredPass<RequireDeviceRuntimePass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
+/// Turns printf, fprintf, puts and their like into calls of the print hook.
+struct UnifyStdioPass : RequiredPass<UnifyStdioPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
 /// Drops the device runtime's printf, and its calls too unless the program
 /// prints. For checked and plain modules alike.
 struct PreparePrintfPass : RequiredPass<PreparePrintfPass> {

@@ -153,8 +153,8 @@ static void addLinkStart(ModulePassManager &Passes) {
   // The first may mark the module as checked, and the last acts on that, for
   // the functions that the others have added too.
   Passes.addPass(ConditionalPasses(isDeviceCode, ResolveStableHooksPass(),
-                                   PreparePrintfPass(), SupplyLibCPass(),
-                                   PrepareLinkPass()));
+                                   UnifyStdioPass(), PreparePrintfPass(),
+                                   SupplyLibCPass(), PrepareLinkPass()));
 }
 
 static void addLinkEnd(PassBuilder &PB, ModulePassManager &Passes,
@@ -201,16 +201,15 @@ static void extendCompilation(PassBuilder &PB) {
     }
   });
   // Clang registers LLVM's ASan pass after this, so these precede it.
-  PB.registerOptimizerLastEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(ConditionalPasses(isChecked, HideFromStockPass()));
-        // First, so that it sees the program's own calls of free.
-        if (data::isRequested())
-          Passes.addPass(ConditionalPasses(isHostCode, data::SettleUsesPass(),
-                                           data::InsertHostChecksPass()));
-        Passes.addPass(ConditionalPasses(isHostCode, PrepareHostCodePass()));
-        Passes.addPass(ConditionalPasses(isDeviceCode, PrintStatisticsPass()));
-      });
+  PB.registerOptimizerLastEPCallback([](ModulePassManager &Passes, auto...) {
+    Passes.addPass(ConditionalPasses(isChecked, HideFromStockPass()));
+    // First, so that it sees the program's own calls of free.
+    if (data::isRequested())
+      Passes.addPass(ConditionalPasses(isHostCode, data::SettleUsesPass(),
+                                       data::InsertHostChecksPass()));
+    Passes.addPass(ConditionalPasses(isHostCode, PrepareHostCodePass()));
+    Passes.addPass(ConditionalPasses(isDeviceCode, PrintStatisticsPass()));
+  });
 }
 
 /// It loads us into every device link.
@@ -236,22 +235,21 @@ static void extendLink(PassBuilder &PB) {
           PB.getPassInstrumentationCallbacks())
     Callbacks->registerShouldRunOptionalPassCallback(
         [](StringRef Pass, const Any &) {
-          return Pass != amdgpu::LowerLDSPassName;
+          return !is_contained(amdgpu::LowerLDSPassNames, Pass);
         });
 }
 
 /// Surrounds LLVM's own ASan pass.
 static void extendPerFileChecks(PassBuilder &PB) {
-  PB.registerOptimizerLastEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(ExemptDispatchLoadsPass());
-      });
+  PB.registerOptimizerLastEPCallback([](ModulePassManager &Passes, auto...) {
+    Passes.addPass(ExemptDispatchLoadsPass());
+  });
   PB.registerPipelineStartEPCallback([&PB](ModulePassManager &Passes,
                                            OptimizationLevel) {
     Passes.addPass(PrepareIRInputPass());
     // Clang has registered LLVM's ASan pass by now, so these follow it.
     PB.registerOptimizerLastEPCallback([&PB](ModulePassManager &Passes,
-                                             OptimizationLevel) {
+                                             auto...) {
       Passes.addPass(FinishStableChecksPass());
       // OpenMP code has yet to be linked, and gets these then.
       Passes.addPass(ConditionalPasses(isNotOpenMP,

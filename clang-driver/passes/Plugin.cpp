@@ -4,12 +4,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "LLVMVersion.h"
 #include "Passes.h"
 #include "Pipeline.h"
 #include "data/DataPasses.h"
 #include "stable/StablePasses.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Passes/PassPlugin.h"
 
 using namespace llvm;
 using namespace omptarget_asan;

@@ -71,5 +71,5 @@ void omptarget_asan::gatherAllocas(Function &F) {
        make_early_inc_range(make_range(First->getIterator(), Entry.end())))
     if (auto *Alloca = dyn_cast<AllocaInst>(&I);
         Alloca && Alloca->isStaticAlloca() && &I != First)
-      Alloca->moveBefore(First);
+      Alloca->moveBefore(Entry, First->getIterator());
 }

@@ -95,14 +95,17 @@ void Console::printMessages(Buffer &B) {
   if (Messages.empty())
     return;
   flockfile(stdout);
+  flockfile(stderr);
   for (const std::string &Message : Messages) {
-    B.NumCorrupt += !printMessage(stdout, Message);
+    B.NumCorrupt += !printMessage(stdout, stderr, Message);
     // The device runtime's format.
     if (StringRef(Message).starts_with("%s:%u: %s: Assertion "))
       HasSeenAssertion = true;
   }
   // The kernel may go on to kill the process, or to hang.
   std::fflush(stdout);
+  std::fflush(stderr);
+  funlockfile(stderr);
   funlockfile(stdout);
 }
 

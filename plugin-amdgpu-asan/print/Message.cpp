@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Message.h"
-#include "omptarget-asan/Format.h"
+#include "omptarget-asan/Print.h"
 #include "llvm/Support/DataExtractor.h"
 
 using namespace llvm;
@@ -61,11 +61,14 @@ static void printConversion(std::FILE *Stream, const Conversion &C,
   }
 }
 
-bool omptarget_asan::printMessage(std::FILE *Stream, StringRef Message) {
+bool omptarget_asan::printMessage(std::FILE *Output, std::FILE *Errors,
+                                  StringRef Message) {
   DataExtractor Data(Message, /*IsLittleEndian=*/true, sizeof(uint64_t));
   DataExtractor::Cursor At(0);
   StringRef Format = Data.getCStrRef(At);
-  StringRef Arguments = Data.getBytes(At, Data.getU32(At));
+  uint32_t Size = Data.getU32(At);
+  std::FILE *Stream = Size & abi::ToStandardError ? Errors : Output;
+  StringRef Arguments = Data.getBytes(At, Size & ~abi::ToStandardError);
   if (errorToBool(At.takeError()))
     return false;
   StringRef Strings = Message.substr(At.tell());

@@ -12,9 +12,10 @@
 
 namespace omptarget_asan {
 
-/// Formats a message of Print.h's. Returns false, and prints nothing, if
-/// \p Message is not one.
-bool printMessage(std::FILE *Stream, llvm::StringRef Message);
+/// Formats a message of Print.h's, to the stream that it names. Returns false,
+/// and prints nothing, if \p Message is not one.
+bool printMessage(std::FILE *Output, std::FILE *Errors,
+                  llvm::StringRef Message);
 
 } // namespace omptarget_asan
 

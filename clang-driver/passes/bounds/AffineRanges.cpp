@@ -182,9 +182,9 @@ Value *AffineRanges::mayRunLonger(Value *Condition, bool ExitValue) {
     return X ? X : Y;
   }
 
-  ICmpInst::Predicate Predicate;
-  if (!match(Condition, m_ICmp(Predicate, m_Value(X), m_Value(Y))))
+  if (!match(Condition, m_ICmp(m_Value(X), m_Value(Y))))
     return nullptr;
+  ICmpInst::Predicate Predicate = cast<ICmpInst>(Condition)->getPredicate();
   std::optional<AffineValue> Left = of(X), Right = of(Y);
   if (!Left || !Right)
     return nullptr;

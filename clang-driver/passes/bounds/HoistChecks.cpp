@@ -12,6 +12,7 @@
 
 #include "AffineRanges.h"
 #include "Clusters.h"
+#include "LLVMVersion.h"
 #include "Passes.h"
 #include "Tracing.h"
 #include "UnprovenAccesses.h"
@@ -112,7 +113,7 @@ static Value *suggestLastIteration(Loop &L, BasicBlock &Exiting,
     return nullptr;
   }
   Instruction *Place = L.getLoopPreheader()->getTerminator();
-  SCEVExpander Expander(SE, SE.getDataLayout(), "last");
+  SCEVExpander Expander = createExpander(SE, "last");
   if (!Expander.isSafeToExpandAt(Last, Place))
     return nullptr;
   Value *Guess = Expander.expandCodeFor(Last, nullptr, Place);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "IndexSum.h"
+#include "LLVMVersion.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
@@ -53,14 +54,10 @@ void IndexSum::add(Value *V, const APInt &Factor, unsigned Depth) {
 }
 
 bool omptarget_asan::fitsInt32(const Value *Index, const DataLayout &DL) {
-  return Index->getType()->getScalarSizeInBits() -
-             ComputeNumSignBits(Index, DL, 0, nullptr, nullptr, nullptr,
-                                /*UseInstrInfo=*/false) <
+  return Index->getType()->getScalarSizeInBits() - certainSignBits(Index, DL) <
          32;
 }
 
 bool omptarget_asan::fitsUInt32(const Value *Index, const DataLayout &DL) {
-  return computeKnownBits(Index, DL, 0, nullptr, nullptr, nullptr,
-                          /*UseInstrInfo=*/false)
-             .countMaxActiveBits() <= 32;
+  return certainBits(Index, DL).countMaxActiveBits() <= 32;
 }

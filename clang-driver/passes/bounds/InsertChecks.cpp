@@ -169,7 +169,7 @@ void FunctionChecker::performOnlyIf(const Access &A, Value *Condition) {
     Result->addIncoming(resultOfSkipping(I), Head);
     Result->addIncoming(&I, Then->getParent());
   }
-  I.moveBefore(Then);
+  I.moveBefore(*Then->getParent(), Then->getIterator());
 }
 
 void FunctionChecker::checkVariable(const Access &A,

@@ -139,7 +139,7 @@ static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
     return Leader->Members.front() - Accesses.begin() + 1;
 
   for (Instruction *I : Addressing)
-    I->moveBefore(&Start);
+    I->moveBefore(*Start.getParent(), Start.getIterator());
   IRBuilder<> B(&Start);
   Value *IsUnsafe = B.getFalse();
   for (const Cluster &C : Covered)

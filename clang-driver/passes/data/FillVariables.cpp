@@ -77,7 +77,7 @@ static Type *wholeTypeOf(const Use &U, const Value *Size) {
              : nullptr;
 }
 
-static void fill(Instruction &Object, const DominatorTree &DT) {
+static void fillVariable(Instruction &Object, const DominatorTree &DT) {
   SmallVector<Use *> Uses = usesOf(Object);
   Instruction *Birth =
       isa<AllocaInst>(Object) && cast<AllocaInst>(Object).isStaticAlloca()
@@ -143,7 +143,7 @@ PreservedAnalyses FillVariablesPass::run(Module &M, ModuleAnalysisManager &AM) {
       continue;
     for (Instruction *I : to_vector(make_pointer_range(instructions(F)))) {
       if (isSourceVariable(*I))
-        fill(*I, Analyses.getResult<DominatorTreeAnalysis>(F));
+        fillVariable(*I, Analyses.getResult<DominatorTreeAnalysis>(F));
       else if (calls(*I, "malloc"))
         fillAllocation(*cast<CallInst>(I));
     }

@@ -7,6 +7,7 @@
 #include "Markers.h"
 #include "Calls.h"
 #include "DataPasses.h"
+#include "LLVMVersion.h"
 #include "Taint.h"
 #include "omptarget-asan/Data.h"
 #include "llvm/IR/InstIterator.h"
@@ -56,7 +57,7 @@ std::optional<UseMarker> UseMarker::create(IRBuilderBase &B, Value *V) {
     Call = B.CreateIntrinsic(Intrinsic::var_annotation,
                              {V->getType(), None->getType()},
                              {V, None, None, B.getInt32(UseTag), None});
-    Call->addParamAttr(0, Attribute::NoCapture);
+    Call->addParamAttr(0, noCaptureAttribute(B.getContext()));
     Call->addParamAttr(0, Attribute::ReadNone);
   } else {
     Value *Bits = createBits(B, V);

@@ -11,13 +11,13 @@
 #include "AMDGPU.h"
 #include "Calls.h"
 #include "HookCalls.h"
+#include "LLVMVersion.h"
 #include "Passes.h"
 #include "Tables.h"
 #include "omptarget-asan/Hooks.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
-#include "llvm/IR/OptBisect.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
 #include "llvm/Transforms/Scalar/SCCP.h"
@@ -29,11 +29,11 @@ using namespace omptarget_asan;
 namespace {
 /// Keeps those passes of the code generator from the hooks that buy speed with
 /// size. They ignore optsize.
-class HookGate : public OptPassGate {
+class HookGate : public PassGate {
 public:
   bool isEnabled() const override { return true; }
 
-  bool shouldRunPass(StringRef Pass, StringRef Unit) override {
+  bool admits(StringRef Pass, StringRef Unit) const override {
     if (Unit.starts_with(("function (" + Twine(abi::hook::Prefix)).str()) &&
         amdgpu::buysSpeedWithSize(Pass))
       return false;

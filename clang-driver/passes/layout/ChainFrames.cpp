@@ -15,6 +15,7 @@
 #include "AMDGPU.h"
 #include "Calls.h"
 #include "HookCalls.h"
+#include "LLVMVersion.h"
 #include "Marks.h"
 #include "Passes.h"
 #include "Redzones.h"
@@ -67,7 +68,7 @@ static void addChainParameter(Function &F) {
   New->setComdat(F.getComdat());
   New->copyMetadata(&F, 0);
   New->takeName(&F);
-  New->setIsNewDbgInfoFormat(F.IsNewDbgInfoFormat);
+  copyDebugInfoFormat(*New, F);
   New->removeFnAttr(Attribute::Memory);
   // Its return address would be its caller's.
   New->removeFnAttr(Attribute::AlwaysInline);

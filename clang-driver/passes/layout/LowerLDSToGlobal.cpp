@@ -11,6 +11,7 @@
 
 #include "LowerLDSToGlobal.h"
 #include "AMDGPU.h"
+#include "LLVMVersion.h"
 #include "omptarget-asan/Launch.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -99,8 +100,8 @@ private:
         Overloads.push_back(Arg->getType());
     }
     Overloads.push_back(Bulk.getLength()->getType());
-    Bulk.setCalledFunction(Intrinsic::getDeclaration(
-        F.getParent(), Bulk.getIntrinsicID(), Overloads));
+    Bulk.setCalledFunction(
+        declareIntrinsic(*F.getParent(), Bulk.getIntrinsicID(), Overloads));
   }
 
   /// A barrier by itself orders LDS, but not global memory.

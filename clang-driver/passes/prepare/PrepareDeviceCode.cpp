@@ -54,7 +54,7 @@ static bool containsArray(const Type *Ty) {
 
 /// Whether \p V is a call that starts a parallel region within a few calls.
 static bool leadsToParallelRegion(const Value *V, unsigned Depth = 3) {
-  if (calls(V, "__kmpc_parallel_51"))
+  if (calls(V, ParallelName))
     return true;
   const auto *Call = dyn_cast<CallBase>(V);
   const Function *Callee = Call && Depth ? Call->getCalledFunction() : nullptr;

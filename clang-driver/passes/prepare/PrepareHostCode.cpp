@@ -87,7 +87,8 @@ static void forwardPoisoning(Module &M, StringRef Name, bool Poison) {
     B.SetInsertPoint(Call);
     Value *IsForHost = B.CreateAnd(B.CreateIsNull(IsDeviceMemory),
                                    B.CreateIsNotNull(Original));
-    Call->moveBefore(SplitBlockAndInsertIfThen(IsForHost, Call, false));
+    Instruction *Then = SplitBlockAndInsertIfThen(IsForHost, Call, false);
+    Call->moveBefore(*Then->getParent(), Then->getIterator());
   }
 }
 

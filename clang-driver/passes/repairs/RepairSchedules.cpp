@@ -69,12 +69,11 @@ void Runtime::replaceBarrier(Instruction *Barrier) const {
 
 void Runtime::repairBegin(Function &F) const {
   using namespace PatternMatch;
-  ICmpInst::Predicate Predicate;
   BasicBlock *IfMissing, *IfPresent;
   if (!match(F.getEntryBlock().getTerminator(),
-             m_Br(m_ICmp(Predicate, m_Load(m_Specific(Array)), m_Zero()),
-                  IfMissing, IfPresent)) ||
-      Predicate != ICmpInst::ICMP_EQ)
+             m_Br(m_SpecificICmp(ICmpInst::ICMP_EQ, m_Load(m_Specific(Array)),
+                                 m_Zero()),
+                  IfMissing, IfPresent)))
     return;
 
   // The barrier that waits for the array is the one before it is read again.
@@ -86,7 +85,7 @@ void Runtime::repairBegin(Function &F) const {
                })) {
       replaceBarrier(&I);
       // Every thread finds the array missing before it is allocated.
-      createTeamBarrier(IfMissing->getFirstNonPHI());
+      createTeamBarrier(&*IfMissing->getFirstNonPHIIt());
       ++NumBegins;
       return;
     }

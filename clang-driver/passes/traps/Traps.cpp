@@ -40,7 +40,7 @@ static uint32_t causeOf(const CallInst &Trap) {
 }
 
 void omptarget_asan::createTrap(IRBuilderBase &B, abi::TrapCause Cause) {
-  setCause(*B.CreateIntrinsic(Intrinsic::trap, {}, {}), Cause);
+  setCause(*B.CreateIntrinsic(B.getVoidTy(), Intrinsic::trap, {}), Cause);
 }
 
 static SmallVector<CallInst *> trapsOf(Module &M) {

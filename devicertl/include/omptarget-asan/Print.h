@@ -36,8 +36,11 @@ namespace omptarget_asan::abi {
 /// Only an image that can print exports this. It holds the ABI's Version.
 constexpr char PrintMarkName[] = "__omptarget_asan_prints";
 
+/// Set in the size of a call's arguments if it does not print to stdout.
+constexpr uint32_t ToStandardError = 1U << 31;
+
 namespace hook {
-/// i32 (ptr Format, ptr Arguments, u32 Size), as Clang calls it for printf.
+/// i32 (ptr Format, ptr Arguments, u32 Size), as Clang 19 calls it for printf.
 constexpr char Print[] = "__llvm_omp_vprintf";
 /// The same, but checks the strings; see Hooks.h for its last two parameters.
 constexpr char CheckedPrint[] = "__omptarget_asan_print";
@@ -47,7 +50,7 @@ constexpr char CheckedPrint[] = "__omptarget_asan_print";
 class PrintedStrings {
 public:
   PrintedStrings(const char *Format, const char *Arguments, uint32_t Size)
-      : Parser(Format, Arguments, Size), Text(Format) {}
+      : Parser(Format, Arguments, Size & ~ToStandardError), Text(Format) {}
 
   /// Only this reads the format, so it can be checked first.
   bool advance() {
@@ -157,7 +160,9 @@ struct Printer {
   Atomic<uint64_t> Dropped;
 
   /// Returns false if the message was dropped.
-  bool print(const char *Format, const char *Arguments, uint32_t ArgumentSize) {
+  bool print(const char *Format, const char *Arguments,
+             uint32_t SizeAndStream) {
+    uint32_t ArgumentSize = SizeAndStream & ~ToStandardError;
     uint64_t Size = sizeof(ArgumentSize) + ArgumentSize;
     PrintedStrings Measured(Format, Arguments, ArgumentSize);
     do
@@ -179,7 +184,7 @@ struct Printer {
       Writer.append(0);
       if (IsFormat) {
         for (uint32_t Shift = 0; Shift < 32; Shift += 8)
-          Writer.append(ArgumentSize >> Shift);
+          Writer.append(SizeAndStream >> Shift);
         Writer.append(Arguments, ArgumentSize);
       }
       IsFormat = false;

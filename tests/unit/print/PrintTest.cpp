@@ -40,7 +40,7 @@ protected:
     size_t Size;
     std::FILE *Stream = open_memstream(&Text, &Size);
     for (const std::string &Message : Reader.drain())
-      if (!printMessage(Stream, Message))
+      if (!printMessage(Stream, Stream, Message))
         std::fputs("<corrupt>", Stream);
     std::fclose(Stream);
     std::string Result(Text, Size);
