@@ -7,8 +7,8 @@ install(FILES
   LICENSE.TXT
   cmake/packaging/NOTICE.TXT
   cmake/packaging/ROCm-Device-Libs-LICENSE.TXT
-  plugin-amdgpu-asan/libomptarget/hsa.patch
-  plugin-amdgpu-asan/libomptarget/seams.patch
+  plugin-amdgpu-asan/libomptarget/${LLVM_VERSION_DIR}/hsa.patch
+  plugin-amdgpu-asan/libomptarget/${LLVM_VERSION_DIR}/seams.patch
   DESTINATION ${doc_dir})
 
 set(CPACK_GENERATOR DEB TGZ)

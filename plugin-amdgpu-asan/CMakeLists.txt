@@ -87,8 +87,4 @@ install(FILES include/omptarget-asan.h DESTINATION ${PRIVATE_LIB_SUBDIR}/include
 # For files that do not offload, to which the driver adds nothing.
 add_symlink(include/omptarget-asan.h ../${PRIVATE_LIB_SUBDIR}/include/omptarget-asan.h)
 
-if(LLVM_VERSION_MAJOR EQUAL 19)
-  add_subdirectory(libomptarget)
-else()
-  add_custom_target(omptarget)
-endif()
+add_subdirectory(libomptarget)

@@ -1,9 +1,13 @@
 # LLVM's libomptarget, rebuilt from a patched copy of its source.
 
 set(offload "${CMAKE_CURRENT_BINARY_DIR}/offload")
+add_library(offload-headers INTERFACE)
+# Sets library_folder, and adds the sources and headers that only this version has.
+include(${LLVM_VERSION_DIR}/Sources.cmake)
 include(PatchedCopy)
 make_patched_copy("${LLVM_PROJECT_SOURCE_DIR}/offload" "${offload}"
-  FOLDERS include plugins-nextgen src PATCHES seams.patch hsa.patch)
+  FOLDERS include plugins-nextgen ${library_folder}
+  PATCHES ${LLVM_VERSION_DIR}/seams.patch ${LLVM_VERSION_DIR}/hsa.patch)
 
 set(plugins "${offload}/plugins-nextgen")
 file(CONFIGURE OUTPUT include/Shared/Targets.def CONTENT
@@ -17,7 +21,6 @@ add_symlink(${PRIVATE_LIB_SUBDIR}/libomp.so "${OPENMP_LIBRARY}")
 # As Debian builds it.
 add_compile_definitions($<$<NOT:$<CONFIG:Debug>>:NDEBUG>)
 
-add_library(offload-headers INTERFACE)
 target_include_directories(offload-headers SYSTEM INTERFACE
   "${offload}/include" "${plugins}/common/include" "${plugins}/common/OMPT"
   "${CMAKE_CURRENT_BINARY_DIR}/include" ${LLVM_INCLUDE_DIRS})
@@ -28,7 +31,7 @@ target_compile_options(offload-headers INTERFACE -fno-exceptions)
 add_library(omptarget SHARED ConstructSeams.cpp DataSeams.cpp Exports.cpp
   FailureSeams.cpp HsaSeams.cpp LibrarySeams.cpp
   MappingSeams.cpp MemorySeams.cpp PluginDevice.cpp PluginSeams.cpp
-  SharedVirtualMemory.cpp)
+  SharedVirtualMemory.cpp ${LLVM_VERSION_DIR}/Differences.cpp)
 target_include_directories(omptarget SYSTEM PRIVATE "${plugins}/amdgpu/dynamic_hsa")
 target_compile_definitions(omptarget PRIVATE TARGET_NAME=omptarget DEBUG_PREFIX="omptarget")
 precompile(omptarget PluginManager.h)
@@ -50,15 +53,15 @@ function(add_offload_part name prefix folder)
   target_link_libraries(omptarget PRIVATE offload-${name})
 endfunction()
 
-add_offload_part(omptarget omptarget "${offload}/src" SOURCES
+add_offload_part(omptarget omptarget "${offload}/${library_folder}" SOURCES
   DeviceImage.cpp LegacyAPI.cpp OffloadRTL.cpp PluginManager.cpp device.cpp
   interface.cpp omptarget.cpp OpenMP/API.cpp OpenMP/InteropAPI.cpp
-  OpenMP/Mapping.cpp OpenMP/OMPT/Callback.cpp)
+  OpenMP/Mapping.cpp OpenMP/OMPT/Callback.cpp ${more_library_sources})
 precompile(offload-omptarget PluginManager.h)
 # Upstream's messages show this name in quotes, and its tests expect them.
 add_offload_part(PluginInterface PluginInterface "${plugins}/common" QUOTED SOURCES
   src/GlobalHandler.cpp src/JIT.cpp
-  src/PluginInterface.cpp src/RPC.cpp src/Utils/ELF.cpp)
+  src/PluginInterface.cpp src/RPC.cpp src/Utils/ELF.cpp ${more_plugin_sources})
 precompile(offload-PluginInterface PluginInterface.h)
 target_compile_definitions(offload-PluginInterface PRIVATE
   LIBOMPTARGET_JIT_AMDGPU LIBOMPTARGET_JIT_NVPTX)
@@ -72,7 +75,8 @@ add_offload_part(x86_64 "TARGET x86_64 RTL" "${plugins}/host"
 target_compile_definitions(offload-x86_64 PRIVATE
   TARGET_ELF_ID=EM_X86_64 LIBOMPTARGET_NEXTGEN_GENERIC_PLUGIN_TRIPLE="x86_64")
 
-set(version_scripts "${offload}/src/exports" "${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
+set(version_scripts "${offload}/${library_folder}/exports"
+  "${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
 set_target_properties(omptarget PROPERTIES
   SOVERSION ${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}
   LIBRARY_OUTPUT_DIRECTORY "${PRIVATE_LIB_DIR}"

@@ -43,6 +43,8 @@ struct Construct {
     uint64_t HostBase = 0;
     MapClause Clause;
   } Replaced;
+  /// The items whose pointers are yet to be attached.
+  llvm::SmallVector<MapItem, 0> Deferred;
   /// Whether we have said why it fails.
   bool HasRefusedItem = false;
   /// Those that a target region has gathered so far, without their values.

@@ -11,6 +11,7 @@
 #include "Sanitizer.h"
 #include "Seams.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -97,25 +98,45 @@ Device *omptarget_asan::checkedDevice(DeviceTy &Device) {
   return seam::isEnabled() ? recordedDevice(Device) : nullptr;
 }
 
-void seam::beginItem(int32_t Index, int32_t Count, const int64_t *Types,
-                     void *const *Names) {
+/// Whether an item only attaches the pointer at its base to the item before it.
+/// Clang 22 makes such items, where 19 gives both jobs to one.
+static bool isAttachment(int64_t Type) {
+  constexpr int64_t Attach = 0x4000; // OMP_TGT_MAPTYPE_ATTACH
+  return Type & Attach && !(Type & OMP_TGT_MAPTYPE_PRIVATE);
+}
+
+/// Whether a member is there only so that its pointee can be attached to it.
+static bool isBasePointer(int32_t Index, const seam::ItemList &Items) {
+  return Items.Types[Index] & OMP_TGT_MAPTYPE_IMPLICIT &&
+         any_of(seq(Index, Items.Count), [&](int32_t I) {
+           return isAttachment(Items.Types[I]) &&
+                  Items.Bases[I] == Items.Begins[Index];
+         });
+}
+
+void seam::beginItem(int32_t Index, const ItemList &Items) {
   if (!Innermost)
     return;
+  constexpr int64_t ClauseFlags =
+      OMP_TGT_MAPTYPE_TO | OMP_TGT_MAPTYPE_FROM | OMP_TGT_MAPTYPE_IMPLICIT;
+  int32_t Count = Items.Count;
+  const int64_t *Types = Items.Types;
   auto NameOf = [&](int32_t I) {
-    return Names ? nameOfListItem(Names[I]) : "";
+    return Items.Names ? nameOfListItem(Items.Names[I]) : "";
   };
   std::string Name = NameOf(Index).str();
   int64_t Type = Types[Index];
+  if (Index && isAttachment(Type))
+    Type |= Types[Index - 1] & ClauseFlags;
 
   // Clang puts the members of a struct under one item without name or type.
   bool IsUnnamed = Name.empty();
   for (int32_t I = Index + 1;
        I < Count && (Types[I] & OMP_TGT_MAPTYPE_MEMBER_OF); ++I) {
     if (uint64_t(Types[I]) >> 48 != uint64_t(Index) + 1 ||
-        Types[I] & OMP_TGT_MAPTYPE_PTR_AND_OBJ)
+        Types[I] & OMP_TGT_MAPTYPE_PTR_AND_OBJ || isBasePointer(I, Items))
       continue;
-    Type |= Types[I] & (OMP_TGT_MAPTYPE_TO | OMP_TGT_MAPTYPE_FROM |
-                        OMP_TGT_MAPTYPE_IMPLICIT);
+    Type |= Types[I] & ClauseFlags;
     if (IsUnnamed && !NameOf(I).empty())
       Name += (Name.empty() ? "" : ", ") + NameOf(I).str();
   }
@@ -128,7 +149,18 @@ void seam::beginItem(int32_t Index, int32_t Count, const int64_t *Types,
       uint64_t(Types[Index + 1]) >> 48 == uint64_t(Index) + 1 &&
       !(Types[Index + 1] & OMP_TGT_MAPTYPE_LITERAL);
   Innermost->IsMember = Type & OMP_TGT_MAPTYPE_MEMBER_OF;
-  Innermost->Text = Names ? Names[Index + Innermost->IsEnclosing] : nullptr;
+  Innermost->Text =
+      Items.Names ? Items.Names[Index + Innermost->IsEnclosing] : nullptr;
+}
+
+void seam::deferAttachment() {
+  if (Innermost)
+    Innermost->Deferred.push_back(Innermost->Item);
+}
+
+void seam::resumeAttachment(size_t Index) {
+  if (Innermost)
+    Innermost->Item = Innermost->Deferred[Index];
 }
 
 void seam::beginMapper(void *Name, int64_t Type, void *Base, void *Begin,

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "HsaSeams.h"
+#include "Library.h"
 #include "PluginManager.h"
 #include "Sanitizer.h"
 #include "Seams.h"
@@ -140,9 +141,7 @@ static std::string targetOf(const object::ELFObjectFileBase &Image) {
 static TargetSet programTargets() {
   TargetSet Targets;
   for (::DeviceImageTy &Registered : PM->deviceImages()) {
-    const __tgt_device_image &Image = Registered.getExecutableImage();
-    StringRef Bytes(static_cast<char *>(Image.ImageStart),
-                    omp::target::getPtrDiff(Image.ImageEnd, Image.ImageStart));
+    StringRef Bytes = bytesOf(Registered.getExecutableImage());
     auto File =
         expectedToOptional(object::ELF64LEObjectFile::create({Bytes, ""}));
     if (File && File->getArch() == Triple::amdgcn)

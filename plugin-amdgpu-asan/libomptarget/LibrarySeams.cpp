@@ -4,39 +4,41 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// libomptarget 19 goes on using a library's image and variables after dlclose,
-// and gives a library that has no image for a GPU that of another library.
+// libomptarget goes on using a library's image and variables after dlclose. If
+// a library has no image for a GPU, 19 gives it that of another library, and 22
+// reads past its table or refuses the GPU to all.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Library.h"
 #include "PluginManager.h"
 #include "Seams.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
 
-/// The plugins read an image again when they run its destructors.
+/// An image is read again to say why no GPU can run it, and by 19 to run its
+/// destructors.
 static void detachFromLibrary(__tgt_device_image &Image) {
-  auto *Begin = static_cast<char *>(Image.ImageStart);
-  size_t Size = static_cast<char *>(Image.ImageEnd) - Begin;
+  StringRef Bytes = bytesOf(Image);
   // Lasts as long as the process, and is aligned as ELF needs.
   static auto *Copies = new std::vector<std::unique_ptr<MemoryBuffer>>;
-  Copies->push_back(MemoryBuffer::getMemBufferCopy({Begin, Size}));
+  Copies->push_back(MemoryBuffer::getMemBufferCopy(Bytes));
   auto *Copy = const_cast<char *>(Copies->back()->getBufferStart());
-  Image = {Copy, Copy + Size, nullptr, nullptr};
+  Image = {Copy, Copy + Bytes.size(), nullptr, nullptr};
 }
 
 /// Else whatever comes to lie at the variable's address would seem mapped.
-static void unmapVariable(DeviceTy &Device, const __tgt_offload_entry &Entry) {
+static void unmapVariable(DeviceTy &Device, const HostVariable &Variable) {
   MappingInfoTy &Mappings = Device.getMappingInfo();
   {
     auto Table = Mappings.HostDataToTargetMap.getExclusiveAccessor();
-    auto Found = Table->find(Entry.addr);
+    auto Found = Table->find(Variable.Address);
     // Another library may share the variable, and have been the one to map it.
-    if (Found == Table->end() || Found->HDTT->HstPtrName != Entry.name)
+    if (Found == Table->end() || Found->HDTT->HstPtrName != Variable.Name)
       return;
   }
-  Mappings.disassociatePtr(Entry.addr);
+  Mappings.disassociatePtr(Variable.Address);
 }
 
 void seam::unloading(const __tgt_bin_desc &Library) {
@@ -50,10 +52,8 @@ void seam::unloading(const __tgt_bin_desc &Library) {
   }
   auto Devices = PM->getExclusiveDevicesAccessor();
   for (DeviceTy &Device : PM->devices(Devices))
-    for (const __tgt_offload_entry &Entry :
-         make_range(Library.HostEntriesBegin, Library.HostEntriesEnd))
-      if (Entry.size)
-        unmapVariable(Device, Entry);
+    for (const HostVariable &Variable : variablesOf(Library))
+      unmapVariable(Device, Variable);
 }
 
 bool seam::hasOwnImage(const TranslationTable &Library, int32_t Device) {

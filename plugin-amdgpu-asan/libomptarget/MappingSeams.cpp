@@ -124,6 +124,9 @@ void seam::mapped(DeviceTy &Device, const HostDataToTargetTy &Entry,
 }
 
 void seam::declared(DeviceTy &Device, const HostDataToTargetTy &Entry) {
+  // libomptarget 22 maps the vtable of a mapped object's class to itself.
+  if (Entry.TgtPtrBegin == Entry.HstPtrBegin)
+    return;
   MapItem Item;
   Item.Name = intern(static_cast<const char *>(Entry.HstPtrName));
   if (omptarget_asan::Device *D = recordedDevice(Device))

@@ -6,12 +6,14 @@
 
 #include "Construct.h"
 #include "HsaSeams.h"
+#include "Library.h"
 #include "PluginDevice.h"
 #include "ProcessHooks.h"
 #include "Sanitizer.h"
 #include "Seams.h"
 #include "launch/ArgumentSegment.h"
 #include "print/Console.h"
+#include "llvm/BinaryFormat/ELF.h"
 
 using namespace llvm;
 using namespace llvm::omp::target;
@@ -19,6 +21,8 @@ using namespace llvm::omp::target::plugin;
 using namespace omptarget_asan;
 
 extern "C" void __tgt_rtl_init();
+
+static constexpr uint64_t DefaultHeapSize = 512 << 20;
 
 /// A launch adds its Id, with this bit that no address has, to the buffers that
 /// its stream frees when it is done. That is how we learn of its end.
@@ -53,9 +57,7 @@ static void endLaunch(PluginDevice &D, uint32_t Id) {
 bool seam::isEnabled() { return Sanitizer::get().isEnabled(); }
 
 void seam::noticeImage(const __tgt_device_image &Image) {
-  Sanitizer::get().noticeImage(
-      {static_cast<char *>(Image.ImageStart),
-       size_t(getPtrDiff(Image.ImageEnd, Image.ImageStart))});
+  Sanitizer::get().noticeImage(bytesOf(Image));
 }
 
 void seam::attach(GenericDeviceTy &Device, uint64_t Agent) {
@@ -80,7 +82,7 @@ Error seam::detach(GenericDeviceTy &Device) {
 bool seam::mayUnload() { return !isForkedChild(); }
 
 bool seam::loadImage(GenericDeviceTy &Device, plugin::DeviceImageTy &Loaded,
-                     uint64_t HeapSize) {
+                     StringRef Original) {
   if (!Device.Sanitized)
     return false;
   auto FindGlobal = [&](StringRef Name, uint64_t Size) -> Expected<uint64_t> {
@@ -90,9 +92,13 @@ bool seam::loadImage(GenericDeviceTy &Device, plugin::DeviceImageTy &Loaded,
       return E;
     return addressOf(Global.getPtr());
   };
+  // The address tells which of the host's modules the image belongs to.
+  StringRef Bytes = Original.starts_with(ELF::ElfMagic)
+                        ? Original
+                        : Loaded.getMemoryBuffer().getBuffer();
   Expected<const Image *> I = Sanitizer::get().loadImage(
-      *Device.Sanitized, Loaded.getMemoryBuffer().getBuffer(), FindGlobal,
-      HeapSize);
+      *Device.Sanitized, Bytes, FindGlobal,
+      UInt64Envar("LIBOMPTARGET_HEAP_SIZE", DefaultHeapSize));
   // libomptarget would go on, and run the region on the host without checks.
   if (!I)
     Reporter::fail(I.takeError());
@@ -100,9 +106,16 @@ bool seam::loadImage(GenericDeviceTy &Device, plugin::DeviceImageTy &Loaded,
   return (*I)->isChecked();
 }
 
+bool seam::mayRecycle(uint64_t Size) {
+  // To HSA a kept block is live, so a dangling pointer would seem to lead into
+  // another library's memory. The program's small objects lie in our slabs.
+  return !isEnabled() || Size <= 8192;
+}
+
 Expected<void *> GenericDeviceTy::dataAlloc(int64_t Size, void *HostPtr,
                                             TargetAllocTy Kind) {
-  if (!Sanitized || Size <= 0 || !Sanitizer::get().isRecording())
+  if (!Sanitized || Size <= 0 || !Sanitizer::get().isRecording() ||
+      seam::tracesAllocations(*this))
     return dataAllocUnchecked(Size, HostPtr, Kind);
   MemoryKind Where = Kind == TARGET_ALLOC_HOST     ? MemoryKind::Pinned
                      : Kind == TARGET_ALLOC_SHARED ? MemoryKind::Shared
@@ -142,8 +155,8 @@ void seam::unlocked(void *HostPointer) {
 }
 
 uint64_t seam::argumentSegmentSize(uint64_t StockSize, uint64_t ExplicitSize) {
-  uint64_t Count = ExplicitSize / sizeof(uint64_t);
-  return std::max(StockSize, ExplicitSize + roomForPlan(Count));
+  uint64_t Count = divideCeil(ExplicitSize, sizeof(uint64_t));
+  return std::max(StockSize, Count * sizeof(uint64_t) + roomForPlan(Count));
 }
 
 /// A generic-mode kernel gives its last wave to the main thread.

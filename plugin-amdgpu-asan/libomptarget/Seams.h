@@ -54,8 +54,13 @@ llvm::Error detach(GenericDeviceTy &Device);
 /// A forked child must leave the devices to its parent.
 bool mayUnload();
 /// Returns whether the image uses our heap, and so needs none of the plugin's.
+/// If the plugin has copied the image, \p Original is where the program has it.
 bool loadImage(GenericDeviceTy &Device, DeviceImageTy &Image,
-               uint64_t HeapSize);
+               llvm::StringRef Original = {});
+/// Whether the plugin may keep a block of this size for reuse once it is freed.
+bool mayRecycle(uint64_t Size);
+/// Whether libomptarget records allocations for reports of its own.
+bool tracesAllocations(const GenericDeviceTy &Device);
 bool allowsZeroCopy();
 void locked(void *HostPointer, void *DevicePointer, uint64_t Size);
 void unlocked(void *HostPointer);
@@ -123,9 +128,22 @@ private:
   Construct *Outer;
 };
 
-/// The construct turns to item \p Index of its clauses.
-void beginItem(int32_t Index, int32_t Count, const int64_t *Types,
-               void *const *Names);
+/// The items of a directive's clauses, or of a mapper's, as Clang lists them.
+struct ItemList {
+  int32_t Count;
+  void *const *Bases;
+  void *const *Begins;
+  const int64_t *Types;
+  /// Null without debug information.
+  void *const *Names;
+};
+
+/// The construct turns to item \p Index.
+void beginItem(int32_t Index, const ItemList &Items);
+/// The current item only attaches a pointer, which libomptarget 22 leaves until
+/// all others are mapped. It then resumes them, counting from 0.
+void deferAttachment();
+void resumeAttachment(size_t Index);
 /// A mapper is about to replace this item with its own.
 void beginMapper(void *Name, int64_t Type, void *Base, void *Begin,
                  int64_t Size);

@@ -53,8 +53,11 @@ std::string Log::path() const {
       Rest = Rest.drop_front(Rest.starts_with("%%") ? 2 : 1);
     }
   }
-  sys::fs::make_absolute(Folder, Expanded);
-  return Expanded.str().str();
+  if (Folder.empty() || sys::path::is_absolute(Expanded))
+    return Expanded.str().str();
+  SmallString<128> Absolute(Folder);
+  sys::path::append(Absolute, Expanded);
+  return Absolute.str().str();
 }
 
 Error Log::describe(std::error_code Code) const {

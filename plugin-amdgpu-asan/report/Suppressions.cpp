@@ -6,7 +6,6 @@
 
 #include "Suppressions.h"
 #include "options/Options.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
@@ -15,16 +14,12 @@
 using namespace llvm;
 using namespace omptarget_asan;
 
-/// Reads no more than it must, since \p Path may be endless.
-static Expected<std::string> readAtMost(StringRef Path, size_t Limit) {
-  Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Path);
-  if (!File)
-    return File.takeError();
-  auto Close = make_scope_exit([&] { close(*File); });
+/// Reads no more than it must, since \p File may be endless.
+static Expected<std::string> readAtMost(sys::fs::file_t File, size_t Limit) {
   std::string Contents(Limit + 1, '\0');
   for (size_t Size = 0; Size <= Limit;) {
     Expected<size_t> Count = sys::fs::readNativeFile(
-        *File, {&Contents[Size], Contents.size() - Size});
+        File, {&Contents[Size], Contents.size() - Size});
     if (!Count)
       return Count.takeError();
     if (!*Count)
@@ -35,8 +30,17 @@ static Expected<std::string> readAtMost(StringRef Path, size_t Limit) {
                            " bytes");
 }
 
+static Expected<std::string> readFile(StringRef Path, size_t Limit) {
+  Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Path);
+  if (!File)
+    return File.takeError();
+  Expected<std::string> Contents = readAtMost(*File, Limit);
+  close(*File);
+  return Contents;
+}
+
 Expected<Suppressions> Suppressions::load(StringRef Path) {
-  Expected<std::string> Contents = readAtMost(Path, MaxFileSize);
+  Expected<std::string> Contents = readFile(Path, MaxFileSize);
   Expected<Suppressions> Parsed =
       Contents ? parse(*Contents) : Contents.takeError();
   if (!Parsed)

@@ -1,0 +1,1 @@
+set(library_folder src)

@@ -1,0 +1,27 @@
+//===- Differences.cpp - What is particular to libomptarget 22 ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Library.h"
+#include "PluginInterface.h"
+#include "Seams.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+
+SmallVector<HostVariable>
+omptarget_asan::variablesOf(const __tgt_bin_desc &Library) {
+  SmallVector<HostVariable> Variables;
+  for (const offloading::EntryTy &Entry :
+       make_range(Library.HostEntriesBegin, Library.HostEntriesEnd))
+    if (Entry.Kind == object::OFK_OpenMP && Entry.Size)
+      Variables.push_back({Entry.Address, Entry.SymbolName});
+  return Variables;
+}
+
+bool seam::tracesAllocations(const GenericDeviceTy &Device) {
+  // The sanitizer's report has the same stacks, and one report is enough.
+  return Device.OMPX_TrackAllocationTraces && !isEnabled();
+}
