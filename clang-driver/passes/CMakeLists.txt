@@ -73,6 +73,7 @@ add_library(passes MODULE
   repairs/PinSpillRegisters.cpp
   repairs/PlacePlainLDS.cpp
   repairs/RepairSchedules.cpp
+  repairs/Repairs.cpp
   repairs/SupplyLibC.cpp
   repairs/WidenArgumentMemory.cpp
   stable/CallerRuntime.cpp

@@ -19,6 +19,7 @@
 #include "Passes.h"
 #include "data/DataPasses.h"
 #include "prepare/KeepLocations.h"
+#include "repairs/Repairs.h"
 #include "stable/StablePasses.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/IPO/AlwaysInliner.h"
@@ -148,8 +149,9 @@ static void addLinkStart(ModulePassManager &Passes) {
   if (hasHookBitcode())
     Passes.addPass(ConditionalPasses(isDeviceCode, RequireDeviceRuntimePass()));
   // The runtime's functions are still as it was shipped.
-  Passes.addPass(ConditionalPasses(isChecked, RepairSchedulesPass(),
-                                   MarkRuntimeTrapsPass()));
+  if (needs(Repair::RepairSchedules))
+    Passes.addPass(ConditionalPasses(isChecked, RepairSchedulesPass()));
+  Passes.addPass(ConditionalPasses(isChecked, MarkRuntimeTrapsPass()));
   // The first may mark the module as checked, and the last acts on that, for
   // the functions that the others have added too.
   Passes.addPass(ConditionalPasses(isDeviceCode, ResolveStableHooksPass(),
@@ -168,18 +170,23 @@ static void addLinkEnd(PassBuilder &PB, ModulePassManager &Passes,
   Passes.addPass(ConditionalPasses(isPlainAndPrints, LowerPrintfPass(),
                                    LinkHooksPass(),
                                    amdgpu::TargetPass::attributor(PB)));
-  Passes.addPass(ConditionalPasses(isPlainDeviceCode, PlacePlainLDSPass()));
+  if (needs(Repair::PlacePlainLDS))
+    Passes.addPass(ConditionalPasses(isPlainDeviceCode, PlacePlainLDSPass()));
   // After the layout, for which their indirect calls would mean a deep stack.
   Passes.addPass(
       ConditionalPasses(hasAnyChecks, AddConstructorKernelsPass(PB)));
   Passes.addPass(InferImplicitInputsPass(PB));
 
   // The repairs of the code generator must see the final set of functions.
-  if (Level != OptimizationLevel::O0)
+  if (needs(Repair::PinSpillRegisters) && Level != OptimizationLevel::O0)
     Passes.addPass(ConditionalPasses(isDeviceCode, PinSpillRegistersPass()));
-  Passes.addPass(
-      ConditionalPasses(isDeviceCode, forEachFunction(AwaitWriteBacksPass()),
-                        AdmitRecursionPass(), AnchorFunctionsPass()));
+  if (needs(Repair::AwaitWriteBacks))
+    Passes.addPass(ConditionalPasses(isDeviceCode,
+                                     forEachFunction(AwaitWriteBacksPass())));
+  if (needs(Repair::AdmitRecursion))
+    Passes.addPass(ConditionalPasses(isDeviceCode, AdmitRecursionPass()));
+  if (needs(Repair::AnchorFunctions))
+    Passes.addPass(ConditionalPasses(isDeviceCode, AnchorFunctionsPass()));
   Passes.addPass(PrintStatisticsPass());
 }
 
@@ -188,9 +195,11 @@ static void extendCompilation(PassBuilder &PB) {
   // Before the optimizer dissolves variables and speculates loads.
   PB.registerPipelineStartEPCallback([](ModulePassManager &Passes,
                                         OptimizationLevel Level) {
-    Passes.addPass(ConditionalPasses(
-        isDeviceCode, PrepareDeviceCodePass(), KeepTrapsPass(),
-        forEachFunction(LocateVariantCallsPass())));
+    Passes.addPass(ConditionalPasses(isDeviceCode, PrepareDeviceCodePass(),
+                                     KeepTrapsPass()));
+    if (needs(Repair::LocateVariantCalls))
+      Passes.addPass(ConditionalPasses(
+          isDeviceCode, forEachFunction(LocateVariantCallsPass())));
     Passes.addPass(
         ConditionalPasses(isHostCode, forEachFunction(KeepHostFramesPass())));
     // The variables have their labels by now.
@@ -219,7 +228,7 @@ static void extendLink(PassBuilder &PB) {
         addLinkStart(Passes);
       });
   // Between openmp-opt and the passes that delete calls.
-  if (hasHookBitcode())
+  if (hasHookBitcode() && needs(Repair::WidenArgumentMemory))
     PB.registerPeepholeEPCallback(
         [](FunctionPassManager &Passes, OptimizationLevel) {
           Passes.addPass(WidenArgumentMemoryPass());
@@ -244,20 +253,22 @@ static void extendPerFileChecks(PassBuilder &PB) {
   PB.registerOptimizerLastEPCallback([](ModulePassManager &Passes, auto...) {
     Passes.addPass(ExemptDispatchLoadsPass());
   });
-  PB.registerPipelineStartEPCallback([&PB](ModulePassManager &Passes,
-                                           OptimizationLevel) {
-    Passes.addPass(PrepareIRInputPass());
-    // Clang has registered LLVM's ASan pass by now, so these follow it.
-    PB.registerOptimizerLastEPCallback([&PB](ModulePassManager &Passes,
-                                             auto...) {
-      Passes.addPass(FinishStableChecksPass());
-      // OpenMP code has yet to be linked, and gets these then.
-      Passes.addPass(ConditionalPasses(isNotOpenMP,
-                                       AddConstructorKernelsPass(PB),
-                                       forEachFunction(AwaitWriteBacksPass())));
-      Passes.addPass(InferImplicitInputsPass(PB));
-    });
-  });
+  PB.registerPipelineStartEPCallback(
+      [&PB](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(PrepareIRInputPass());
+        // Clang has registered LLVM's ASan pass by now, so these follow it.
+        PB.registerOptimizerLastEPCallback(
+            [&PB](ModulePassManager &Passes, auto...) {
+              Passes.addPass(FinishStableChecksPass());
+              // OpenMP code has yet to be linked, and gets these then.
+              Passes.addPass(ConditionalPasses(isNotOpenMP,
+                                               AddConstructorKernelsPass(PB)));
+              if (needs(Repair::AwaitWriteBacks))
+                Passes.addPass(ConditionalPasses(
+                    isNotOpenMP, forEachFunction(AwaitWriteBacksPass())));
+              Passes.addPass(InferImplicitInputsPass(PB));
+            });
+      });
 }
 
 void omptarget_asan::extendPipelines(PassBuilder &PB) {

@@ -157,7 +157,7 @@ static Value *createFrame(IRBuilderBase &B, Function &F,
   // The end of one variable's life must not be taken for the whole frame's.
   for (Instruction &I : make_early_inc_range(instructions(F)))
     if (I.isLifetimeStartOrEnd() &&
-        I.getOperand(1)->stripInBoundsOffsets() == Frame)
+        cast<CallBase>(I).arg_end()[-1]->stripInBoundsOffsets() == Frame)
       I.eraseFromParent();
   return Address;
 }
