@@ -41,6 +41,7 @@ add_library(simulator-gpu STATIC
   isa/Conversions.cpp
   isa/CrossLane.cpp
   isa/FloatOps.cpp
+  isa/FloatOrdering.cpp
   isa/IntegerOps.cpp
   isa/ScalarOps.cpp
   isa/Semantics.cpp

@@ -6,8 +6,9 @@
 
 #include "common/Architecture.h"
 
+#include "common/LlvmVersion.h"
+
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/BinaryFormat/ELF.h"
 
 #include <chrono>
 
@@ -15,45 +16,61 @@ using namespace llvm;
 
 namespace amdgpusim {
 
+static constexpr uint32_t KiB = 1024;
 static constexpr uint64_t GiB = uint64_t(1) << 30;
 
-// gfx1100 has its apertures the other way round, to expose code that assumes
-// where they are.
-static constexpr Architecture Known[] = {
-    {"gfx90a", "amdgcn-amd-amdhsa--gfx90a:sramecc+:xnack-", "",
-     "Simulated AMD Instinct MI210", Family::Cdna2,
-     ELF::EF_AMDGPU_MACH_AMDGCN_GFX90A, /*ChipId=*/0x740f, /*WaveSize=*/64,
-     /*ComputeUnits=*/104, /*SimdsPerComputeUnit=*/4, /*ShaderEngines=*/8,
-     /*Xccs=*/1, /*ClockMHz=*/1700, 64 * GiB, /*ScratchGranule=*/1024,
-     /*LdsAperture=*/0x10000,
-     /*ScratchAperture=*/0x20000},
-    {"gfx942", "amdgcn-amd-amdhsa--gfx942:sramecc+:xnack-",
-     "amdgcn-amd-amdhsa--gfx9-4-generic:sramecc+:xnack-",
-     "Simulated AMD Instinct MI300X", Family::Cdna3,
-     ELF::EF_AMDGPU_MACH_AMDGCN_GFX942, /*ChipId=*/0x74a1, /*WaveSize=*/64,
-     /*ComputeUnits=*/304, /*SimdsPerComputeUnit=*/4, /*ShaderEngines=*/32,
-     /*Xccs=*/8, /*ClockMHz=*/2100, 192 * GiB, /*ScratchGranule=*/1024,
-     /*LdsAperture=*/0x10000,
-     /*ScratchAperture=*/0x20000},
-    {"gfx1100", "amdgcn-amd-amdhsa--gfx1100",
-     "amdgcn-amd-amdhsa--gfx11-generic", "Simulated AMD Radeon RX 7900 XTX",
-     Family::Rdna3, ELF::EF_AMDGPU_MACH_AMDGCN_GFX1100, /*ChipId=*/0x744c,
-     /*WaveSize=*/32,
-     /*ComputeUnits=*/96, /*SimdsPerComputeUnit=*/2, /*ShaderEngines=*/6,
-     /*Xccs=*/1, /*ClockMHz=*/2500, 24 * GiB, /*ScratchGranule=*/256,
-     /*LdsAperture=*/0x20000,
-     /*ScratchAperture=*/0x10000},
-};
+// The ELF machine numbers are spelled out, as not every LLVM names them all.
+// RDNA has its apertures the other way round, to expose code that assumes where
+// they are.
+// clang-format off
+static constexpr Generation
+  //                                                            Granule of    Scratch   Aperture of
+  //       Family          Generic ISA        ELF  Wave SIMDs LDS       LDS  scratch a wave    LDS      scratch
+  Cdna1 = {Family::Cdna1, "",                0,    64, 4,  64 * KiB,  512, 1024,  8387584, 0x10000, 0x20000},
+  Cdna2 = {Family::Cdna2, "",                0,    64, 4,  64 * KiB,  512, 1024,  8387584, 0x10000, 0x20000},
+  Cdna3 = {Family::Cdna3, "gfx9-4-generic",  0x5f, 64, 4,  64 * KiB,  512, 1024,  8387584, 0x10000, 0x20000},
+  Cdna4 = {Family::Cdna4, "gfx9-4-generic",  0x5f, 64, 4, 160 * KiB, 1280, 1024,  8387584, 0x10000, 0x20000},
+  Rdna2 = {Family::Rdna2, "gfx10-3-generic", 0x53, 32, 2,  64 * KiB,  512, 1024,  8387584, 0x20000, 0x10000},
+  Rdna3 = {Family::Rdna3, "gfx11-generic",   0x54, 32, 2,  64 * KiB,  512,  256,  8387584, 0x20000, 0x10000},
+  Rdna4 = {Family::Rdna4, "gfx12-generic",   0x59, 32, 2,  64 * KiB,  512,  256, 67106816, 0x20000, 0x10000};
 
-ArrayRef<Architecture> architectures() { return Known; }
+static constexpr Architecture Known[] = {
+  //      Name       Product              ELF   Chip    CUs  SEs XCCs MHz  Memory
+  {Cdna1, "gfx908",  "Instinct MI100",     0x30, 0x738c, 120,  8, 1, 1502,  32 * GiB},
+  {Cdna2, "gfx90a",  "Instinct MI210",     0x3f, 0x740f, 104,  8, 1, 1700,  64 * GiB},
+  {Cdna3, "gfx942",  "Instinct MI300X",    0x4c, 0x74a1, 304, 32, 8, 2100, 192 * GiB},
+  {Cdna4, "gfx950",  "Instinct MI355X",    0x4f, 0x75a3, 256, 32, 8, 2400, 288 * GiB},
+  {Rdna2, "gfx1030", "Radeon RX 6900 XT",  0x36, 0x73bf,  80,  4, 1, 2250,  16 * GiB},
+  {Rdna3, "gfx1100", "Radeon RX 7900 XTX", 0x41, 0x744c,  96,  6, 1, 2500,  24 * GiB},
+  {Rdna3, "gfx1101", "Radeon RX 7800 XT",  0x46, 0x747e,  60,  3, 1, 2430,  16 * GiB},
+  {Rdna3, "gfx1102", "Radeon RX 7600",     0x47, 0x7480,  32,  2, 1, 2655,   8 * GiB},
+  {Rdna3, "gfx1151", "Radeon 8060S",       0x4a, 0x1586,  40,  2, 1, 2900,  32 * GiB},
+  {Rdna4, "gfx1201", "Radeon RX 9070 XT",  0x4e, 0x7550,  64,  4, 1, 2970,  16 * GiB}};
+// clang-format on
+
+std::string Architecture::isaName(StringRef Target) const {
+  return ("amdgcn-amd-amdhsa--" + Target + (isRdna() ? "" : ":sramecc+:xnack-"))
+      .str();
+}
+
+SmallVector<Architecture, 0> architectures() {
+  return SmallVector<Architecture, 0>(make_filter_range(
+      Known, [](const Architecture &Arch) { return canDecode(Arch.Kind); }));
+}
 
 Expected<const Architecture &> findArchitecture(StringRef Name) {
-  SmallVector<StringRef> Names;
   for (const Architecture &Arch : Known) {
-    if (Arch.Name == Name.split(':').first)
+    if (Arch.Name != Name.split(':').first)
+      continue;
+    if (canDecode(Arch.Kind))
       return Arch;
-    Names.push_back(Arch.Name);
+    return createStringError("cannot simulate '" + Name + "', as LLVM " +
+                             Twine(LlvmVersion) +
+                             " cannot decode it; use a build on LLVM 22");
   }
+  SmallVector<StringRef> Names;
+  for (const Architecture &Arch : architectures())
+    Names.push_back(Arch.Name);
   return createStringError("cannot simulate '" + Name +
                            "'; the architectures are " + join(Names, ", "));
 }

@@ -40,11 +40,19 @@ void BlockBuilder::add(StringRef Text, uint64_t Address, unsigned Size,
   Result.Origins.resize(Result.Ops.size(), Address);
 }
 
+static bool isScalarFloat(StringRef Name) {
+  return Name.starts_with("v_s_") || Name.starts_with("s_cvt_") ||
+         (Name.starts_with("s_") &&
+          (Name.ends_with("_f16") || Name.ends_with("_f32")));
+}
+
 void BlockBuilder::lower(StringRef Text) {
   auto [FirstText, SecondText] = Text.split(" :: ");
   Instruction Inst(FirstText), Second(SecondText);
   if (!SecondText.empty())
     lowerDualIssue(*this, Inst, Second);
+  else if (isScalarFloat(Inst.Mnemonic))
+    lowerScalarFloat(*this, Inst);
   else if (Inst.Mnemonic.starts_with("v_"))
     lowerVectorAlu(*this, Inst);
   else if (!lowerControl(*this, Inst) && !lowerMemory(*this, Inst))
@@ -163,6 +171,9 @@ Source BlockBuilder::takeSource(Instruction &Inst, OperandType Type) {
   Parsed.IsHigh = consumeHalf(Text);
   std::optional<Operand> Register = parseRegister(Text);
   Parsed.Value = Register ? *Register : parseConstant(Text, Type);
+  if (Inst.Mnemonic.ends_with("_bf16") && !Type.isFloat() && !Register &&
+      Text.contains('.'))
+    reject("inline bfloat16 constants are not simulated");
   if (Type.Kind == OperandType::Mask && Parsed.Value.IsVector)
     reject();
   return Parsed;

@@ -98,6 +98,7 @@ bool lowerControl(BlockBuilder &B, Instruction &Inst);
 bool lowerMemory(BlockBuilder &B, Instruction &Inst);
 
 void lowerScalarAlu(BlockBuilder &B, Instruction &Inst);
+void lowerScalarFloat(BlockBuilder &B, Instruction &Inst);
 void lowerVectorAlu(BlockBuilder &B, Instruction &Inst);
 void lowerDualIssue(BlockBuilder &B, Instruction &X, Instruction &Y);
 

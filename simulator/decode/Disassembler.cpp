@@ -6,6 +6,8 @@
 
 #include "decode/Disassembler.h"
 
+#include "common/LlvmVersion.h"
+
 #include "llvm-c/Disassembler.h"
 #include "llvm-c/Target.h"
 
@@ -15,6 +17,14 @@ using namespace llvm;
 
 namespace amdgpusim {
 
+std::string featuresOf(const Architecture &Arch) {
+  std::string Features = "+wavefrontsize" + std::to_string(Arch.WaveSize);
+  // Otherwise the upper half of a register can pass for another register.
+  if (DecodesRegisterHalves && Arch.isRdna3OrLater())
+    Features += ",+real-true16";
+  return Features;
+}
+
 static void *createContext(const Architecture &Arch) {
   static std::once_flag Initialized;
   std::call_once(Initialized, [] {
@@ -23,8 +33,7 @@ static void *createContext(const Architecture &Arch) {
     LLVMInitializeAMDGPUDisassembler();
   });
   void *Context = LLVMCreateDisasmCPUFeatures(
-      "amdgcn-amd-amdhsa", Arch.Name.str().c_str(),
-      Arch.WaveSize == 32 ? "+wavefrontsize32" : "+wavefrontsize64",
+      "amdgcn-amd-amdhsa", Arch.Name.str().c_str(), featuresOf(Arch).c_str(),
       /*DisInfo=*/nullptr, /*TagType=*/0, /*GetOpInfo=*/nullptr,
       /*SymbolLookUp=*/nullptr);
   if (!Context)

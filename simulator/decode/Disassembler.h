@@ -21,6 +21,9 @@
 
 namespace amdgpusim {
 
+/// LLVM's subtarget features for the code that \p Arch runs here.
+std::string featuresOf(const Architecture &Arch);
+
 /// Not thread-safe.
 class Disassembler {
 public:

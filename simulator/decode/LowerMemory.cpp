@@ -90,6 +90,9 @@ static std::string canonicalAtomic(StringRef Name) {
                        .Case("smax", "max_i")
                        .Case("umin", "min_u")
                        .Case("umax", "max_u")
+                       .Case("fmin", "min_f")
+                       .Case("fmax", "max_f")
+                       .Case("csub", "csub_u")
                        .Default("");
   if (!Stem.empty())
     return (Stem + Width).str();
@@ -131,9 +134,9 @@ Operand MemoryLowering::takeScalar() {
 /// Returns whether the access asks to see other compute units' stores.
 bool MemoryLowering::takeCachePolicy() {
   bool IsCoherent = false;
-  for (StringRef Name : {"glc", "sc0", "sc1", "scc"})
+  for (StringRef Name : {"glc", "sc0", "sc1", "scc", "scope"})
     IsCoherent |= Inst.take(Name).has_value();
-  for (StringRef Name : {"slc", "dlc", "nt"})
+  for (StringRef Name : {"slc", "dlc", "nt", "th"})
     Inst.take(Name);
   return IsCoherent;
 }
@@ -169,8 +172,8 @@ void MemoryLowering::emitAtomic(const Address &At, StringRef Operation,
 }
 
 void MemoryLowering::lowerScalarLoad(StringRef Size) {
-  unsigned Words = bytesOf(Size) / 4;
-  if (!Words)
+  const unsigned Bytes = bytesOf(Size);
+  if (!Bytes)
     B.reject("the simulator lacks it");
   unsigned Dst = B.takeScalarDst(Inst);
   Operand Base = takeScalar(), Offset = takeScalar();
@@ -179,7 +182,10 @@ void MemoryLowering::lowerScalarLoad(StringRef Size) {
     Immediate += int32_t(std::exchange(Offset, {}).Constant);
   if (takeCachePolicy())
     B.emit(invalidateScalarCache);
-  B.emit(loadScalars, Dst, {Base, Offset, Operand::constant(Words)}, Immediate);
+  B.emit(Bytes < 4 ? loadScalarPart : loadScalars, Dst,
+         {Base, Offset, Operand::constant(Bytes)}, Immediate);
+  if (Size.starts_with("i"))
+    B.emit("s_sext_i32_" + Size, Operand::scalar(Dst), Operand::scalar(Dst));
 }
 
 /// Takes the operands that follow the vector address and the data.
@@ -293,10 +299,11 @@ void MemoryLowering::lowerLds(StringRef Name) {
     Operand Dst = B.takeVector(Inst);
     Inst.take("offset");
     B.emit(swizzle, Dst.Index, B.takeVector(Inst), uint16_t(B.encoding()));
-  } else if (Name == "permute_b32" || Name == "bpermute_b32") {
+  } else if (Name == "permute_b32" || Name.starts_with("bpermute_")) {
     Operand Dst = B.takeVector(Inst);
     B.emit(Name == "permute_b32" ? permuteForward : permuteBackward, Dst.Index,
-           {B.takeVector(Inst), B.takeVector(Inst)},
+           {B.takeVector(Inst), B.takeVector(Inst),
+            Operand::constant(Name == "bpermute_fi_b32")},
            Inst.takeNumber("offset").value_or(0));
   } else {
     lowerLdsAtomic(Name);

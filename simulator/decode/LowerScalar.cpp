@@ -15,6 +15,9 @@ using namespace llvm;
 
 namespace amdgpusim {
 
+static constexpr const char *OnlyGroupBarrier =
+    "only the workgroup's barrier is simulated";
+
 static Operand takeScalar(BlockBuilder &B, Instruction &Inst,
                           OperandType Type = OperandType::of<U32>()) {
   Operand Value = B.takeSource(Inst, Type).Value;
@@ -35,9 +38,10 @@ void lowerScalarAlu(BlockBuilder &B, Instruction &Inst) {
 
 /// Instructions about timing. Here every instruction finishes before the next.
 static bool hasNoEffect(StringRef Name) {
-  return Name.starts_with("s_waitcnt") ||
+  return Name.starts_with("s_wait") || Name.starts_with("s_prefetch_") ||
          is_contained({"s_nop", "s_delay_alu", "s_clause", "s_setprio",
-                       "s_wakeup", "s_wait_idle", "s_icache_inv", "s_dcache_wb",
+                       "s_wakeup", "s_inst_prefetch", "s_singleuse_vdst",
+                       "s_icache_inv", "s_dcache_wb",
                        "s_set_inst_prefetch_distance", "s_incperflevel",
                        "s_decperflevel"},
                       Name);
@@ -46,7 +50,8 @@ static bool hasNoEffect(StringRef Name) {
 static bool isVectorCacheControl(StringRef Name) {
   return is_contained({"buffer_wbinvl1", "buffer_wbinvl1_vol", "buffer_wbl2",
                        "buffer_invl2", "buffer_inv", "buffer_gl0_inv",
-                       "buffer_gl1_inv"},
+                       "buffer_gl1_inv", "global_inv", "global_wb",
+                       "global_wbinv"},
                       Name);
 }
 
@@ -72,7 +77,7 @@ static Operand branchTarget(const BlockBuilder &B) {
 
 /// Instructions whose one operand, if any, is the low half of their encoding.
 static bool lowerWithImmediate(BlockBuilder &B, StringRef Name) {
-  constexpr unsigned DebugTrap = 3, DeallocateVgprs = 3;
+  constexpr unsigned DebugTrap = 3, DeallocateVgprs = 3, GroupBarrier = 0xffff;
   const uint16_t Immediate = B.encoding();
 
   if (Handler Branch = findBranch(Name)) {
@@ -81,8 +86,15 @@ static bool lowerWithImmediate(BlockBuilder &B, StringRef Name) {
   } else if (Name == "s_endpgm") {
     emitState(B, WaveState::Ended);
   } else if (Name == "s_barrier") {
-    emitState(B, WaveState::AtBarrier);
-  } else if (Name == "s_sleep") {
+    B.emit(signalBarrier);
+    B.emit(waitAtBarrier);
+    B.endBlock();
+  } else if (Name == "s_barrier_wait") {
+    if (Immediate != GroupBarrier)
+      B.reject(OnlyGroupBarrier);
+    B.emit(waitAtBarrier);
+    B.endBlock();
+  } else if (Name == "s_sleep" || Name == "s_sleep_var") {
     emitState(B, WaveState::Sleeping);
   } else if (Name == "s_sethalt") {
     if (Immediate & 1)
@@ -93,7 +105,7 @@ static bool lowerWithImmediate(BlockBuilder &B, StringRef Name) {
       B.endBlock();
     }
   } else if (Name == "s_sendmsg") {
-    if (!B.arch().isRdna() || Immediate != DeallocateVgprs)
+    if (!B.arch().isRdna3OrLater() || Immediate != DeallocateVgprs)
       B.reject("messages to the host are not simulated");
   } else if (Name == "s_round_mode") {
     emitModeWrite(B, Operand::constant(Immediate), 0, 0x0f);
@@ -111,26 +123,60 @@ static bool lowerWithImmediate(BlockBuilder &B, StringRef Name) {
   return true;
 }
 
-static void lowerHardwareRegister(BlockBuilder &B, Instruction &Inst) {
-  constexpr unsigned Mode = 1, ShaderCycles = 29;
-  const unsigned Register = B.encoding() & 63, Offset = B.encoding() >> 6 & 31;
-  const uint32_t Field =
-      maskTrailingOnes<uint32_t>((B.encoding() >> 11 & 31) + 1) << Offset;
+namespace {
+/// The bits of a hardware register that s_getreg or s_setreg names.
+struct RegisterField {
+  enum : unsigned {
+    Mode = 1,
+    FlatScratchLow = 20,
+    FlatScratchHigh = 21,
+    CyclesLow = 29,
+    CyclesHigh = 30
+  };
+  static constexpr const char *Unknown =
+      "this hardware register is not simulated";
 
-  if (Inst.Mnemonic != "s_getreg_b32") {
-    Inst.takeOperand();
-    emitModeWrite(B, takeScalar(B, Inst), Offset, Field);
-  } else if (Register == ShaderCycles && B.arch().isRdna() && Offset == 0) {
-    B.emit(readShortClock, B.takeScalarDst(Inst),
-           Operand::constant(Field & 0xfffff));
-    return Inst.takeAll();
-  } else {
-    B.emit(readMode, B.takeScalarDst(Inst),
-           {Operand(), Operand::constant(Field)}, Offset);
-    Inst.takeAll();
-  }
-  if (Register != Mode)
-    B.reject("this hardware register is not simulated");
+  explicit RegisterField(uint32_t Encoding)
+      : Register(Encoding & 63), Offset(Encoding >> 6 & 31),
+        Mask(maskTrailingOnes<uint32_t>((Encoding >> 11 & 31) + 1) << Offset) {}
+
+  unsigned Register;
+  unsigned Offset;
+  uint32_t Mask;
+};
+} // namespace
+
+static void lowerRegisterRead(BlockBuilder &B, Instruction &Inst) {
+  const RegisterField Field(B.encoding());
+  const bool HasWideClock = B.arch().Kind == Family::Rdna4;
+  const unsigned Dst = B.takeScalarDst(Inst);
+  Inst.takeAll();
+  if (Field.Register == RegisterField::Mode)
+    B.emit(readMode, Dst, {Operand(), Operand::constant(Field.Mask)},
+           Field.Offset);
+  else if (Field.Register == RegisterField::CyclesLow && B.arch().isRdna())
+    B.emit(readShortClock, Dst,
+           Operand::constant(Field.Mask & (HasWideClock ? ~0U : 0xfffff)),
+           Field.Offset);
+  else if (Field.Register == RegisterField::CyclesHigh && HasWideClock)
+    B.emit(readShortClock, Dst, Operand::constant(Make_64(Field.Mask, 0)),
+           32 + Field.Offset);
+  else
+    B.reject(RegisterField::Unknown);
+}
+
+static void lowerRegisterWrite(BlockBuilder &B, Instruction &Inst) {
+  const RegisterField Field(B.encoding());
+  Inst.takeOperand();
+  const Operand Value = takeScalar(B, Inst);
+  const bool IsHigh = Field.Register == RegisterField::FlatScratchHigh;
+  if (Field.Register == RegisterField::Mode)
+    emitModeWrite(B, Value, Field.Offset, Field.Mask);
+  else if ((IsHigh || Field.Register == RegisterField::FlatScratchLow) &&
+           B.arch().Kind == Family::Rdna2 && Field.Mask == ~0U)
+    B.emit("s_mov_b32", Operand::scalar(sgpr::FlatScratch + IsHigh), Value);
+  else
+    B.reject(RegisterField::Unknown);
 }
 
 static void lowerIndexingOn(BlockBuilder &B, Instruction &Inst) {
@@ -157,8 +203,15 @@ bool lowerControl(BlockBuilder &B, Instruction &Inst) {
   } else if (Name == "s_call_b64") {
     emitCall(B, B.takeScalarDst(Inst), branchTarget(B));
     Inst.takeAll();
-  } else if (Name == "s_getreg_b32" || Name.starts_with("s_setreg_")) {
-    lowerHardwareRegister(B, Inst);
+  } else if (Name.starts_with("s_barrier_signal")) {
+    B.emit(signalBarrier,
+           Name.ends_with("_isfirst") ? sgpr::Scc : sgpr::Discard);
+    if (Inst.takeOperand() != "-1")
+      B.reject(OnlyGroupBarrier);
+  } else if (Name == "s_getreg_b32") {
+    lowerRegisterRead(B, Inst);
+  } else if (Name.starts_with("s_setreg_")) {
+    lowerRegisterWrite(B, Inst);
   } else if (Name == "s_set_gpr_idx_on") {
     lowerIndexingOn(B, Inst);
   } else if (Name == "s_memtime" || Name == "s_memrealtime") {

@@ -43,11 +43,14 @@ public:
   /// Lowers one half of a dual issue, to \p Staging if that is a register.
   /// Returns the destination that the instruction names.
   Operand lowerPlain(const std::string &Name, Operand Staging = {});
+  void lowerOnOneLane();
 
 private:
   void lowerPacked(StringRef Name);
   void lowerMixed(StringRef Name);
-  void lowerPermuteRows(bool Cross);
+  void lowerPackedConversion();
+  void lowerPermuteRows(StringRef Name);
+  void lowerSwapOfRows(unsigned Lanes);
   void lowerSwap();
   void lowerSwapOfHalves();
   std::string plainName();
@@ -237,8 +240,11 @@ Operand VectorLowering::lowerPlain(const std::string &Name, Operand Staging) {
   const std::optional<DppControl> Dpp = takeDpp();
   const uint32_t HighHalves = Inst.takeList("op_sel").value_or(0);
   const unsigned NumListed = Inst.operandsLeft();
+  // v_bitop3's last source is a modifier.
+  const bool HasTruthTable = StringRef(Name).starts_with("v_bitop3_");
+  const auto Types = ArrayRef(Operation.Sources).drop_back(HasTruthTable);
   Operands Sources;
-  for (auto [I, Type] : enumerate(Operation.Sources)) {
+  for (auto [I, Type] : enumerate(Types)) {
     Source From = takeSourceOrImplied(Type, Named);
     if (Dpp && I == 0)
       From.Value = gatherSource(From.Value, *Dpp);
@@ -247,12 +253,14 @@ Operand VectorLowering::lowerPlain(const std::string &Name, Operand Staging) {
                          : Field();
     Sources.push_back(applySigns(From, select(From, Bits), Type.Bits));
   }
+  if (HasTruthTable)
+    Sources.push_back(Operand::constant(Inst.takeNumber("bitop3").value_or(0)));
 
   // A 16-bit result keeps the other half of its register, except in the
   // encodings that gfx9 inherited.
   Field Written = takeSdwaField("dst_sel");
   StringRef Unused = Inst.take("dst_unused").value_or("");
-  bool IsHigh = Named.IsHigh || bit(HighHalves, Operation.Sources.size());
+  bool IsHigh = Named.IsHigh || bit(HighHalves, Types.size());
   bool IsInherited = NumListed < 3 || StringRef(Name).contains("legacy");
   if (Operation.Result.Bits == 16 && Unused.empty() &&
       (B.arch().isRdna() || IsHigh || !IsInherited)) {
@@ -275,6 +283,37 @@ Operand VectorLowering::lowerPlain(const std::string &Name, Operand Staging) {
     B.emit("s_mov_b64", Operand::scalar(sgpr::Exec),
            Operand::scalar(Dpp ? +sgpr::Temporary : FlagDst));
   return Dst;
+}
+
+/// The scalar unit's floating point is the vector unit's, modes and all.
+void VectorLowering::lowerOnOneLane() {
+  StringRef Name = Inst.Mnemonic;
+  Name.consume_front("v_");
+  const bool ReadsHigh = Name == "s_cvt_hi_f32_f16";
+  const Semantics &Operation = B.semantics(
+      ReadsHigh ? "v_cvt_f32_f16" : ("v" + Name.drop_front()).str());
+  const Operand Exec = Operand::scalar(sgpr::Exec),
+                SavedExec = Operand::scalar(sgpr::Temporary);
+  const Operand Dst = Operand::scalar(Operation.Result ? B.takeScalarDst(Inst)
+                                                       : +sgpr::Discard);
+
+  B.emit("s_mov_b64", SavedExec, Exec);
+  B.emit("s_mov_b64", Exec, Operand::constant(1));
+  Operands Sources;
+  for (OperandType Type : Operation.Sources) {
+    Source From = takeSourceOrImplied(Type, {Dst});
+    if (From.Value.IsVector)
+      B.reject();
+    else if (From.Value.Index / 2 == sgpr::Exec / 2)
+      From.Value = SavedExec.word(From.Value.Index % 2);
+    Sources.push_back(
+        applySigns(From, select(From, ReadsHigh ? Field::half(true) : Field()),
+                   Type.Bits));
+  }
+  const Operand Result = B.temporary();
+  emitOperation(Operation, Result, sgpr::Scc, std::move(Sources));
+  B.emit("s_mov_b64", Exec, SavedExec);
+  B.emit("v_readlane_b32", Dst, {Result, Operand()});
 }
 
 /// Runs the unpacked operation once for each half.
@@ -342,11 +381,37 @@ void VectorLowering::lowerMixed(StringRef Name) {
              Field::half(Name == "hi_f16"), "UNUSED_PRESERVE");
 }
 
-void VectorLowering::lowerPermuteRows(bool Cross) {
+/// Unlike the other packing conversions, this one heeds the mode.
+void VectorLowering::lowerPackedConversion() {
+  const Operand Dst = B.takeVector(Inst);
+  Operand Halves[2];
+  for (Operand &Half : Halves) {
+    Source From = B.takeSource(Inst, OperandType::of<F32>());
+    Half = computeOperation(B.semantics("v_cvt_f16_f32"),
+                            {applySigns(From, From.Value, 32)});
+  }
+  B.emit("v_lshl_or_b32", Dst, {Halves[1], Operand::constant(16), Halves[0]});
+}
+
+void VectorLowering::lowerSwapOfRows(unsigned Lanes) {
+  // These concern inactive lanes, at which the swap stops.
+  Inst.take("fi");
+  Inst.take("bound_ctrl");
   Operand Dst = B.takeVector(Inst);
-  Operands Sources = {B.takeVector(Inst), B.takePlain(Inst), B.takePlain(Inst)};
-  if (Sources[1].IsVector || Sources[2].IsVector)
-    B.reject();
+  B.emit(swapRows, Dst.Index, B.takeVector(Inst), Lanes);
+}
+
+void VectorLowering::lowerPermuteRows(StringRef Name) {
+  const bool Cross = Name.contains('x');
+  Operand Dst = B.takeVector(Inst);
+  Operands Sources = {B.takeVector(Inst)};
+  if (Name.ends_with("_var_b32")) {
+    Sources.push_back(B.takeVector(Inst));
+  } else {
+    Sources.append({B.takePlain(Inst), B.takePlain(Inst)});
+    if (Sources[1].IsVector || Sources[2].IsVector)
+      B.reject();
+  }
   B.emit(permuteRows, Dst.Index, Sources,
          (Inst.takeList("op_sel").value_or(0) & 3) | (Cross ? RowsCross : 0));
 }
@@ -396,8 +461,13 @@ void VectorLowering::lower() {
     lowerPacked(Name);
   else if (Name.consume_front("v_fma_mix"))
     lowerMixed(Name);
-  else if (Name == "v_permlane16_b32" || Name == "v_permlanex16_b32")
-    lowerPermuteRows(Name.contains('x'));
+  else if (Name == "v_cvt_pk_f16_f32")
+    lowerPackedConversion();
+  else if (Name == "v_permlane16_swap_b32" || Name == "v_permlane32_swap_b32")
+    lowerSwapOfRows(Name.contains("16") ? 16 : 32);
+  else if (Name.starts_with("v_permlane16_") ||
+           Name.starts_with("v_permlanex16_"))
+    lowerPermuteRows(Name);
   else if (Name == "v_swap_b32")
     lowerSwap();
   else if (Name == "v_swap_b16")
@@ -406,6 +476,10 @@ void VectorLowering::lower() {
     Inst.takeAll();
   else
     lowerPlain(Plain);
+}
+
+void lowerScalarFloat(BlockBuilder &B, Instruction &Inst) {
+  VectorLowering(B, Inst).lowerOnOneLane();
 }
 
 void lowerVectorAlu(BlockBuilder &B, Instruction &Inst) {

@@ -25,9 +25,10 @@ static uint32_t field(uint32_t Register, int32_t Mask) {
 
 unsigned allocatedVgprs(const kernel_descriptor_t &Kernel,
                         const Architecture &Arch) {
-  if (Arch.isRdna())
-    return 8 * (1 + field(Kernel.compute_pgm_rsrc1,
-                          COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT));
+  if (Arch.isRdna() || Arch.Kind == Family::Cdna1)
+    return (Arch.isRdna() ? 8 : 4) *
+           (1 + field(Kernel.compute_pgm_rsrc1,
+                      COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT));
   return 4 * (1 + field(Kernel.compute_pgm_rsrc3,
                         COMPUTE_PGM_RSRC3_GFX90A_ACCUM_OFFSET));
 }
@@ -44,9 +45,9 @@ static void setUserSgprs(Wave &W, const Dispatch &Launch) {
 
   if (Wanted & KERNEL_CODE_PROPERTY_ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER) {
     constexpr uint64_t SwizzleEnable = uint64_t(1) << 63;
-    constexpr uint32_t AddLaneWithStride64 = 7 << 21;
+    const uint32_t AddLaneWithWaveStride = (W.Lanes == 64 ? 7 : 6) << 21;
     PushPair(QueueScratch | SwizzleEnable);
-    PushPair(Make_64(AddLaneWithStride64, /*Low=*/UINT32_MAX));
+    PushPair(Make_64(AddLaneWithWaveStride, /*Low=*/UINT32_MAX));
   }
   if (Wanted & KERNEL_CODE_PROPERTY_ENABLE_SGPR_DISPATCH_PTR)
     PushPair(Launch.PacketAddress);
@@ -62,16 +63,26 @@ static void setUserSgprs(Wave &W, const Dispatch &Launch) {
     W.S[Next] = Launch.ScratchBytesPerLane;
 }
 
+/// RDNA4 has the wave's position in trap registers, and in no others.
+static void setTrapRegisters(Wave &W, uint32_t Wanted, const WavePosition &At) {
+  uint32_t *Ttmp = W.S + sgpr::Ttmp;
+  Ttmp[7] = uint16_t(At.GroupId[1]);
+  if (Wanted & COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_Z)
+    Ttmp[7] |= At.GroupId[2] << 16;
+  Ttmp[8] = (Junk & ~(31U << 25)) | At.Index << 25;
+  Ttmp[9] = At.GroupId[0];
+}
+
 static void setSystemSgprs(Wave &W, uint32_t Wanted, const WavePosition &At) {
   // Each LLVM has its own name for this field.
   constexpr int32_t UserSgprCount = 0x1f << 1;
   unsigned Next = field(Wanted, UserSgprCount);
-  if (Wanted & COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_X)
-    W.S[Next++] = At.GroupId[0];
-  if (Wanted & COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_Y)
-    W.S[Next++] = At.GroupId[1];
-  if (Wanted & COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_Z)
-    W.S[Next++] = At.GroupId[2];
+  if (W.Arch->Kind == Family::Rdna4)
+    setTrapRegisters(W, Wanted, At);
+  else
+    for (unsigned D = 0; D < 3; ++D)
+      if (Wanted & COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_X << D)
+        W.S[Next++] = At.GroupId[D];
   if (Wanted & COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_INFO)
     W.S[Next++] = uint32_t(At.Index == 0) << 31 | At.WavesInGroup;
 
@@ -83,7 +94,7 @@ static void setSystemSgprs(Wave &W, uint32_t Wanted, const WavePosition &At) {
     W.S[Next] = Lo_32(W.ScratchAddress);
 }
 
-/// v0 holds the work-item's coordinates, in ten bits each.
+/// v0 holds the work-item's coordinates in ten bits each, or v0 to v2 one each.
 static void setWorkItems(Wave &W, uint32_t Wanted, const WavePosition &At) {
   const auto [SizeX, SizeY, SizeZ] = At.GroupSize;
   const unsigned First = At.Index * W.Lanes;
@@ -91,22 +102,31 @@ static void setWorkItems(Wave &W, uint32_t Wanted, const WavePosition &At) {
   W.setPair(sgpr::Exec, maskTrailingOnes<uint64_t>(Active));
 
   uint32_t *Ids = W.row(0);
-  if (SizeY * SizeZ == 1)
+  const bool IsPacked = W.Arch->packsWorkItemIds();
+  if (IsPacked && SizeY * SizeZ == 1)
     return std::iota(Ids, Ids + Active, First);
   unsigned Dimensions =
       1 + field(Wanted, COMPUTE_PGM_RSRC2_ENABLE_VGPR_WORKITEM_ID);
   for (unsigned Lane = 0; Lane < Active; ++Lane) {
     unsigned Item = First + Lane, Row = Item / SizeX;
-    Ids[Lane] = (Item % SizeX | Row % SizeY << 10 | Row / SizeY << 20) &
-                maskTrailingOnes<uint64_t>(10 * Dimensions);
+    const Dim3 Id = {Item % SizeX, Row % SizeY, Row / SizeY};
+    Ids[Lane] = Id[0];
+    for (unsigned D = 1; D < std::min(Dimensions, 3U); ++D) {
+      if (IsPacked)
+        Ids[Lane] |= Id[D] << 10 * D;
+      else
+        W.row(D)[Lane] = Id[D];
+    }
   }
 }
 
-static uint32_t initialMode(uint32_t Resources) {
+static uint32_t initialMode(uint32_t Resources, const Architecture &Arch) {
   constexpr int32_t FloatModes = COMPUTE_PGM_RSRC1_FLOAT_ROUND_MODE_32 |
                                  COMPUTE_PGM_RSRC1_FLOAT_ROUND_MODE_16_64 |
                                  COMPUTE_PGM_RSRC1_FLOAT_DENORM_MODE_32 |
                                  COMPUTE_PGM_RSRC1_FLOAT_DENORM_MODE_16_64;
+  if (Arch.Kind == Family::Rdna4)
+    return field(Resources, FloatModes);
   return field(Resources, FloatModes) |
          field(Resources, COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_DX10_CLAMP) << 8 |
          field(Resources, COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_IEEE_MODE) << 9;
@@ -119,7 +139,7 @@ void setInitialState(Wave &W, const Dispatch &Launch, const WavePosition &At) {
   setUserSgprs(W, Launch);
   setSystemSgprs(W, Kernel.compute_pgm_rsrc2, At);
   setWorkItems(W, Kernel.compute_pgm_rsrc2, At);
-  W.Mode = initialMode(Kernel.compute_pgm_rsrc1);
+  W.Mode = initialMode(Kernel.compute_pgm_rsrc1, *W.Arch);
   W.Pc = Launch.Kernel->Address + Kernel.kernel_code_entry_byte_offset;
   W.State = WaveState::Running;
 }

@@ -74,11 +74,11 @@ Error Workgroup::start(const Dispatch &Next, uint64_t Index) {
   }
   At.WavesInGroup = divideCeil(Items, Arch.WaveSize);
 
-  const uint32_t LdsBytes = alignTo(Next.LdsBytes, LdsGranule);
+  const uint32_t LdsBytes = alignTo(Next.LdsBytes, Arch.LdsGranule);
   const uint64_t ScratchBytes = alignTo(
       uint64_t(Next.ScratchBytesPerLane) * Arch.WaveSize, Arch.ScratchGranule);
   Lds.resize(std::max<size_t>(Lds.size(), LdsBytes / 4), Junk);
-  StepsLeft = 0;
+  StepsLeft = BarrierSignals = 0;
   Live.clear();
   Visited.clear();
 
@@ -100,6 +100,8 @@ Error Workgroup::start(const Dispatch &Next, uint64_t Index) {
     W.ScratchAddress = ScratchRegion + (At.Index + 1) * ScratchBytes;
     W.Lds = reinterpret_cast<char *>(Lds.data());
     W.LdsBytes = LdsBytes;
+    W.BarrierSignals = &BarrierSignals;
+    W.IsBarrierComplete = false;
     W.Arch = &Arch;
     W.Scalars = &Scalars;
     W.HasPcieAtomics = Options.PcieAtomics;
@@ -205,9 +207,21 @@ bool Workgroup::runRound() {
   return true;
 }
 
+void Workgroup::completeBarrier() {
+  for (Slot *S : Live) {
+    Wave &W = S->State;
+    if (W.State == WaveState::AtBarrier)
+      W.State = WaveState::Running;
+    else
+      W.IsBarrierComplete = true;
+  }
+  BarrierSignals = 0;
+  StepsLeft = StepsAfterBarrier;
+}
+
 Workgroup::Outcome Workgroup::runRounds() {
-  auto IsIn = [](WaveState State) {
-    return [State](const Slot *S) { return S->State.State == State; };
+  auto HasEnded = [](const Slot *S) {
+    return S->State.State == WaveState::Ended;
   };
   auto IsWaiting = [](const Slot *S) {
     return S->HasSlept || S->State.State != WaveState::Running;
@@ -216,16 +230,13 @@ Workgroup::Outcome Workgroup::runRounds() {
     if (!runRound())
       return Outcome::Faulted;
     // A barrier counts only the waves that have not ended.
-    erase_if(Live, IsIn(WaveState::Ended));
+    erase_if(Live, HasEnded);
     if (Live.empty())
       return Outcome::Finished;
-    if (all_of(Live, IsIn(WaveState::AtBarrier))) {
-      for (Slot *S : Live)
-        S->State.State = WaveState::Running;
-      StepsLeft = StepsAfterBarrier;
-    } else if (all_of(Live, IsWaiting)) {
+    if (BarrierSignals >= Live.size())
+      completeBarrier();
+    else if (all_of(Live, IsWaiting))
       return Outcome::Stalled;
-    }
   }
   return Outcome::Preempted;
 }

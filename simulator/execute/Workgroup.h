@@ -59,6 +59,7 @@ private:
   bool followJump(Slot &S);
   void recordFault(const Slot &S, uint64_t Pc);
   bool runRound();
+  void completeBarrier();
   Outcome runRounds();
 
   const Architecture &Arch;
@@ -72,6 +73,7 @@ private:
   std::minstd_rand Random;
   /// Rounds in which each wave is still to run a single block.
   unsigned StepsLeft = 0;
+  unsigned BarrierSignals = 0;
   std::vector<std::unique_ptr<Slot>> Slots;
   /// The waves that have not ended.
   std::vector<Slot *> Live;

@@ -39,7 +39,7 @@ struct Pool {
   uint64_t size(const Architecture &Arch) const {
     if (isSystem())
       return uint64_t(::sysconf(_SC_PHYS_PAGES)) * ::getpagesize();
-    return Kind == Lds ? MaxLdsBytes : Arch.MemoryBytes;
+    return Kind == Lds ? Arch.MaxLdsBytes : Arch.MemoryBytes;
   }
 
   uint32_t flags() const {

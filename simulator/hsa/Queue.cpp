@@ -177,7 +177,7 @@ static bool fitsScratchPool(const Architecture &Arch,
         std::min<uint64_t>(Groups * divideCeil(Grid, Group), Arch.ComputeUnits);
   Groups = std::min<uint64_t>(alignTo(Groups, Arch.ShaderEngines),
                               Arch.ComputeUnits);
-  return PerWave <= MaxScratchBytesPerWave &&
+  return PerWave <= Arch.MaxScratchBytesPerWave &&
          Groups * divideCeil(GroupSize, Arch.WaveSize) * PerWave <=
              Arch.Xccs * ScratchPoolBytesPerXcc;
 }
@@ -189,7 +189,7 @@ hsa_status_t Queue::validate(const hsa_kernel_dispatch_packet_t &Packet) const {
     return HSA_STATUS_ERROR_INCOMPATIBLE_ARGUMENTS;
   if (Items == 0 || Items > MaxWorkgroupSize)
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
-  if (Packet.group_segment_size > MaxLdsBytes)
+  if (Packet.group_segment_size > Machine.Arch.MaxLdsBytes)
     return HSA_STATUS_ERROR_INVALID_ALLOCATION;
   if (!fitsScratchPool(Machine.Arch, Packet, Items))
     return HSA_STATUS_ERROR_OUT_OF_RESOURCES;

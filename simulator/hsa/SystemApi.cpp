@@ -194,7 +194,7 @@ static hsa_status_t getGpuInfo(const Architecture &Arch, uint32_t Attribute,
   case HSA_AGENT_INFO_VENDOR_NAME:
     return answerName(Out, "AMD");
   case HSA_AMD_AGENT_INFO_PRODUCT_NAME:
-    return answerName(Out, Arch.ProductName);
+    return answerName(Out, ("Simulated AMD " + Arch.ProductName).str());
   case HSA_AGENT_INFO_ISA:
     return answer<hsa_isa_t>(Out, OwnIsa);
   case HSA_AGENT_INFO_FAST_F16_OPERATION:
@@ -232,11 +232,13 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t Agent, hsa_agent_info_t Attribute,
 }
 
 /// Empty if the GPUs have no such instruction set.
-static StringRef nameOf(const Runtime &Machine, hsa_isa_t Isa) {
+static std::string nameOf(const Runtime &Machine, hsa_isa_t Isa) {
+  const Architecture &Arch = Machine.Arch;
   if (Isa.handle == OwnIsa.handle)
-    return Machine.Arch.IsaName;
-  if (Isa.handle == GenericIsa.handle && Machine.Options.GenericIsa)
-    return Machine.Arch.GenericIsaName;
+    return Arch.isaName(Arch.Name);
+  if (Isa.handle == GenericIsa.handle && Machine.Options.GenericIsa &&
+      !Arch.GenericName.empty())
+    return Arch.isaName(Arch.GenericName);
   return {};
 }
 
@@ -263,7 +265,7 @@ hsa_status_t hsa_isa_get_info_alt(hsa_isa_t Isa, hsa_isa_info_t Attribute,
   Runtime *Machine = Runtime::get();
   if (!Machine)
     return HSA_STATUS_ERROR_NOT_INITIALIZED;
-  StringRef Name = nameOf(*Machine, Isa);
+  std::string Name = nameOf(*Machine, Isa);
   if (Name.empty())
     return HSA_STATUS_ERROR_INVALID_ISA;
   // As in ROCm, the length counts the terminator.
@@ -271,6 +273,6 @@ hsa_status_t hsa_isa_get_info_alt(hsa_isa_t Isa, hsa_isa_info_t Attribute,
     return answer<uint32_t>(Out, Name.size() + 1);
   if (rawValue(Attribute) != HSA_ISA_INFO_NAME || !Out)
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
-  std::memcpy(Out, Name.data(), Name.size() + 1);
+  std::memcpy(Out, Name.c_str(), Name.size() + 1);
   return HSA_STATUS_SUCCESS;
 }

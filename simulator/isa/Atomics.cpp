@@ -83,11 +83,17 @@ private:
     }
     if (!Range.IsSystem || (W.HasPcieAtomics && What.Bus == OnPcie::Carried))
       return compareAndSwap(Range.at(At));
-    if (W.Arch->Kind != Family::Cdna3)
+    if (!isEmulatedOnBus())
       return 0;
     // Atomic among waves, but not against the CPU.
     std::lock_guard Lock(busMutex());
     return loadAndStore(Range.at(At));
+  }
+
+  /// LLVM relies on RDNA4 for just the operations that PCIe never carries.
+  bool isEmulatedOnBus() const {
+    return W.Arch->isCdna3OrLater() ||
+           (W.Arch->Kind == Family::Rdna4 && What.Bus == OnPcie::Missing);
   }
 
   Raw loadAndStore(char *Memory) const {
@@ -133,6 +139,19 @@ public:
       };
       return Sum(0) | Sum(16) << 16;
     });
+    add<U32>("pk_add_bf16", [](U32 Old, U32 Data, U32) {
+      auto Sum = [&](unsigned Shift) -> U32 {
+        return toBfloat(fromBfloat(Old >> Shift) + fromBfloat(Data >> Shift));
+      };
+      return Sum(0) | Sum(16) << 16;
+    });
+    add<U32>("cond_sub_u32", [](U32 Old, U32 Data, U32) {
+      return Old < Data ? Old : Old - Data;
+    });
+    for (StringRef Name : {"csub_u32", "sub_clamp_u32"})
+      add<U32>(Name, [](U32 Old, U32 Data, U32) {
+        return Old - std::min(Old, Data);
+      });
   }
 
   Handler find(Space Where, StringRef Name) const {
@@ -187,6 +206,10 @@ private:
     add<T>(typed<T>("add"), [](T A, T B, T) { return A + B; });
     add<T>(typed<T>("min"), [](T A, T B, T) { return minNumber(A, B); });
     add<T>(typed<T>("max"), [](T A, T B, T) { return maxNumber(A, B); });
+    add<T>(typed<T>("min_num"),
+           [](T A, T B, T) { return pick<Nans::Ignored, false>(A, B); });
+    add<T>(typed<T>("max_num"),
+           [](T A, T B, T) { return pick<Nans::Ignored, true>(A, B); });
   }
 
   /// Indexed by Space.

@@ -47,6 +47,15 @@ void enterState(Wave &W, const MicroOp &Op) {
   W.State = WaveState(Op.Immediate);
 }
 
+void signalBarrier(Wave &W, const MicroOp &Op) {
+  W.S[Op.Dst] = (*W.BarrierSignals)++ == 0;
+}
+
+void waitAtBarrier(Wave &W, const MicroOp &) {
+  if (!std::exchange(W.IsBarrierComplete, false))
+    W.State = WaveState::AtBarrier;
+}
+
 void trap(Wave &W, const MicroOp &) { W.fault(FaultKind::Trap); }
 
 void refuse(Wave &W, const MicroOp &Op) {
@@ -71,7 +80,7 @@ void setHostRounding(Wave &, const MicroOp &Op) {
 void readClock(Wave &W, const MicroOp &Op) { W.setPair(Op.Dst, timestamp()); }
 
 void readShortClock(Wave &W, const MicroOp &Op) {
-  W.S[Op.Dst] = timestamp() & Op.Src[0].Constant;
+  W.S[Op.Dst] = (timestamp() & Op.Src[0].Constant) >> Op.Immediate;
 }
 
 } // namespace amdgpusim

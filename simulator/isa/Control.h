@@ -22,6 +22,12 @@ void call(Wave &W, const MicroOp &Op);
 
 /// Puts the wave in the WaveState that Immediate holds.
 void enterState(Wave &W, const MicroOp &Op);
+
+/// A barrier has two halves, which only RDNA4 can run apart. The first writes
+/// to Dst whether this wave is the first to arrive.
+void signalBarrier(Wave &W, const MicroOp &Op);
+void waitAtBarrier(Wave &W, const MicroOp &Op);
+
 void trap(Wave &W, const MicroOp &Op);
 /// Stops at an instruction that cannot run. Src[0] points to the reason.
 void refuse(Wave &W, const MicroOp &Op);
@@ -35,7 +41,8 @@ void setHostRounding(Wave &W, const MicroOp &Op);
 
 /// Writes the 64-bit timestamp to Dst.
 void readClock(Wave &W, const MicroOp &Op);
-/// Writes the bits of the timestamp that are set in Src[0] to Dst.
+/// Writes the bits of the timestamp that are set in Src[0], shifted by
+/// Immediate, to Dst.
 void readShortClock(Wave &W, const MicroOp &Op);
 
 } // namespace amdgpusim

@@ -32,6 +32,11 @@ template <typename T> static U32 pack(T Low, T High) {
   return toBits(Low) | U32(toBits(High)) << 16;
 }
 
+/// Two bytes, each of which saturates as T does.
+template <typename T> static U16 packBytes(I32 Low, I32 High) {
+  return uint8_t(saturate<T>(Low)) | uint8_t(saturate<T>(High)) << 8;
+}
+
 static F16 toHalfTowardZero(F32 Value) {
   F16 Nearest = F16(Value);
   bool RoundedAway = std::abs(widen(Nearest)) > std::abs(Value);
@@ -65,6 +70,21 @@ void addConversions(SemanticsTable &Table) {
   Add("v_pack_b32_f16", [](F16 A, F16 B) { return pack(A, B); });
   Add("v_cvt_pkrtz_f16_f32 v_cvt_pk_rtz_f16_f32", [](F32 A, F32 B) {
     return pack(toHalfTowardZero(A), toHalfTowardZero(B));
+  });
+  Add("v_cvt_f32_bf16", [](U16 A) { return fromBfloat(A); });
+  Add("v_cvt_pk_bf16_f32",
+      [](F32 A, F32 B) { return pack(toBfloat(A), toBfloat(B)); });
+  Add("v_cvt_pk_i16_f32",
+      [](F32 A, F32 B) { return pack(toInteger<I16>(A), toInteger<I16>(B)); });
+  Add("v_cvt_pk_u16_f32",
+      [](F32 A, F32 B) { return pack(toInteger<U16>(A), toInteger<U16>(B)); });
+  Add("v_sat_pk_u8_i16",
+      [](I32 A) { return packBytes<uint8_t>(I16(A), A >> 16); });
+  Add("v_ashr_pk_i8_i32", [](I32 A, I32 B, U32 N) {
+    return packBytes<int8_t>(shiftRight(A, N), shiftRight(B, N));
+  });
+  Add("v_ashr_pk_u8_i32", [](I32 A, I32 B, U32 N) {
+    return packBytes<uint8_t>(shiftRight(A, N), shiftRight(B, N));
   });
   Add("v_cvt_pk_i16_i32",
       [](I32 A, I32 B) { return pack(saturate<I16>(A), saturate<I16>(B)); });

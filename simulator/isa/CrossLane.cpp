@@ -77,14 +77,15 @@ void gatherForDpp(Wave &W, const MicroOp &Op) {
 }
 
 /// Each active lane reads the lane that \p SourceOf names, or zero if that one
-/// is inactive.
+/// is not in \p Readable.
 template <typename Fn>
-static void gather(Wave &W, unsigned Dst, const Operand &Data, Fn SourceOf) {
+static void gather(Wave &W, unsigned Dst, const Operand &Data,
+                   uint64_t Readable, Fn SourceOf) {
   const uint64_t Exec = W.exec();
   uint32_t Result[MaxWaveSize] = {};
   forEachLane(Exec, [&](unsigned Lane) {
     unsigned Source = SourceOf(Lane) % W.Lanes;
-    if (hasLane(Exec, Source))
+    if (hasLane(Readable, Source))
       Result[Lane] = readLane(W, Data, Source);
   });
   copyLanes(W.row(Dst), Result, Exec);
@@ -95,7 +96,7 @@ static unsigned addressedLane(const Wave &W, const MicroOp &Op, unsigned Lane) {
 }
 
 void permuteBackward(Wave &W, const MicroOp &Op) {
-  gather(W, Op.Dst, Op.Src[1],
+  gather(W, Op.Dst, Op.Src[1], Op.Src[2].Constant ? UINT64_MAX : W.exec(),
          [&](unsigned Lane) { return addressedLane(W, Op, Lane); });
 }
 
@@ -111,7 +112,7 @@ void swizzle(Wave &W, const MicroOp &Op) {
   const unsigned Pattern = Op.Immediate;
   if (Pattern >= 0xc000)
     return W.refuse("its rotate and FFT modes are not simulated");
-  gather(W, Op.Dst, Op.Src[0], [&](unsigned Lane) {
+  gather(W, Op.Dst, Op.Src[0], W.exec(), [&](unsigned Lane) {
     if (Pattern & 0x8000)
       return permuteQuad(Lane, Pattern);
     unsigned And = Pattern, Or = Pattern >> 5, Xor = Pattern >> 10;
@@ -121,18 +122,32 @@ void swizzle(Wave &W, const MicroOp &Op) {
 
 void permuteRows(Wave &W, const MicroOp &Op) {
   const uint64_t Exec = W.exec();
-  const uint64_t Selectors = Make_64(Op.Src[2].read32(W), Op.Src[1].read32(W));
+  const uint64_t Selectors =
+      Op.Src[1].IsVector ? 0
+                         : Make_64(Op.Src[2].read32(W), Op.Src[1].read32(W));
   uint32_t Result[MaxWaveSize] = {};
   uint64_t Written = Exec;
   forEachLane(Exec, [&](unsigned Lane) {
     unsigned Row = (Lane & ~15U) ^ (Op.Immediate & RowsCross ? 16 : 0);
-    unsigned Source = Row + (Selectors >> 4 * (Lane % 16) & 15);
+    unsigned Selector = Op.Src[1].IsVector ? readLane(W, Op.Src[1], Lane)
+                                           : Selectors >> 4 * (Lane % 16);
+    unsigned Source = Row + Selector % 16;
     if (hasLane(Exec, Source) || Op.Immediate & RowsReadInactive)
       Result[Lane] = readLane(W, Op.Src[0], Source);
     else if (!(Op.Immediate & RowsReadZero))
       Written &= ~(uint64_t(1) << Lane);
   });
   copyLanes(W.row(Op.Dst), Result, Written);
+}
+
+void swapRows(Wave &W, const MicroOp &Op) {
+  const unsigned Distance = Op.Immediate;
+  forEachLane(W.exec(), [&](unsigned Lane) {
+    if (!hasLane(W.exec(), Lane ^ Distance))
+      W.refuse("a swap with an inactive lane is not simulated");
+    else if (Lane & Distance)
+      std::swap(W.row(Op.Dst)[Lane], W.row(Op.Src[0].Index)[Lane ^ Distance]);
+  });
 }
 
 static void readFirstLane(Wave &W, const MicroOp &Op) {

@@ -44,7 +44,8 @@ struct DppControl {
 /// lanes that are to execute the instruction to FlagDst.
 void gatherForDpp(Wave &W, const MicroOp &Op);
 
-/// Dst = Src[1] of the lane whose byte address is Src[0] + Immediate.
+/// Dst = Src[1] of the lane whose byte address is Src[0] + Immediate. An
+/// inactive lane gives zero, unless Src[2] is 1.
 void permuteBackward(Wave &W, const MicroOp &Op);
 /// Sends Src[1] to Dst of the lane whose byte address is Src[0] + Immediate.
 void permuteForward(Wave &W, const MicroOp &Op);
@@ -52,9 +53,13 @@ void permuteForward(Wave &W, const MicroOp &Op);
 void swizzle(Wave &W, const MicroOp &Op);
 
 /// Src[0] permuted within rows, or between pairs of them, by the selectors in
-/// Src[1] and Src[2]. Immediate holds PermuteRowsFlags.
+/// Src[1] and Src[2], or by each lane's own if Src[1] is a vector. Immediate
+/// holds PermuteRowsFlags.
 void permuteRows(Wave &W, const MicroOp &Op);
 enum PermuteRowsFlags { RowsReadInactive = 1, RowsReadZero = 2, RowsCross = 4 };
+
+/// Swaps the odd runs of Immediate lanes in Dst with the even ones in Src[0].
+void swapRows(Wave &W, const MicroOp &Op);
 
 } // namespace amdgpusim
 

@@ -54,17 +54,42 @@ template <typename T> T flushed(T Value) {
   return Value;
 }
 
-/// IEEE 754-2008's minNum or maxNum, with -0 below +0.
-template <bool IsMax, typename T> T pickNumber(T A, T B) {
-  if (isSignaling(A))
+/// What a minimum or maximum makes of one NaN beside a number.
+enum class Nans {
+  /// IEEE 754-2008's minNum.
+  IgnoredIfQuiet,
+  /// IEEE 754-2019's minimumNumber.
+  Ignored,
+  /// IEEE 754-2019's minimum.
+  Propagated
+};
+
+/// The lesser or greater of two, with -0 below +0.
+template <Nans Rule, bool IsMax, typename T> T pick(T A, T B) {
+  if (Rule != Nans::Ignored && (isSignaling(A) || isSignaling(B)))
+    return quieted(isSignaling(A) ? A : B);
+  if (isNan(A) && isNan(B))
     return quieted(A);
-  if (isSignaling(B))
-    return quieted(B);
+  if (isNan(A) || isNan(B))
+    return isNan(A) == (Rule == Nans::Propagated) ? A : B;
   bool IsLess = A == B ? isNegative(A) : A < B;
-  return isNan(B) || (!isNan(A) && IsLess != IsMax) ? A : B;
+  return IsLess != IsMax ? A : B;
 }
-template <typename T> T minNumber(T A, T B) { return pickNumber<false>(A, B); }
-template <typename T> T maxNumber(T A, T B) { return pickNumber<true>(A, B); }
+template <typename T> T minNumber(T A, T B) {
+  return pick<Nans::IgnoredIfQuiet, false>(A, B);
+}
+template <typename T> T maxNumber(T A, T B) {
+  return pick<Nans::IgnoredIfQuiet, true>(A, B);
+}
+
+/// A bfloat16 is the upper half of a float.
+inline F32 fromBfloat(U16 Value) { return fromBits<F32>(U32(Value) << 16); }
+/// Rounds to the nearest, and ties to even.
+inline U16 toBfloat(F32 Value) {
+  if (isNan(Value))
+    return toBits(quieted(Value)) >> 16;
+  return (toBits(Value) + 0x7fff + (toBits(Value) >> 16 & 1)) >> 16;
+}
 
 template <typename T> T fusedMultiplyAdd(T A, T B, T C) {
   if constexpr (sizeof(T) == 2)

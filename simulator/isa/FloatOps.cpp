@@ -62,12 +62,6 @@ template <typename T, typename Fn> static T approximate(T Value, Fn Compute) {
     return T(Compute(F64(Value)));
 }
 
-template <typename T> static T median(T A, T B, T C) {
-  if (isNan(A) || isNan(B) || isNan(C))
-    return minNumber(minNumber(A, B), C);
-  return maxNumber(minNumber(A, B), minNumber(maxNumber(A, B), C));
-}
-
 template <typename T> static T fractionalPart(T Value) {
   T BelowOne = fromBits<T>(toBits(T(1)) - 1);
   T Part = T(widen(Value) - std::floor(widen(Value)));
@@ -84,8 +78,6 @@ template <typename T> static void addArithmetic(SemanticsTable &Table) {
   Add("v_mul", [](T A, T B) -> T { return A * B; });
   for (const char *Stem : {"v_fma", "v_fmac", "v_fmaak", "v_fmamk"})
     Add(Stem, [](T A, T B, T C) { return fusedMultiplyAdd(A, B, C); });
-  Add("v_min", [](T A, T B) { return minNumber(A, B); });
-  Add("v_max", [](T A, T B) { return maxNumber(A, B); });
   Add("v_clamp", [](T A) { return A > 1 ? T(1) : A > 0 ? A : T(0); });
   Add("v_flush", [](T A) { return flushed(A); });
 
@@ -130,12 +122,6 @@ template <typename T> static void addNarrowOps(SemanticsTable &Table) {
       return flushed(T(flushed(T(flushed(A) * flushed(B))) + flushed(C)));
     });
 
-  Add("v_min3", [](T A, T B, T C) { return minNumber(minNumber(A, B), C); });
-  Add("v_max3", [](T A, T B, T C) { return maxNumber(maxNumber(A, B), C); });
-  Add("v_minmax", [](T A, T B, T C) { return maxNumber(minNumber(A, B), C); });
-  Add("v_maxmin", [](T A, T B, T C) { return minNumber(maxNumber(A, B), C); });
-  Add("v_med3", [](T A, T B, T C) { return median(A, B, C); });
-
   Add("v_exp",
       [](T A) { return approximate(A, [](F64 X) { return std::exp2(X); }); });
   Add("v_log",
@@ -168,6 +154,11 @@ void addFloatOps(SemanticsTable &Table) {
   Add("v_rcp_iflag_f32", [](F32 A) { return flushed(1 / flushed(A)); });
   Add("v_mul_legacy_f32 v_mul_dx9_zero_f32",
       [](F32 A, F32 B) { return A == 0 || B == 0 ? 0 : A * B; });
+  Add("v_fma_legacy_f32 v_fmac_legacy_f32 v_fma_dx9_zero_f32 "
+      "v_fmac_dx9_zero_f32",
+      [](F32 A, F32 B, F32 C) {
+        return A == 0 || B == 0 ? C : std::fma(A, B, C);
+      });
   Add("v_fma_legacy_f16",
       [](F16 A, F16 B, F16 C) { return fusedMultiplyAdd(A, B, C); });
   Add("v_div_fixup_legacy_f16",
@@ -178,6 +169,11 @@ void addFloatOps(SemanticsTable &Table) {
       [](U32 A, U32 B, F32 C) -> F32 {
         return F64(fromBits<F16>(A)) * F64(fromBits<F16>(B)) +
                F64(fromBits<F16>(A >> 16)) * F64(fromBits<F16>(B >> 16)) + C;
+      });
+  Add("v_dot2_f32_bf16 v_dot2c_f32_bf16 v_dot2acc_f32_bf16",
+      [](U32 A, U32 B, F32 C) -> F32 {
+        return F64(fromBfloat(A)) * fromBfloat(B) +
+               F64(fromBfloat(A >> 16)) * fromBfloat(B >> 16) + C;
       });
 }
 

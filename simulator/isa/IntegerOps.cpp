@@ -48,6 +48,15 @@ template <unsigned Width> static U32 sumOfDifferences(U32 A, U32 B) {
   return Sum;
 }
 
+/// Bit 4a + 2b + c of \p Table is the result for the bits a, b and c.
+static U32 applyTruthTable(U32 A, U32 B, U32 C, U32 Table) {
+  U32 Result = 0;
+  for (unsigned Row = 0; Row < 8; ++Row)
+    Result |= -(Table >> Row & 1) & (Row & 4 ? A : ~A) & (Row & 2 ? B : ~B) &
+              (Row & 1 ? C : ~C);
+  return Result;
+}
+
 static void move(Wave &W, const MicroOp &Op) {
   if (Op.Src[0].IsVector)
     copyLanes(W.row(Op.Dst), W.row(Op.Src[0].Index), W.exec());
@@ -143,16 +152,28 @@ static void addMultiplications(SemanticsTable &Table) {
       [](U32 A, U32 B, U32 C) -> U32 { return low24(A) * low24(B) + C; });
   Add("v_mad_i32_i24",
       [](I32 A, I32 B, U32 C) -> U32 { return low24(A) * low24(B) + C; });
-  Add("v_mad_u64_u32", [](U32 A, U32 B, U64 C) -> Flagged<U64> {
-    U64 Sum = U64(A) * B + C;
-    return {Sum, Sum < C};
+  Add("v_mul_u32_u24.clamp",
+      [](U32 A, U32 B) { return saturate<U32>(low24(A) * low24(B)); });
+  Add("v_mul_i32_i24.clamp",
+      [](I32 A, I32 B) { return saturate<I32>(low24(A) * low24(B)); });
+  Add("v_mad_u32_u24.clamp", [](U32 A, U32 B, U32 C) {
+    return saturate<U32>(low24(A) * low24(B) + C);
   });
+  Add("v_mad_i32_i24.clamp", [](I32 A, I32 B, I32 C) {
+    return saturate<I32>(low24(A) * low24(B) + C);
+  });
+  Add("v_mad_u64_u32 v_mad_co_u64_u32",
+      [](U32 A, U32 B, U64 C) -> Flagged<U64> {
+        U64 Sum = U64(A) * B + C;
+        return {Sum, Sum < C};
+      });
   // The flag is bit 64 of the exact sum.
-  Add("v_mad_i64_i32", [](I32 A, I32 B, I64 C) -> Flagged<I64> {
-    I64 Sum = 0;
-    bool Overflows = AddOverflow(I64(A) * B, C, Sum);
-    return {Sum, (Sum < 0) != Overflows};
-  });
+  Add("v_mad_i64_i32 v_mad_co_i64_i32",
+      [](I32 A, I32 B, I64 C) -> Flagged<I64> {
+        I64 Sum = 0;
+        bool Overflows = AddOverflow(I64(A) * B, C, Sum);
+        return {Sum, (Sum < 0) != Overflows};
+      });
 
   Add("v_dot2_u32_u16",
       [](U32 A, U32 B, U32 C) -> U32 { return dot<16>(A, B) + C; });
@@ -194,6 +215,10 @@ template <typename T> static void addLogic(SemanticsTable &Table) {
   Add("v_xor", [](T A, T B) -> T { return A ^ B; });
   Add("v_not", [](T A) -> T { return ~A; });
   Add("v_cndmask", [](T A, T B, bool Take) { return Take ? B : A; });
+  if constexpr (sizeof(T) < 8)
+    Add("v_bitop3", [](T A, T B, T C, U32 Truth) -> T {
+      return applyTruthTable(A, B, C, Truth);
+    });
 }
 
 static void addBitOps(SemanticsTable &Table) {

@@ -40,8 +40,10 @@ Handler findTransfer(Space Where, Direction Way, unsigned Bytes);
 /// \p Operation is a name such as "add_u32". Returns null if it is unknown.
 Handler findAtomic(Space Where, llvm::StringRef Operation);
 
-/// Loads Src[2].Constant words from Src[0] + Src[1] + Immediate.
+/// These load Src[2].Constant bytes from Src[0] + Src[1] + Immediate: whole
+/// words, or a part of one, extended with zeros.
 void loadScalars(Wave &W, const MicroOp &Op);
+void loadScalarPart(Wave &W, const MicroOp &Op);
 void invalidateScalarCache(Wave &W, const MicroOp &Op);
 
 /// Turns the buffer descriptor in Src[0] and the wave's offset in Src[1] into

@@ -187,17 +187,24 @@ static void addArithmetic(SemanticsTable &Table) {
     addScalarOp(Table, Mnemonics, Compute);
   };
 
-  Add("s_add_u32", [](U32 A, U32 B) { return addWithCarry(A, B, false); });
-  Add("s_addc_u32", [](U32 A, U32 B, bool C) { return addWithCarry(A, B, C); });
-  Add("s_sub_u32",
+  Add("s_add_u32 s_add_co_u32",
+      [](U32 A, U32 B) { return addWithCarry(A, B, false); });
+  Add("s_addc_u32 s_add_co_ci_u32",
+      [](U32 A, U32 B, bool C) { return addWithCarry(A, B, C); });
+  Add("s_sub_u32 s_sub_co_u32",
       [](U32 A, U32 B) { return subtractWithBorrow(A, B, false); });
-  Add("s_subb_u32",
+  Add("s_subb_u32 s_sub_co_ci_u32",
       [](U32 A, U32 B, bool C) { return subtractWithBorrow(A, B, C); });
-  Add("s_add_i32", [](I32 A, I32 B) { return narrowed(I64(A) + B); });
-  Add("s_sub_i32", [](I32 A, I32 B) { return narrowed(I64(A) - B); });
+  Add("s_add_i32 s_add_co_i32",
+      [](I32 A, I32 B) { return narrowed(I64(A) + B); });
+  Add("s_sub_i32 s_sub_co_i32",
+      [](I32 A, I32 B) { return narrowed(I64(A) - B); });
   Add("s_mul_i32", [](U32 A, U32 B) { return A * B; });
   Add("s_mul_hi_u32", [](U32 A, U32 B) { return multiplyHigh(A, B); });
   Add("s_mul_hi_i32", [](I32 A, I32 B) { return multiplyHigh(A, B); });
+  Add("s_add_nc_u64", [](U64 A, U64 B) { return A + B; });
+  Add("s_sub_nc_u64", [](U64 A, U64 B) { return A - B; });
+  Add("s_mul_u64", [](U64 A, U64 B) { return A * B; });
   addShiftedAdd<1>(Table);
   addShiftedAdd<2>(Table);
   addShiftedAdd<3>(Table);
@@ -218,7 +225,8 @@ static void addArithmetic(SemanticsTable &Table) {
   Add("s_sext_i32_i8", [](I32 A) { return extractField(A, 0, 8); });
   Add("s_sext_i32_i16 s_movk_i32", [](I16 A) { return I32(A); });
   Add("s_cmovk_i32", [](I16 K, I32 Old, bool Scc) { return Scc ? K : Old; });
-  Add("s_addk_i32", [](I16 K, I32 Old) { return narrowed(I64(Old) + K); });
+  Add("s_addk_i32 s_addk_co_i32",
+      [](I16 K, I32 Old) { return narrowed(I64(Old) + K); });
   Add("s_mulk_i32", [](I16 K, U32 Old) { return Old * K; });
 
   Add("s_pack_ll_b32_b16", [](U32 A, U32 B) { return U16(A) | B << 16; });

@@ -16,6 +16,7 @@ SemanticsTable::SemanticsTable() {
   addScalarOps(*this);
   addIntegerOps(*this);
   addFloatOps(*this);
+  addFloatOrdering(*this);
   addConversions(*this);
   addComparisons(*this);
   addCrossLaneOps(*this);

@@ -74,6 +74,7 @@ private:
 void addScalarOps(SemanticsTable &Table);
 void addIntegerOps(SemanticsTable &Table);
 void addFloatOps(SemanticsTable &Table);
+void addFloatOrdering(SemanticsTable &Table);
 void addConversions(SemanticsTable &Table);
 void addComparisons(SemanticsTable &Table);
 void addCrossLaneOps(SemanticsTable &Table);

@@ -272,10 +272,26 @@ Handler findTransfer(Space Where, Direction Way, unsigned Bytes) {
                                 : findSized<Direction::Store>(Where, Bytes);
 }
 
+/// The hardware drops the bits that would misalign it.
+static uint64_t scalarAddress(const Wave &W, const MicroOp &Op,
+                              uint64_t Alignment) {
+  return (Op.Src[0].read64(W) + Op.Src[1].read32(W) + Op.Immediate) &
+         -Alignment;
+}
+
+void loadScalarPart(Wave &W, const MicroOp &Op) {
+  const unsigned Bytes = Op.Src[2].Constant;
+  const uint64_t Address = scalarAddress(W, Op, Bytes);
+  const uint32_t *Word = W.Scalars->read(alignDown(Address, 4), *W.Memory);
+  if (!Word)
+    return W.pageFault(Address);
+  W.S[Op.Dst] =
+      *Word >> Address % 4 * 8 & maskTrailingOnes<uint32_t>(8 * Bytes);
+}
+
 void loadScalars(Wave &W, const MicroOp &Op) {
-  uint64_t Address =
-      (Op.Src[0].read64(W) + Op.Src[1].read32(W) + Op.Immediate) & ~uint64_t(3);
-  for (unsigned I = 0; I < Op.Src[2].Constant; ++I, Address += 4) {
+  uint64_t Address = scalarAddress(W, Op, 4);
+  for (unsigned I = 0; I < Op.Src[2].Constant / 4; ++I, Address += 4) {
     const uint32_t *Word = W.Scalars->read(Address, *W.Memory);
     if (!Word)
       return W.pageFault(Address);
@@ -297,7 +313,7 @@ void resolveScratchBuffer(Wave &W, const MicroOp &Op) {
   uint64_t Offset = Address - W.ScratchAddress;
   if (!isUInt<32>(Offset))
     return W.pageFault(Address);
-  W.S[Op.Dst] = Offset / MaxWaveSize;
+  W.S[Op.Dst] = Offset / W.Lanes;
 }
 
 void fence(Wave &, const MicroOp &) {

@@ -90,6 +90,11 @@ struct Wave {
   char *Lds;
   uint32_t LdsBytes;
 
+  /// How many of the workgroup's waves have signalled its barrier.
+  unsigned *BarrierSignals;
+  /// All have signalled, and this wave has yet to wait for that.
+  bool IsBarrierComplete;
+
   const Architecture *Arch;
   PageTableCache *Memory;
   ScalarCache *Scalars;

@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "common/Architecture.h"
 #include "common/Config.h"
 #include "common/Statistics.h"
 
@@ -30,8 +31,8 @@ static constexpr StringLiteral Usage =
 
 Runs PROGRAM on simulated AMD GPUs, and returns its exit status.
 
-  --arch NAME            gfx90a, gfx942 or gfx1100 (default: what PROGRAM was
-                         built for)
+  --arch NAME            A GPU such as gfx90a (default: what PROGRAM was built
+                         for)
   --devices N            Number of GPUs (default: 1)
   --stats FILE           Write instruction and memory counts as JSON
   --seed N               Vary the order in which waves run (default: 0)
@@ -45,6 +46,13 @@ Runs PROGRAM on simulated AMD GPUs, and returns its exit status.
   --help                 Show this text
   --version              Show our version and LLVM's
 )";
+
+static void printUsage() {
+  outs() << Usage << "\nGPUs:";
+  for (const Architecture &Arch : architectures())
+    outs() << ' ' << Arch.Name;
+  outs() << '\n';
+}
 
 static Error parseNumber(StringRef Name, StringRef Text, uint64_t &Value) {
   if (Text.getAsInteger(10, Value))
@@ -107,7 +115,7 @@ static Expected<Config> parseOptions(int Argc, char **Argv) {
         return Err;
       break;
     case 'h':
-      outs() << Usage;
+      printUsage();
       std::exit(EXIT_SUCCESS);
     case 'V':
       outs() << "amdgpu-sim of omptarget-asan version " PROJECT_VERSION

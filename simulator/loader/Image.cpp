@@ -63,7 +63,9 @@ Error ImageLoader::checkHeader() const {
     return createStringError("it is not linked");
   if (Header.e_ident[EI_ABIVERSION] < ELFABIVERSION_AMDGPU_HSA_V4)
     return createStringError("its version is older than 4");
-  if ((Header.e_flags & EF_AMDGPU_MACH) != Arch.ElfMachine)
+  const uint32_t Machine = Header.e_flags & EF_AMDGPU_MACH;
+  if (!Machine ||
+      (Machine != Arch.ElfMachine && Machine != Arch.GenericElfMachine))
     return createStringError("it was not built for " + Arch.Name);
   if ((Header.e_flags & EF_AMDGPU_FEATURE_XNACK_V4) ==
       EF_AMDGPU_FEATURE_XNACK_ON_V4)
