@@ -4,9 +4,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Differences.h"
 #include "Library.h"
+#include "OpenMP/InternalTypes.h"
 #include "PluginInterface.h"
 #include "Seams.h"
+#include <dlfcn.h>
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -24,4 +27,11 @@ omptarget_asan::variablesOf(const __tgt_bin_desc &Library) {
 bool seam::tracesAllocations(const GenericDeviceTy &Device) {
   // The sanitizer's report has the same stacks, and one report is enough.
   return Device.OMPX_TrackAllocationTraces && !isEnabled();
+}
+
+const char *seam::pathOfLibomp() {
+  Dl_info Found;
+  return dladdr(reinterpret_cast<void *>(&__kmpc_get_target_offload), &Found)
+             ? Found.dli_fname
+             : "libomp.so";
 }
