@@ -44,7 +44,17 @@ static void *createContext(const Architecture &Arch) {
 Disassembler::Disassembler(const Architecture &Arch)
     : Context(createContext(Arch), LLVMDisasmDispose) {}
 
+/// No buffer instruction can take its offset from a literal, and LLVM 22
+/// crashes on one that claims to.
+static bool isBufferWithLiteral(ArrayRef<uint8_t> Bytes) {
+  constexpr unsigned Mubuf = 0x38, Mtbuf = 0x3a, Literal = 0xff;
+  return Bytes.size() >= 8 && Bytes[7] == Literal &&
+         (Bytes[3] >> 2 == Mubuf || Bytes[3] >> 2 == Mtbuf);
+}
+
 Disassembler::Result Disassembler::decode(ArrayRef<uint8_t> Bytes) const {
+  if (isBufferWithLiteral(Bytes))
+    return {"", 0};
   char Text[256] = "";
   unsigned Size =
       LLVMDisasmInstruction(Context.get(), const_cast<uint8_t *>(Bytes.data()),

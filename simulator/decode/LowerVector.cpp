@@ -34,6 +34,19 @@ struct Field {
   static Field half(bool IsHigh) { return {IsHigh ? 16U : 0U, 16}; }
 };
 
+/// For the low and the high half of a packed operation, one bit for each
+/// source.
+struct PackedModifiers {
+  explicit PackedModifiers(Instruction &Inst)
+      : Selected{Inst.takeList("op_sel").value_or(0),
+                 Inst.takeList("op_sel_hi").value_or(7)},
+        Negated{Inst.takeList("neg_lo").value_or(0),
+                Inst.takeList("neg_hi").value_or(0)} {}
+
+  uint32_t Selected[2];
+  uint32_t Negated[2];
+};
+
 class VectorLowering {
 public:
   VectorLowering(BlockBuilder &B, Instruction &Inst)
@@ -47,6 +60,7 @@ public:
 
 private:
   void lowerPacked(StringRef Name);
+  void lowerPairProduct(const std::string &Name);
   void lowerMixed(StringRef Name);
   void lowerPackedConversion();
   void lowerPermuteRows(StringRef Name);
@@ -322,10 +336,7 @@ void VectorLowering::lowerPacked(StringRef Name) {
   const Semantics &Operation = find(("v_" + Name).str());
   const bool IsWide = Operation.Result.Bits == 32;
   const Operand Dst = B.takeVector(Inst);
-  const uint32_t Selected[] = {Inst.takeList("op_sel").value_or(0),
-                               Inst.takeList("op_sel_hi").value_or(7)};
-  const uint32_t Negated[] = {Inst.takeList("neg_lo").value_or(0),
-                              Inst.takeList("neg_hi").value_or(0)};
+  const PackedModifiers Packed(Inst);
 
   SmallVector<Source, 3> Listed;
   for (OperandType Type : Operation.Sources)
@@ -342,11 +353,11 @@ void VectorLowering::lowerPacked(StringRef Name) {
   for (unsigned Half : {0, 1}) {
     Operands Sources;
     if (IsMove)
-      Sources.push_back(Pick(Half, bit(Selected[0], Half)));
+      Sources.push_back(Pick(Half, bit(Packed.Selected[0], Half)));
     else
       for (auto [I, Type] : enumerate(Operation.Sources))
-        Sources.push_back(applySigns({{}, bit(Negated[Half], I)},
-                                     Pick(I, bit(Selected[Half], I)),
+        Sources.push_back(applySigns({{}, bit(Packed.Negated[Half], I)},
+                                     Pick(I, bit(Packed.Selected[Half], I)),
                                      Type.Bits));
     Halves[Half] = computeOperation(Operation, std::move(Sources));
   }
@@ -356,6 +367,33 @@ void VectorLowering::lowerPacked(StringRef Name) {
                   {Halves[1], Operand::constant(16), Halves[0]});
   for (unsigned Half : {0, 1})
     B.emit("v_mov_b32", Dst.word(Half), Halves[Half]);
+}
+
+/// A dot product of two pairs, whose halves are picked as a packed operation's.
+void VectorLowering::lowerPairProduct(const std::string &Name) {
+  const Semantics &Operation = find(Name);
+  if (Operation.Sources.size() != 3)
+    return B.reject();
+  const Operand Dst = B.takeVector(Inst);
+  const PackedModifiers Packed(Inst);
+  const OperandType PairType =
+      Name == "v_dot2_f32_f16" ? OperandType::of<F16>() : Operation.Sources[0];
+
+  Operands Sources;
+  for (unsigned I : {0, 1}) {
+    const Source Pair = B.takeSource(Inst, PairType);
+    Operand Halves[2];
+    for (unsigned Half : {0, 1})
+      Halves[Half] = applySigns(
+          {{}, bit(Packed.Negated[Half], I)},
+          select(Pair, Field::half(bit(Packed.Selected[Half], I))), 16);
+    Sources.push_back(B.compute("v_lshl_or_b32",
+                                {Halves[1], Operand::constant(16), Halves[0]}));
+  }
+  Sources.push_back(applySigns({{}, bit(Packed.Negated[0], 2)},
+                               B.takeSource(Inst, Operation.Sources[2]).Value,
+                               32));
+  emitOperation(Operation, Dst, sgpr::Discard, std::move(Sources));
 }
 
 /// A single-precision FMA of which any operand can be a half.
@@ -459,6 +497,8 @@ void VectorLowering::lower() {
 
   if (Name.consume_front("v_pk_"))
     lowerPacked(Name);
+  else if (Name.starts_with("v_dot2_"))
+    lowerPairProduct(Plain);
   else if (Name.consume_front("v_fma_mix"))
     lowerMixed(Name);
   else if (Name == "v_cvt_pk_f16_f32")

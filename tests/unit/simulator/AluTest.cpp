@@ -10,6 +10,8 @@
 
 #include "OneWave.h"
 
+#include "common/LlvmVersion.h"
+
 #include <gtest/gtest.h>
 
 #include <random>
@@ -67,6 +69,18 @@ TEST(Alu, SourceAndOutputModifiers) {
   EXPECT_EQ(W.v(4), 4U);
 }
 
+TEST(Alu, NarrowProductsAndPacksSaturate) {
+  OneWave W("gfx90a");
+  W.fill(0, 0x7fffff);
+  W.fill(1, 0x0123fff0);
+  W.run("v_mad_u32_u24 v2, v0, v0, 1 clamp\n"
+        "v_mad_i32_i24 v3, v0, v0, -1 clamp\n"
+        "v_sat_pk_u8_i16 v4, v1");
+  EXPECT_EQ(W.v(2), 0xffffffff);
+  EXPECT_EQ(W.v(3), 0x7fffffffU);
+  EXPECT_EQ(W.v(4), 0xff00U);
+}
+
 TEST(Alu, SdwaSelectsAndInserts) {
   OneWave W("gfx90a");
   W.fill(0, 0x0102f003);
@@ -87,7 +101,8 @@ TEST(Alu, SixteenBitResultsTreatTheOtherHalfByGeneration) {
       W->fill(Register, 0x00050003);
   Old.run("v_add_u16 v1, v0, v0\n"
           "v_mad_u16 v2, v0, v0, 1 op_sel:[1,0,0,1]");
-  New.run("v_add_nc_u16 v1, v0, v0");
+  New.run(DecodesRegisterHalves ? "v_add_nc_u16 v1.l, v0.l, v0.l"
+                                : "v_add_nc_u16 v1, v0, v0");
   EXPECT_EQ(Old.v(1), 6U);
   EXPECT_EQ(Old.v(2), 0x00100003U);
   EXPECT_EQ(New.v(1), 0x00050006U);
@@ -106,6 +121,15 @@ TEST(Alu, PackedAndMixedForms) {
   EXPECT_EQ(W.v(4), toBits(7.0F));
   EXPECT_EQ(W.v(6), toBits(6.0F));
   EXPECT_EQ(W.v(7), toBits(9.0F));
+}
+
+TEST(Alu, DotProductPicksAndNegatesHalves) {
+  OneWave W("gfx90a");
+  W.fill(0, 0x44003c00); // 4.0 and 1.0
+  W.run("v_dot2_f32_f16 v1, v0, v0, 0 op_sel:[1,0,0]\n"
+        "v_dot2_f32_f16 v2, v0, 2.0, 1.0 op_sel_hi:[1,0,1] neg_lo:[1,0,1]");
+  EXPECT_EQ(W.v(1), toBits(20.0F));
+  EXPECT_EQ(W.v(2), toBits(5.0F));
 }
 
 TEST(Alu, DualIssueReadsBeforeItWrites) {
@@ -202,13 +226,19 @@ TEST(Alu, UnknownFormsStopWhereTheyAre) {
   for (const char *Unknown : {"v_mfma_f32_4x4x1f32 a[0:3], v0, v1, a[0:3]",
                               "global_load_dword v2, s[4:5] lds",
                               "s_getreg_b32 s0, hwreg(HW_REG_HW_ID)",
-                              "v_dot2_f32_f16 v0, v1, v2, v3 neg_lo:[1,1,1]"}) {
+                              "v_dot4_i32_i8 v0, v1, v2, v3 clamp"}) {
     OneWave W("gfx90a");
     W.run(std::string("s_mov_b32 s8, 1\n") + Unknown + "\ns_mov_b32 s8, 2");
     EXPECT_EQ(W.State, WaveState::Faulted) << Unknown;
     EXPECT_EQ(W.Fault, FaultKind::Unsupported) << Unknown;
     EXPECT_EQ(W.S[8], 1U) << Unknown;
   }
+}
+
+TEST(Alu, BufferWithALiteralIsInvalid) {
+  OneWave W("gfx90a");
+  W.runEachWord({"\x00\x30\x92\xe2\x81\xd2\x15\xff\x06\x91\x48\x1b", 12});
+  EXPECT_EQ(W.Fault, FaultKind::Unsupported);
 }
 
 TEST(Alu, RandomBytesNeverCrash) {

@@ -59,6 +59,15 @@ TEST_F(Loading, SaysWhyItRefuses) {
   EXPECT_EQ(errorOf(Elf), "it is not linked");
 }
 
+TEST_F(Loading, GenericCodeRunsOnItsFamilyOnly) {
+  std::string Elf = codeObject("gfx1100");
+  header(Elf).e_flags = ELF::EF_AMDGPU_MACH_AMDGCN_GFX11_GENERIC;
+  for (const Architecture &Other : architectures())
+    EXPECT_EQ(errorToBool(Image::load(Elf, Other, 0, *Pools).takeError()),
+              !Other.Name.starts_with("gfx11"))
+        << Other.Name.str();
+}
+
 TEST_F(Loading, EveryTruncationIsAnError) {
   const std::string Elf = codeObject();
   for (size_t Size = 0; Size < Elf.size(); Size += 61)

@@ -92,6 +92,13 @@ TEST(MemoryInstruction, RdnaPicksTheApertureBeforeTheOffset) {
   }
 }
 
+TEST(MemoryInstruction, Rdna2SetsFlatScratchThroughHardwareRegisters) {
+  OneWave W("gfx1030");
+  W.run("s_setreg_imm32_b32 hwreg(HW_REG_FLAT_SCR_LO), 0x1000\n"
+        "s_setreg_imm32_b32 hwreg(HW_REG_FLAT_SCR_HI), 2");
+  EXPECT_EQ(W.pair(sgpr::FlatScratch), 0x200001000U);
+}
+
 TEST(MemoryInstruction, FlatScratchMustBeSetUp) {
   OneWave W("gfx90a");
   W.ScratchAddress = 0x10000;

@@ -22,16 +22,18 @@ using namespace llvm;
 
 namespace amdgpusim {
 
-static std::string assemble(StringRef Cpu, const std::string &Assembly) {
+static std::string assemble(const Architecture &Arch,
+                            const std::string &Assembly) {
   SmallString<128> Input, Output;
   EXPECT_FALSE(sys::fs::createTemporaryFile("wave", "s", Input));
   EXPECT_FALSE(sys::fs::createTemporaryFile("wave", "txt", Output));
   FileRemover RemoveInput(Input), RemoveOutput(Output);
   std::ofstream(Input.c_str()) << Assembly << "\ns_endpgm\n";
-  EXPECT_EQ(
-      sys::ExecuteAndWait(LLVM_MC, {LLVM_MC, "-triple=amdgcn", "-mcpu", Cpu,
-                                    "-show-encoding", Input, "-o", Output}),
-      0);
+  const std::string Features = "-mattr=" + featuresOf(Arch);
+  EXPECT_EQ(sys::ExecuteAndWait(LLVM_MC, {LLVM_MC, "-triple=amdgcn", "-mcpu",
+                                          Arch.Name, Features, "-show-encoding",
+                                          Input, "-o", Output}),
+            0);
 
   std::string Code;
   auto Listing = MemoryBuffer::getFile(Output);
@@ -54,6 +56,7 @@ OneWave::OneWave(StringRef ArchName)
   ScratchBytesPerLane = 256;
   Memory = &Pages;
   Scalars = &Constants;
+  BarrierSignals = &Signals;
   Mode = 0xf0;
   setMask(sgpr::Exec, ~uint64_t(0));
 }
@@ -67,7 +70,7 @@ void OneWave::runBlock(const Block &Next) {
 }
 
 void OneWave::run(const std::string &Assembly) {
-  std::string Code = assemble(Arch->Name, Assembly);
+  std::string Code = assemble(*Arch, Assembly);
   Pc = 0x1000;
   CodeCache Cache(*Arch, Window{Pc, Code.size(), Code.data()});
   do {

@@ -45,6 +45,7 @@ private:
   PageTable Table;
   PageTableCache Pages;
   ScalarCache Constants;
+  unsigned Signals = 0;
   std::vector<uint32_t> Registers, LdsWords, ScratchWords;
 };
 

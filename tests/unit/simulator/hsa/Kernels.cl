@@ -89,6 +89,14 @@ kernel void readTwice(global Word *Flags, volatile constant Word *Data,
   Out[2] = acquire((global Word *)(Number)Data);
 }
 
+// RDNA4 reads these with scalar loads.
+kernel void readNarrow(global Word *Out, constant char *Bytes) {
+  Out[0] = (unsigned char)Bytes[1];
+  Out[1] = Bytes[3];
+  Out[2] = ((constant unsigned short *)Bytes)[0];
+  Out[3] = ((constant short *)Bytes)[1];
+}
+
 kernel void useLds(global Word *Out, Number Offset) {
   volatile local Word *Cell = (local Word *)(Word)Offset;
   *Cell = 7;

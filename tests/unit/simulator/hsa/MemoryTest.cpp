@@ -178,14 +178,22 @@ TEST_F(Hsa, AtomicsOnVramCountEveryLane) {
   EXPECT_EQ(peek(Counter), 100000U);
 }
 
-TEST_F(Hsa, AtomicsOnHostMemoryWorkOnlyOnGfx942) {
+TEST_F(Hsa, AtomicAddOnHostMemoryWorksOnlyFromCdna3On) {
   uint32_t *Words = shared();
   Words[0] = Words[1] = 5;
   ASSERT_EQ(run({"addAtomically", {address(Words), address(Words + 1)}}),
             Completed);
-  bool IsEmulated = Arch.Kind == Family::Cdna3;
+  bool IsEmulated = Arch.Name == "gfx942" || Arch.Name == "gfx950";
   EXPECT_EQ(Words[0], IsEmulated ? 6U : 5U);
   EXPECT_EQ(Words[1], IsEmulated ? 5U : 0U);
+}
+
+TEST_F(Hsa, NarrowConstantsAreExtended) {
+  uint32_t *Data = shared(), *Out = shared();
+  Data[0] = 0x8283f485;
+  ASSERT_EQ(run({"readNarrow", {address(Out), address(Data)}}), Completed);
+  EXPECT_EQ(std::vector<uint32_t>(Out, Out + 4),
+            (std::vector<uint32_t>{0xf4, 0xffffff82, 0xf485, 0xffff8283}));
 }
 
 TEST_F(Hsa, ScalarCacheIsRefreshedOnlyBetweenDispatches) {
@@ -213,13 +221,14 @@ TEST_F(Hsa, LdsEndsAtThePacketsSizeRoundedUp) {
     What.LdsBytes = 100;
     return run(What);
   };
-  EXPECT_EQ(Use("useLds", 508), Completed);
+  const uint32_t End = Arch.Name == "gfx950" ? 1280 : 512;
+  EXPECT_EQ(Use("useLds", End - 4), Completed);
   EXPECT_EQ(*Out, 7U);
-  EXPECT_EQ(Use("useLds", 512), Completed);
+  EXPECT_EQ(Use("useLds", End), Completed);
   EXPECT_EQ(*Out, 0U);
-  EXPECT_EQ(Use("useFlatLds", 508), Completed);
+  EXPECT_EQ(Use("useFlatLds", End - 4), Completed);
   EXPECT_EQ(*Out, 7U);
-  EXPECT_EQ(Use("useFlatLds", 512),
+  EXPECT_EQ(Use("useFlatLds", End),
             uint32_t(HSA_STATUS_ERROR_MEMORY_APERTURE_VIOLATION));
 }
 

@@ -7,6 +7,7 @@
 #include "HsaFixture.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 using namespace amdgpusim;
@@ -27,10 +28,22 @@ TEST_F(Hsa, ReportsARealPart) {
   hsa_agent_get_info(
       Gpus[0], hsa_agent_info_t(HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT), &Units);
   hsa_agent_get_info(Gpus[0], HSA_AGENT_INFO_WAVEFRONT_SIZE, &WaveSize);
-  EXPECT_EQ(Units, Arch.Name == "gfx90a"   ? 104U
-                   : Arch.Name == "gfx942" ? 304U
-                                           : 96U);
-  EXPECT_EQ(WaveSize, Arch.Name == "gfx1100" ? 32U : 64U);
+  const std::map<llvm::StringRef, uint32_t> UnitsOf = {
+      {"gfx908", 120}, {"gfx90a", 104}, {"gfx942", 304}, {"gfx950", 256},
+      {"gfx1030", 80}, {"gfx1100", 96}, {"gfx1201", 64}};
+  EXPECT_EQ(Units, UnitsOf.at(Arch.Name));
+  EXPECT_EQ(WaveSize, Arch.Name.starts_with("gfx9") ? 64U : 32U);
+}
+
+TEST_F(Hsa, EachGpuHasItsOwnUuid) {
+  auto UuidOf = [](hsa_agent_t Agent) {
+    char Text[21] = "";
+    hsa_agent_get_info(Agent, hsa_agent_info_t(HSA_AMD_AGENT_INFO_UUID), Text);
+    return std::string(Text);
+  };
+  EXPECT_EQ(UuidOf(Cpu), "CPU-XX");
+  EXPECT_EQ(UuidOf(Gpus[0]), "GPU-0000000000000001");
+  EXPECT_EQ(UuidOf(Gpus[1]), "GPU-0000000000000002");
 }
 
 TEST_F(Hsa, EveryItemOfAPartialGridRunsOnce) {
@@ -176,10 +189,13 @@ TEST_F(Hsa, ImpossibleDispatchesAreQueueErrors) {
   Launch TooWide = copyNextWord(shared()), TooMuchLds = TooWide,
          TooDeep = TooWide;
   TooWide.Group = {1025, 1, 1};
-  TooMuchLds.LdsBytes = 64 * 1024 + 1;
-  TooDeep.ScratchBytes = 8387584 / Arch.WaveSize;
+  TooMuchLds.LdsBytes = (Arch.Name == "gfx950" ? 160 : 64) * 1024 + 1;
+  TooDeep.ScratchBytes =
+      (Arch.Name == "gfx1201" ? 67106816 : 8387584) / Arch.WaveSize;
   EXPECT_EQ(run(TooWide), uint32_t(HSA_STATUS_ERROR_INVALID_ARGUMENT));
   EXPECT_EQ(run(TooMuchLds), uint32_t(HSA_STATUS_ERROR_INVALID_ALLOCATION));
+  --TooMuchLds.LdsBytes;
+  EXPECT_EQ(run(TooMuchLds), Completed);
   EXPECT_EQ(run(TooDeep), Completed);
   ++TooDeep.ScratchBytes;
   EXPECT_EQ(run(TooDeep), uint32_t(HSA_STATUS_ERROR_OUT_OF_RESOURCES));
@@ -191,6 +207,9 @@ TEST_F(Hsa, ScratchPoolMustHoldAWorkgroupForEachComputeUnit) {
   Deep.Grid = {1024 * Arch.ComputeUnits, 1, 1};
   Deep.ScratchBytes = Arch.Xccs * (uint64_t(4) << 30) / Deep.Grid[0] + 16;
   EXPECT_EQ(run(Deep), uint32_t(HSA_STATUS_ERROR_OUT_OF_RESOURCES));
+  // A gfx950's pool is so large that the limit of one wave comes first.
+  Deep.ScratchBytes = std::min<int64_t>(
+      Deep.ScratchBytes, Arch.MaxScratchBytesPerWave / Arch.WaveSize);
   Deep.Grid[0] = 1024;
   EXPECT_EQ(run(Deep), Completed);
 }
@@ -209,6 +228,28 @@ TEST_F(Hsa, AsyncHandlerRunsWhenItsConditionHolds) {
   hsa_signal_subtract_screlease(Signal, 1);
   hsa_signal_subtract_screlease(Signal, 1);
   waitUntilSet(&Calls);
+}
+
+TEST_F(Hsa, ReaderLoadsUntilItIsDestroyed) {
+  // The bytes need not be aligned.
+  std::string Elf = ' ' + codeObject();
+  hsa_code_object_reader_t Reader = {};
+  hsa_executable_t Other = {};
+  hsa_code_object_reader_create_from_memory(&Elf[1], Elf.size() - 1, &Reader);
+  hsa_executable_create_alt(HSA_PROFILE_FULL,
+                            HSA_DEFAULT_FLOAT_ROUNDING_MODE_NEAR, "", &Other);
+  auto Load = [&](hsa_agent_t Gpu) {
+    return hsa_executable_load_agent_code_object(Other, Gpu, Reader, "",
+                                                 nullptr);
+  };
+  EXPECT_EQ(Load(Gpus[0]), HSA_STATUS_SUCCESS);
+  EXPECT_EQ(hsa_code_object_reader_destroy(Reader), HSA_STATUS_SUCCESS);
+  EXPECT_EQ(Load(Gpus[1]), HSA_STATUS_ERROR_INVALID_CODE_OBJECT_READER);
+  hsa_executable_symbol_t Symbol = {};
+  EXPECT_EQ(hsa_executable_get_symbol_by_name(Other, "Variable", Gpus.data(),
+                                              &Symbol),
+            HSA_STATUS_SUCCESS);
+  hsa_executable_destroy(Other);
 }
 
 TEST_F(Hsa, MalformedCodeObjectIsAnError) {
