@@ -10,22 +10,22 @@
 // VERBOSE: amdgpu-sim: note: 'global_store_dword {{.*}}' at 0x{{.*}} faults on
 // VERBOSE-SAME: (kernel __omp_offloading_{{.*}}, workgroup 0, wave {{[0-3]}})
 // FAULT-NOT: amdgpu-sim
-// FAULT: Memory access fault by GPU 1 {{.*}} Page not present
-// TRAP: Received error in queue {{.*}} HSA_STATUS_ERROR_EXCEPTION
+// FAULT: {{[Mm]}}emory access fault by GPU 1 {{.*}} Page not present
+// TRAP: {{HSA_STATUS_ERROR_EXCEPTION|interrupted by hardware trap}}
 // UNKNOWN: amdgpu-sim: error: cannot execute 'v_mfma_f32_4x4x1f32 a[0:3], v0,
 // UNKNOWN-SAME: the simulator lacks it
 //
-// The device runtime's heap check compares against the wrong address, so it
-// depends on the layout. Either order can be had.
+// LLVM 19's heap check compares against the wrong address, so it depends on
+// the layout. Either order can be had.
 // RUN: %amdgpu-sim %t h | FileCheck %s --check-prefix=BELOW
 // RUN: %amdgpu-sim --ascending-addresses %t h \
 // RUN:   | FileCheck %s --check-prefix=ABOVE
-// BELOW: the heap is below the image
-// ABOVE: the heap is above the image
+// BELOW: later memory is below the image
+// ABOVE: later memory is above the image
 
+#include <omp.h>
 #include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static int Global;
 #pragma omp declare target to(Global)
@@ -33,8 +33,8 @@ static int Global;
 int main(int Argc, char **Argv) {
   char Mode = Argv[1][0];
   int OnHost = 0, *Pointer = &OnHost;
-  uintptr_t Heap = 0, Image = 0;
-#pragma omp target is_device_ptr(Pointer) map(Heap, Image)
+  uintptr_t Image = 0;
+#pragma omp target is_device_ptr(Pointer) map(Image)
   {
     if (Mode == 'f')
       *Pointer = 1;
@@ -44,8 +44,8 @@ int main(int Argc, char **Argv) {
     if (Mode == 'u')
       __asm__ volatile("v_mfma_f32_4x4x1f32 a[0:3], v0, v1, a[0:3]");
 #endif
-    Heap = (uintptr_t)malloc(1);
     Image = (uintptr_t)&Global;
   }
-  printf("the heap is %s the image\n", Heap < Image ? "below" : "above");
+  uintptr_t Later = (uintptr_t)omp_target_alloc(4 << 20, 0);
+  printf("later memory is %s the image\n", Later < Image ? "below" : "above");
 }

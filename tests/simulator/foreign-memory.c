@@ -1,7 +1,7 @@
 // Memory that another library gets from the runtime.
 //
 // RUN: %stock_openmp --offload-arch=gfx90a -I%S/../support %s %hsa -o %t
-// RUN: not --crash %amdgpu-sim %t 2>&1 | FileCheck %s
+// RUN: %really_free not --crash %amdgpu-sim %t 2>&1 | FileCheck %s
 
 #include "HsaMemory.h"
 #include <omp.h>
@@ -61,5 +61,6 @@ int main(void) {
   store(Pages + 2 * Page);
   store(Pages + Page);
   // CHECK-COUNT-3: stored 5
-  // CHECK-NEXT: Memory access fault
+  // CHECK-NOT: stored
+  // CHECK: {{[Mm]}}emory access fault
 }

@@ -1,4 +1,6 @@
-// Stock libomptarget keeps the last ISA that is listed, and so loses the GPU.
+// Stock libomptarget 19 keeps the last ISA that is listed, and so loses the GPU.
+//
+// REQUIRES: llvm-19
 //
 // RUN: %stock_openmp --offload-arch=gfx1100 %s -o %t
 // RUN: %amdgpu-sim %t

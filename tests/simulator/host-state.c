@@ -25,9 +25,13 @@
 
 #include <fenv.h>
 #include <omp.h>
-#include <sanitizer/asan_interface.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+// Clang 22 declares this for the device too, and differently from ASan's header.
+#ifndef __AMDGCN__
+#include <sanitizer/asan_interface.h>
+#endif
 
 int main(void) {
   fesetround(FE_UPWARD);
@@ -39,7 +43,9 @@ int main(void) {
   // libomptarget locks a buffer of this size instead of staging it.
   enum { Size = 4 << 20 };
   char *Buffer = calloc(Size, 1);
+#ifndef __AMDGCN__
   __asan_poison_memory_region(Buffer + 64, 64);
+#endif
 #pragma omp target data map(Buffer[0 : Size])
   {
   }

@@ -1,6 +1,6 @@
 // RUN: %stock_openmp --offload-arch=gfx90a %s -o %t
 // RUN: not --crash %amdgpu-sim %t | count 0
-// RUN: not --crash %amdgpu-sim --large-bar %t | FileCheck %s
+// RUN: %really_free not --crash %amdgpu-sim --large-bar %t | FileCheck %s
 //
 // CHECK:     the host reads 8 and 3
 // CHECK-NOT: freed

@@ -1,10 +1,15 @@
 // The ROCm math library agrees with the host's. Division and square root are
 // exact, including where results overflow or are denormal.
 //
-// DEFINE: %{build} = %clangxx -fopenmp %s -o %t
+// CUDA mode keeps locals off the device heap, which has 1 MiB in LLVM 22.
+// DEFINE: %{build} = %clangxx -fopenmp -fopenmp-cuda-mode %s -o %t
 // RUN: %{build} --offload-arch=gfx90a -O2 && %amdgpu-sim %t | FileCheck %s
 // RUN: %{build} --offload-arch=gfx942 -O0 && %amdgpu-sim %t | FileCheck %s
 // RUN: %{build} --offload-arch=gfx1100 -O2 && %amdgpu-sim %t | FileCheck %s
+// RUN: %if llvm-22 %{ %{build} --offload-arch=gfx1201 -O2 && %amdgpu-sim %t \
+// RUN:   | FileCheck %s %}
+// RUN: %if llvm-22 %{ %{build} --offload-arch=gfx950 -O2 && %amdgpu-sim %t \
+// RUN:   | FileCheck %s %}
 //
 // CHECK: {{^}}0 differences
 

@@ -8,6 +8,9 @@
 // RUN: %{build} --offload-arch=gfx942 -O1 && %amdgpu-sim --seed 2 %{check}
 // RUN: %{build} --offload-arch=gfx1100 -O0 && %amdgpu-sim --seed 3 %{check}
 // RUN: %{build} --offload-arch=gfx1100 -O2 && %amdgpu-sim --threads 5 %{check}
+// RUN: %{build} --offload-arch=gfx1030 -O1 && %amdgpu-sim %{check}
+// RUN: %if llvm-22 %{ %{build} --offload-arch=gfx1201 -O2 \
+// RUN:   && %amdgpu-sim --seed 4 %{check} %}
 
 #include <omp.h>
 #include <stdio.h>

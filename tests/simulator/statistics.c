@@ -1,9 +1,10 @@
 // RUN: %stock_openmp --offload-arch=gfx90a -fopenmp-extensions %s -o %t
-// RUN: %amdgpu-sim --stats %t.json %t && FileCheck %s < %t.json
+// DEFINE: %{check} = FileCheck %s -DMEGABYTES=%if llvm-19 %{4831%} %else %{4294%}
+// RUN: %amdgpu-sim --stats %t.json %t && %{check} < %t.json
 //
 // A stream is written once, and what the program printed to it is kept.
 // RUN: %amdgpu-sim --stats /dev/stdout %t > %t.out
-// RUN: FileCheck %s --check-prefixes=OUTPUT,CHECK < %t.out
+// RUN: %{check} --check-prefixes=OUTPUT,CHECK < %t.out
 //
 // The counts are there however the program ends, even with a kernel running.
 // RUN: %amdgpu-sim --stats %t.json %t exit
@@ -24,8 +25,8 @@
 // CHECK-NEXT: ],
 // CHECK-NEXT: "memory_ops": 12,
 //
-// The buffer's 4 GiB, the device heap's 512 MiB, and a few pages.
-// CHECK-NEXT: "peak_device_bytes": 4831{{[0-9]{6}$}}
+// The buffer's 4 GiB, a few pages, and with LLVM 19 a device heap of 512 MiB.
+// CHECK-NEXT: "peak_device_bytes": [[MEGABYTES]]{{[0-9]{6}$}}
 // CHECK-NOT:  "instructions"
 //
 // HUNG:      "launches": 1,

@@ -19,7 +19,7 @@
 // RUN: "%t/new home/bin/amdgpu-sim" %t/gfx90a | FileCheck %s -DLANES=64
 //
 // It says why it cannot run a program.
-// RUN: %stock_openmp --offload-arch=gfx1030,gfx90a:xnack+ %s -o %t/others
+// RUN: %stock_openmp --offload-arch=gfx906,gfx90a:xnack+ %s -o %t/others
 // RUN: %expect_status 125 %amdgpu-sim %t/others 2>&1 | grep "cannot simulate 'gfx"
 //
 // Offload is mandatory.
