@@ -86,5 +86,10 @@ configure_file(include/omptarget-asan.h "${PRIVATE_LIB_DIR}/include/omptarget-as
 install(FILES include/omptarget-asan.h DESTINATION ${PRIVATE_LIB_SUBDIR}/include)
 # For files that do not offload, to which the driver adds nothing.
 add_symlink(include/omptarget-asan.h ../${PRIVATE_LIB_SUBDIR}/include/omptarget-asan.h)
+if(LLVM_VERSION_MAJOR EQUAL 22)
+  configure_file(include/llvm22/asan_interface.h
+    "${PRIVATE_LIB_DIR}/include/sanitizer/asan_interface.h" COPYONLY)
+  install(FILES include/llvm22/asan_interface.h DESTINATION ${PRIVATE_LIB_SUBDIR}/include/sanitizer)
+endif()
 
 add_subdirectory(libomptarget)

@@ -5,7 +5,10 @@
 // RUN: %run 2>&1 | count 0
 // RUN: %fails %run extends 2>&1 | FileCheck %s --check-prefix=EXTENDS
 // RUN: %fails %run straddles 2>&1 | FileCheck %s --check-prefix=STRADDLES
-// RUN: %fails %run struct 2>&1 | FileCheck %s --check-prefix=STRUCT
+// RUN: %fails %run member 2>&1 | FileCheck %s --check-prefix=STRUCT
+// Only LLVM 19 maps a member for the sake of what it points to.
+// RUN: %if llvm-19 %{ %fails %run struct 2>&1 | FileCheck %s --check-prefix=STRUCT %} \
+// RUN: %else %{ %run struct 2>&1 | count 0 %}
 // RUN: %fails %run present 2>&1 | FileCheck %s --check-prefix=PRESENT
 // RUN: %fails %run update 2>&1 | FileCheck %s --check-prefix=UPDATE
 
@@ -36,6 +39,7 @@ int main(int Argc, char **Argv) {
     int Size, *Cells;
   } Block = {32, Grid};
 #pragma omp target data map(to : Block.Cells[0 : 32]) if (bug("struct"))
+#pragma omp target data map(to : Block.Cells) if (bug("member"))
 #pragma omp target map(to : Block)
   Block.Size = 0;
   // STRUCT: 'Block' begins 8 bytes before the 8-byte device copy of 'Block.Cells'

@@ -122,6 +122,21 @@ static std::string itemFor(const StoredPointer &P) {
   return Pointer + (P.Expression == "this" ? "[0:1]" : "[0:count]");
 }
 
+/// Where a clause must name \p P, whose target is on the device already. OpenMP
+/// attaches only on a directive that makes the copy of one of the two.
+static std::string placeToAttach(const StoredPointer &P,
+                                 const BadPointer &Why) {
+  std::string Place;
+  for (const MemoryObject *Copy : {&Why.Mapped->Copy, &P.Holder}) {
+    if (!Copy->Created || !Copy->Created->Directive)
+      continue;
+    Place = Copy->Created->Directive.str();
+    if (Place == Why.Region.str())
+      return "";
+  }
+  return Place.empty() ? "" : " to the directive at " + Place;
+}
+
 static std::string remedyFor(const StoredPointer &P, const BadPointer &Why,
                              StringRef MapType) {
   if (P.Holder.Kind == MemoryObject::Explicit &&
@@ -170,11 +185,14 @@ static std::string remedyFor(const StoredPointer &P, const BadPointer &Why,
         P.Expression == "this"
             ? ", or let the lambda capture copies of the members that it uses"
             : "");
-  StringRef Lead = Why.Mapped && Why.Mapped->Kind == OtherMapping::OnSameDevice
+  bool IsMappedHere =
+      Why.Mapped && Why.Mapped->Kind == OtherMapping::OnSameDevice;
+  StringRef Lead = IsMappedHere
                        ? "a pointer is only changed to the device's address by "
                          "a clause that names it. Add"
                        : "map what it points to, as in";
-  return formatv("{0}{1} {2}{3}.", Other, Lead, Clause,
+  return formatv("{0}{1} {2}{3}{4}.", Other, Lead, Clause,
+                 IsMappedHere ? placeToAttach(P, Why) : "",
                  StringRef(P.Expression).contains('[')
                      ? ", for each element or with a mapper"
                      : "");
