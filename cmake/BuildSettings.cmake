@@ -22,6 +22,7 @@ add_library(project-settings INTERFACE)
 target_include_directories(project-settings SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(project-settings INTERFACE
   -Wall -Wextra -Wno-unused-parameter -fno-exceptions
+  $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
   $<$<CXX_COMPILER_ID:Clang>:-Wthread-safety>
   $<$<BOOL:${OMPTARGET_ASAN_WERROR}>:-Werror>)
 target_link_libraries(project-settings INTERFACE Threads::Threads)

@@ -71,6 +71,7 @@ config.substitutions += [
     ("%clang", tool(config.project_bin_dir, "clang")),
     ("%stock_clang", f"{tool(config.llvm_bin_dir, 'clang')} {stock_flags(config)}"),
     ("%llvm_version", str(config.llvm_version)),
+    ("%llvm_bin", shlex.quote(config.llvm_bin_dir)),
     ("%llvm_lib", shlex.quote(config.llvm_lib_dir)),
     ("%device_libs", shlex.quote(config.device_libs_dir)),
     ("%amdgpu-sim", tool(support, "on-gpu") if gpu else simulator),

@@ -67,6 +67,7 @@ constexpr unsigned UnsupportedSanitizerDiagnostics[] = {
     clang::diag::err_drv_unsupported_option_for_offload_arch_req_feature,
     clang::diag::warn_drv_unsupported_option_for_target,
     clang::diag::err_drv_unsupported_option_for_target,
+    clang::diag::err_drv_unsupported_opt_for_target,
     clang::diag::warn_drv_unsupported_option_part_for_target,
     clang::diag::err_drv_unsupported_option_part_for_target};
 

@@ -88,6 +88,19 @@ static bool offloadsOpenMP(const opt::ArgList &Args, const Flags &Ours) {
          !Ours.asksForStock();
 }
 
+/// Given -fno-gpu-sanitize, Clang 22 drops every argument of a HIP device
+/// compilation. This says the same in another way.
+static void respellNoGPUSanitize(ArgVector &Args) {
+  opt::InputArgList Parsed = parse(Args);
+  if (!Parsed.hasArg(options::OPT_offload_arch_EQ) ||
+      Parsed.hasFlag(options::OPT_fgpu_sanitize, options::OPT_fno_gpu_sanitize,
+                     true))
+    return;
+  const opt::Arg *Inputs = Parsed.getLastArg(options::OPT__DASH_DASH);
+  Args.insert(Inputs ? Args.begin() + Inputs->getIndex() : Args.end(),
+              {"-fgpu-sanitize", "-Xarch_device", "-fno-sanitize=all"});
+}
+
 /// Whether our jobs would need device libraries that the user has not pointed
 /// to. Clang's own search finds none, ones too old for recent GPUs, or ones too
 /// new to read.
@@ -136,6 +149,8 @@ CommandLine omptarget_asan::divideCommandLine(const ParsedClangName &Name,
   append_range(All, ClangArgs);
   Result.Ours.diagnoseConflicts(Diags);
 
+  if (Result.Ours.asksForExternal())
+    respellNoGPUSanitize(ClangArgs);
   if (!Result.Ours.asksForStock())
     claimSanitizerFlags(ClangArgs, Result.Ours);
   opt::InputArgList Parsed = parse(All);

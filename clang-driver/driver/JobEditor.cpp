@@ -30,6 +30,27 @@ using namespace omptarget_asan;
 
 namespace {
 
+/// As \p Stock, but with AddressSanitizer.
+class SanitizingToolChain : public ToolChain {
+public:
+  SanitizingToolChain(const ToolChain &Stock, const opt::ArgList &Args)
+      : ToolChain(Stock.getDriver(), Stock.getTriple(), Args), Stock(Stock) {}
+
+  clang::SanitizerMask getSupportedSanitizers() const override {
+    return Stock.getSupportedSanitizers() | clang::SanitizerKind::Address;
+  }
+  bool isPICDefault() const override { return Stock.isPICDefault(); }
+  bool isPICDefaultForced() const override {
+    return Stock.isPICDefaultForced();
+  }
+  bool isPIEDefault(const opt::ArgList &Args) const override {
+    return Stock.isPIEDefault(Args);
+  }
+
+private:
+  const ToolChain &Stock;
+};
+
 class JobEditor {
 public:
   JobEditor(Compilation &C, const Flags &F, const Installation &Files)
@@ -42,7 +63,7 @@ private:
   bool isExternalMode() const;
   bool mentionsAddressSanitizer() const;
   void refuseUnsupportedModes();
-  void restoreHIPSanitizers(Command &Job);
+  void restoreSanitizers(Command &Job);
 
   void loadPasses(JobEdit &Edit);
   void prepareForLateChecks(JobEdit &Edit);
@@ -122,16 +143,22 @@ static void keepOnlyTrappingSanitizers(JobEdit &Edit) {
       Edit.append("-fsanitize=" + Arg);
 }
 
-/// ROCm's runtime needs XNACK and hostcall. Its path is empty if it is missing.
-static void removeStockRuntime(JobEdit &Edit) {
+static void removeLinkedBitcode(JobEdit &Edit, StringRef Name) {
   opt::ArgStringList &Args = Edit.args();
   auto *Found = std::adjacent_find(
-      Args.begin(), Args.end(), [](StringRef Flag, StringRef File) {
+      Args.begin(), Args.end(), [&](StringRef Flag, StringRef File) {
         return Flag == "-mlink-bitcode-file" &&
-               (File.empty() || sys::path::stem(File).starts_with("asanrtl"));
+               (File.empty() || sys::path::stem(File).starts_with(Name));
       });
   if (Found != Args.end())
     Args.erase(Found, Found + 2);
+}
+
+/// ROCm's runtime needs XNACK and hostcall. Its path is empty if it is missing.
+static void removeStockRuntime(JobEdit &Edit) {
+  removeLinkedBitcode(Edit, "asanrtl");
+  // Only that runtime makes Clang link all of this.
+  removeLinkedBitcode(Edit, "ockl");
 }
 
 template <Action::OffloadKind Kind> bool JobEditor::offloadsToAMDGPU() const {
@@ -177,16 +204,19 @@ void JobEditor::refuseUnsupportedModes() {
     Refuse(IsOffload ? "-foffload-lto=thin" : "-flto=thin");
 }
 
-/// Gives a HIP device compilation the arguments that it would have with xnack+.
-void JobEditor::restoreHIPSanitizers(Command &Job) {
-  const Action &Source = Job.getSource();
+/// Clang gives HIP no sanitizer without xnack+, and Clang 22 none to C that is
+/// compiled straight for the GPU. This gives them their arguments.
+void JobEditor::restoreSanitizers(Command &Job) {
   if (!isCompile(Job) || !isForAMDGPU(Job) || isCheckedCompile(Job) ||
-      !Source.isDeviceOffloading(Action::OFK_HIP))
+      isOpenMPDeviceJob(Job))
     return;
-  const ToolChain &TC = Job.getCreator().getToolChain();
-  std::unique_ptr<opt::DerivedArgList> Translated(TC.TranslateXarchArgs(
-      C.getArgs(), Source.getOffloadingArch(), Action::OFK_HIP, nullptr));
+  const Action &Source = Job.getSource();
+  const ToolChain &Stock = Job.getCreator().getToolChain();
+  std::unique_ptr<opt::DerivedArgList> Translated(
+      Stock.TranslateXarchArgs(C.getArgs(), Source.getOffloadingArch(),
+                               Source.getOffloadingDeviceKind(), nullptr));
   const opt::ArgList &Args = Translated ? *Translated : C.getArgs();
+  SanitizingToolChain TC(Stock, Args);
   SanitizerArgs Sanitizers(TC, Args, !Diags.hasErrorOccurred());
   if (Sanitizers.needsAsanRt())
     Sanitizers.addArgs(TC, Args, JobEdit(C, Job).args(), types::TY_HIP);
@@ -233,7 +263,6 @@ void JobEditor::checkPerFile(JobEdit &Edit) {
   keepOnlyAddressSanitizer(Edit);
   if (Recovers)
     Edit.append("-fsanitize-recover=address");
-  removeStockRuntime(Edit);
 
   // The stable ABI, less what has no meaning on a GPU.
   for (StringRef Option :
@@ -301,7 +330,7 @@ void JobEditor::editForBounds() {
 
   JobList &Jobs = C.getJobs();
   for (Command &Job : Jobs)
-    restoreHIPSanitizers(Job);
+    restoreSanitizers(Job);
   bool HasChecks = any_of(Jobs, isCheckedCompile);
   if (HasChecks || (none_of(Jobs, isCompile) && mentionsAddressSanitizer()))
     refuseUnsupportedModes();
@@ -314,7 +343,10 @@ void JobEditor::editForBounds() {
   for (Command &Job : Jobs) {
     JobEdit Edit(C, Job);
     if (isCompile(Job)) {
-      Edit.append("-internal-isystem");
+      if (isForAMDGPU(Job))
+        removeStockRuntime(Edit);
+      // Ahead of Clang's own headers, one of which it wraps.
+      Edit.append("-isystem");
       Edit.append(Files.includeDir());
       // The host's C library would turn printf into a call that no GPU has.
       if (isForAMDGPU(Job) && isOpenMPDeviceJob(Job))

@@ -58,7 +58,8 @@ private:
       return false;
     SmallString<128> Text;
     Info.FormatDiagnostic(Text);
-    return Text.str().contains("'-fsanitize");
+    return Text.str().contains("'-fsanitize") &&
+           (Text.str().contains("'amdgcn") || Text.str().contains("'gfx"));
   }
 
   bool MissedDeviceLibraries = false;

@@ -8,6 +8,7 @@
 #include "LLVMOptions.h"
 #include "LLVMVersion.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -161,8 +162,30 @@ void amdgpu::createBarrier(IRBuilderBase &B) {
 }
 
 Value *amdgpu::createTeamNumber(IRBuilderBase &B) {
-  return B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::amdgcn_workgroup_id_x,
-                           {});
+  Type *Int = B.getInt32Ty();
+  Value *Number = B.CreateIntrinsic(Int, Intrinsic::amdgcn_workgroup_id_z, {});
+  // The implicit arguments begin with the count of teams in each dimension.
+  for (auto [ID, Offset] : {std::pair(Intrinsic::amdgcn_workgroup_id_y, 4),
+                            std::pair(Intrinsic::amdgcn_workgroup_id_x, 0)}) {
+    Number = B.CreateMul(Number, createImplicitArgumentLoad(B, Int, Offset));
+    Number = B.CreateAdd(Number, B.CreateIntrinsic(Int, ID, {}));
+  }
+  return Number;
+}
+
+void amdgpu::keepDimensionsOf(const Module &Program, Module &Hooks) {
+  for (Function &F : Hooks) {
+    const Function *Own = Program.getFunction(F.getName());
+    if (!is_contained(
+            {Intrinsic::amdgcn_workgroup_id_y, Intrinsic::amdgcn_workgroup_id_z,
+             Intrinsic::amdgcn_workitem_id_y, Intrinsic::amdgcn_workitem_id_z},
+            F.getIntrinsicID()) ||
+        (Own && !Own->use_empty()))
+      continue;
+    while (!F.use_empty())
+      replaceAndRecursivelySimplify(cast<Instruction>(F.user_back()),
+                                    ConstantInt::get(F.getReturnType(), 0));
+  }
 }
 
 Value *amdgpu::createFlatAddress(IRBuilderBase &B, Value *Pointer) {
@@ -221,6 +244,12 @@ void amdgpu::resetImplicitInputs(Function &F) {
                           "amdgpu-no-workgroup-id-x", "amdgpu-no-workitem-id-x",
                           "amdgpu-no-queue-ptr", "amdgpu-no-flat-scratch-init"})
     F.removeFnAttr(Claim);
+  for (StringRef Index : {"workgroup", "workitem"})
+    for (StringRef Dimension : {"y", "z"})
+      if (const Function *Query = F.getParent()->getFunction(
+              ("llvm.amdgcn." + Index + ".id." + Dimension).str());
+          Query && !Query->use_empty())
+        F.removeFnAttr(("amdgpu-no-" + Index + "-id-" + Dimension).str());
   claimNoHostcall(F);
 }
 

@@ -72,7 +72,11 @@ llvm::Value *createThreadNumber(llvm::IRBuilderBase &B);
 void createHiddenEnd(llvm::IRBuilderBase &B);
 /// Orders the memory accesses of a team's threads, which must all reach it.
 void createBarrier(llvm::IRBuilderBase &B);
+/// Counted through all dimensions of the grid.
 llvm::Value *createTeamNumber(llvm::IRBuilderBase &B);
+/// Makes zero, in \p Hooks, the index of each dimension that \p Program does
+/// not ask for. Every call would have to pass it.
+void keepDimensionsOf(const llvm::Module &Program, llvm::Module &Hooks);
 /// The 64-bit flat address of a pointer in any address space.
 llvm::Value *createFlatAddress(llvm::IRBuilderBase &B, llvm::Value *Pointer);
 

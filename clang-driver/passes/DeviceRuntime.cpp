@@ -25,7 +25,9 @@ bool omptarget_asan::isLibraryEntry(const Function &F) {
       [&](StringRef Prefix) { return F.getName().starts_with(Prefix); });
 }
 
-bool omptarget_asan::isPrintfStub(const Function &F) {
+bool omptarget_asan::isLibCStub(const Function &F) {
+  if (F.getName() == "memset")
+    return F.getReturnType()->isVoidTy();
   return LLVM_VERSION_MAJOR > 19 &&
          (F.getName() == "printf" || F.getName() == RuntimePrintfName);
 }

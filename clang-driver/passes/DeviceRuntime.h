@@ -34,8 +34,8 @@ bool isOpenMPDeviceCode(const llvm::Module &M);
 /// Whether \p F belongs to the OpenMP runtime or to ROCm's device libraries.
 bool isLibraryEntry(const llvm::Function &F);
 
-/// Whether \p F is a printf that the runtime defines to print nothing.
-bool isPrintfStub(const llvm::Function &F);
+/// Whether \p F is the runtime's stand-in for a function of the C library.
+bool isLibCStub(const llvm::Function &F);
 
 /// Whether \p F prints a failed assertion, and traps.
 bool isAssertHandler(const llvm::Function &F);

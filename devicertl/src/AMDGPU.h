@@ -44,8 +44,23 @@ inline const abi::ArgumentInfo &argument(uint32_t Number) {
                                              Number * Size);
 }
 
-inline uint32_t team() { return __builtin_amdgcn_workgroup_id_x(); }
-inline uint32_t thread() { return __builtin_amdgcn_workitem_id_x(); }
+/// Both count through all dimensions, of which only an ompx_bare kernel has
+/// several. The implicit arguments begin with three counts of teams and three
+/// of threads.
+inline uint32_t team() {
+  return __builtin_amdgcn_workgroup_id_x() +
+         implicitArgument<uint32_t>(0) *
+             (__builtin_amdgcn_workgroup_id_y() +
+              implicitArgument<uint32_t>(4) *
+                  __builtin_amdgcn_workgroup_id_z());
+}
+inline uint32_t thread() {
+  return __builtin_amdgcn_workitem_id_x() +
+         implicitArgument<uint16_t>(12) *
+             (__builtin_amdgcn_workitem_id_y() +
+              implicitArgument<uint16_t>(14) *
+                  __builtin_amdgcn_workitem_id_z());
+}
 
 inline bool anyLane(bool Condition) {
   return __builtin_amdgcn_uicmp(Condition, 0, /*ICMP_NE*/ 33);

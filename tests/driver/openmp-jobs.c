@@ -1,4 +1,4 @@
-// RUN: %jobs -fsanitize=address %s 2>&1 | FileCheck %s
+// RUN: %jobs -fsanitize=address %s 2>&1 | FileCheck %s --implicit-check-not=asanrtl
 // RUN: %jobs -fsanitize=address -fsanitize-address-gpu-runtime=external %s \
 // RUN:   2>&1 | FileCheck %s
 // CHECK: "-triple" "amdgcn-amd-amdhsa"
@@ -11,9 +11,9 @@
 // CHECK-SAME: "-fpass-plugin={{[^"]*}}passes.so"
 // CHECK-SAME: "-debug-info-kind=constructor"
 // CHECK: clang-linker-wrapper"
-// CHECK-SAME: "--offload-opt=-load-pass-plugin={{[^"]*}}passes.so"
+// CHECK-SAME: =-load{{(-pass-plugin)?=[^"]*}}passes.so"
 // CHECK-SAME: "-rpath"
-// CHECK-SAME: "--offload-opt=-omptarget-asan-hooks={{[^"]*}}devicertl.bc"
+// CHECK-SAME: -opt=-omptarget-asan-hooks={{[^"]*}}devicertl.bc"
 
 // The user's choice of debug information stands.
 // RUN: %jobs -fsanitize=address -g %s 2>&1 | not grep line-tables-only
@@ -45,7 +45,7 @@
 // RUN: %jobs -fsanitize=address -fsanitize-address-gpu-lds=global %s 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=LDS
 // LDS: "-triple" "amdgcn-amd-amdhsa" {{.*}} "-omptarget-asan-lds=global"
-// LDS: clang-linker-wrapper" {{.*}} "--offload-opt=-omptarget-asan-lds=global"
+// LDS: clang-linker-wrapper" {{.*}}-opt=-omptarget-asan-lds=global"
 
 // RUN: %jobs --offload-arch=gfx1100 -fsanitize=address -c %s 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=SEVERAL
@@ -56,7 +56,7 @@
 // RUN: touch %t.o
 // RUN: %jobs %t.o 2>&1 | FileCheck %s --check-prefix=LINK
 // RUN: %clang -### --offload-link %t.o 2>&1 | FileCheck %s --check-prefix=LINK
-// LINK: clang-linker-wrapper" "--offload-opt=-load-pass-plugin=
+// LINK: clang-linker-wrapper" {{.*}}-load-pass-plugin=
 
 // DEFINE: %{refused} = FileCheck %s --check-prefix=REFUSED
 // RUN: not %jobs -fsanitize=address -fopenmp-target-jit %s 2>&1 | %{refused}

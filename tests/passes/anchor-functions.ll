@@ -1,6 +1,7 @@
 ; RUN: %opt -passes=asan-gpu-anchor-functions %s | llc -mcpu=gfx90a | FileCheck %s
-; The repair is still needed.
-; RUN: not --crash llc -mcpu=gfx90a -disable-symbolication < %s 2>&1 | grep 'Function register usage analysis'
+; LLVM 19 needs the repair, and 22 does not.
+; RUN: %if llvm-22 %{ llc -mcpu=gfx90a < %s %} %else %{ not --crash llc -mcpu=gfx90a \
+; RUN:   -disable-symbolication < %s 2>&1 | grep 'Function register usage analysis' %}
 
 target triple = "amdgcn-amd-amdhsa"
 

@@ -12,5 +12,5 @@ define void @external(ptr %p) memory(argmem: write) {
   ret void
 }
 
-; CHECK: attributes [[WIDE]] = { memory(write, inaccessiblemem: none) }
+; CHECK: attributes [[WIDE]] = { memory(write, inaccessiblemem: none{{.*}}) }
 ; CHECK: attributes [[NARROW]] = { memory(argmem: write) }

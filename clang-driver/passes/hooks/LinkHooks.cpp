@@ -44,6 +44,7 @@ static void link(Module &M, const Function &Model) {
     // caller's stack dynamic.
     F.setDoesNotRecurse();
   }
+  amdgpu::keepDimensionsOf(M, *Hooks);
   // The program's flags stand, such as the size of wchar_t.
   if (NamedMDNode *Flags = Hooks->getModuleFlagsMetadata())
     Flags->eraseFromParent();

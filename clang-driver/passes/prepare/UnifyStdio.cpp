@@ -106,7 +106,7 @@ static void replace(CallInst &Call, const OutputFunction &Output) {
 static SmallVector<CallInst *> libraryCallsOf(Module &M, StringRef Name,
                                               unsigned NumParameters) {
   Function *F = M.getFunction(Name);
-  if (!F || !(F->isDeclaration() || isPrintfStub(*F)) ||
+  if (!F || !(F->isDeclaration() || isLibCStub(*F)) ||
       F->arg_size() != NumParameters || !F->getReturnType()->isIntegerTy(32))
     return {};
   return directCallsOf(F);

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Calls.h"
+#include "DeviceRuntime.h"
 #include "Passes.h"
 #include "traps/Traps.h"
 #include "llvm/IR/IRBuilder.h"
@@ -21,13 +22,20 @@ using namespace omptarget_asan;
 static Function *findMissing(Module &M, StringRef Name,
                              unsigned NumParameters) {
   Function *F = M.getFunction(Name);
-  return F && F->isDeclaration() && F->arg_size() == NumParameters ? F
-                                                                   : nullptr;
+  return F && (F->isDeclaration() || isLibCStub(*F)) &&
+                 F->arg_size() == NumParameters
+             ? F
+             : nullptr;
 }
 
 /// Intrinsics are checked as one access, at the caller's line.
 static void lowerMemoryFunction(Function &F) {
-  for (CallInst *Call : directCallsOf(&F)) {
+  // The stub of memset returns nothing, so its calls have another type.
+  for (User *U : to_vector(F.users())) {
+    auto *Call = dyn_cast<CallInst>(U);
+    if (!Call || Call->getCalledOperand() != &F ||
+        Call->arg_size() != F.arg_size())
+      continue;
     IRBuilder<> B(Call);
     Value *To = Call->getArgOperand(0), *From = Call->getArgOperand(1),
           *Size = Call->getArgOperand(2);
