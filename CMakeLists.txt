@@ -23,6 +23,5 @@ add_dependencies(product driver omptarget amdgpu-sim)
 include(Packages)
 
 if(OMPTARGET_ASAN_TESTS)
-  add_subdirectory(scripts/tidy EXCLUDE_FROM_ALL)
   add_subdirectory(tests)
 endif()

@@ -5,8 +5,13 @@ set(PRIVATE_LIB_SUBDIR lib/omptarget-asan)
 set(BIN_DIR "${PROJECT_BINARY_DIR}/bin")
 set(PRIVATE_LIB_DIR "${PROJECT_BINARY_DIR}/${PRIVATE_LIB_SUBDIR}")
 
+# Released programs look for the LLVM 19 toolchain under the plain name.
+set(PACKAGE_NAME ${PROJECT_NAME})
+if(NOT LLVM_VERSION_MAJOR EQUAL 19)
+  string(APPEND PACKAGE_NAME -${LLVM_VERSION_MAJOR})
+endif()
 # Under /usr/local, our clang would hide the system's.
-set(OWN_PREFIX /opt/omptarget-asan)
+set(OWN_PREFIX /opt/${PACKAGE_NAME})
 if(CMAKE_INSTALL_PREFIX_INITIALIZED_TO_DEFAULT)
   set_property(CACHE CMAKE_INSTALL_PREFIX PROPERTY VALUE "${OWN_PREFIX}")
 endif()

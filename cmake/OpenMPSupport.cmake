@@ -61,3 +61,4 @@ add_custom_command(OUTPUT "${library}"
 add_custom_target(openmp-device-runtime DEPENDS "${library}")
 add_dependencies(openmp-support openmp-device-runtime)
 install(FILES "${library}" DESTINATION ${PRIVATE_LIB_SUBDIR}/openmp/lib)
+install(FILES devicertl/llvm22/openmp-device.patch DESTINATION share/doc/${PROJECT_NAME})

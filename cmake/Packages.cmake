@@ -11,6 +11,7 @@ install(FILES
   plugin-amdgpu-asan/libomptarget/${LLVM_VERSION_DIR}/seams.patch
   DESTINATION ${doc_dir})
 
+set(CPACK_PACKAGE_NAME ${PACKAGE_NAME})
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_VERBATIM_VARIABLES ON)
@@ -25,8 +26,11 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # That finds the libraries that we link, but for libLLVM. The list has the rest.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(n ${LLVM_VERSION_MAJOR})
+set(openmp_19 libomp-19-dev)
+set(openmp_22 liboffload-22-dev)
 set(toolchain
-  clang-19 clang-tools-19 libclang-rt-19-dev libllvm19 libomp-19-dev lld-19 llvm-19)
+  clang-${n} clang-tools-${n} libclang-rt-${n}-dev libllvm${n} lld-${n} llvm-${n} ${openmp_${n}})
 list(TRANSFORM toolchain APPEND " (>= 1:${LLVM_PACKAGE_VERSION})")
 list(JOIN toolchain ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 

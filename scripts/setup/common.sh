@@ -8,6 +8,27 @@ die() {
   exit 1
 }
 
+# Usage: llvm_dir_of BUILD_FOLDER
+llvm_dir_of() {
+  [[ ! -f $1/CMakeCache.txt ]] || sed -n 's/^LLVM_DIR:[A-Z]*=//p' "$1/CMakeCache.txt"
+}
+
+# Usage: llvm_of BUILD_FOLDER
+# Prints the major version of its LLVM, which for a new folder is 22.
+llvm_of() {
+  if grep -qs 'PACKAGE_VERSION "19\.' "$(llvm_dir_of "$1")/LLVMConfigVersion.cmake"; then
+    echo 19
+  else
+    echo 22
+  fi
+}
+
+# Usage: folder_for LLVM
+# Prints the build folder for that version. build/ may have been made for 19.
+folder_for() {
+  if [[ $1 == 22 && $(llvm_of build) == 22 ]]; then echo build; else echo "build-$1"; fi
+}
+
 # Prints the folder that keeps downloads, which is outside the checkout.
 cache_dir() {
   local dir=${OMPTARGET_ASAN_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/omptarget-asan}

@@ -10,7 +10,7 @@
 // RUN: %{stock} %run | FileCheck %s -DRESULT=-1
 // LEVELS: -O0 -O2
 
-// STOCK: libomptarget.so.19.1 => [[LIB]]/libomptarget.so
+// STOCK: libomptarget.so.{{[0-9.]+}} => [[LIB]]/libomptarget.so
 
 #include <omp.h>
 #include <stdio.h>

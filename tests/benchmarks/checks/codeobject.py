@@ -36,7 +36,7 @@ def occupancy(arch: str, vgprs: int, sgprs: int) -> int:
     return min(most, total // unit // max(1, -(-vgprs // unit)))
 
 
-def read(program: Path, arch: str) -> CodeObject:
+def read(program: Path, arch: str, readelf: Path) -> CodeObject:
     images = (MAGIC + rest for rest in program.read_bytes().split(MAGIC)[1:])
     image = next(each for each in images if f"amdhsa--{arch}".encode() in each)
     # The file ends with its section headers.
@@ -45,7 +45,7 @@ def read(program: Path, arch: str) -> CodeObject:
     extracted = program.with_name(f"{program.name}.{arch}.co")
     extracted.write_bytes(image)
     options = ["--notes", "--sections", "--dyn-syms", "--wide"]
-    text = subprocess.check_output(["llvm-readelf-19", *options, extracted], text=True)
+    text = subprocess.check_output([readelf, *options, extracted], text=True)
 
     def largest(key: str) -> int:
         return max(map(int, re.findall(rf"\.{key}: +(\d+)", text)))

@@ -83,7 +83,7 @@ def examine(tools: Toolchain, arch: str, program: Path, seconds: float) -> Measu
         counts["memory_ops"],
         counts["peak_device_bytes"],
         seconds,
-        codeobject.read(program, arch),
+        codeobject.read(program, arch, tools.readelf),
     )
 
 
@@ -129,5 +129,6 @@ def measure_together(tools: Toolchain, archs: list[str]) -> Sizes:
         link = ["-Wl,--allow-multiple-definition", *objects]
         program, _ = tools.offload(",".join(archs), f"together-{variant}", *link)
         for arch in archs:
-            sizes[arch][variant] = codeobject.read(program, arch).code_bytes
+            code = codeobject.read(program, arch, tools.readelf)
+            sizes[arch][variant] = code.code_bytes
     return sizes

@@ -21,6 +21,8 @@ class Toolchain:
     def __init__(self, tools: Path, folder: Path) -> None:
         self.tools = tools
         self.folder = folder
+        # The build folder has links to some of its LLVM's tools.
+        self.readelf = (tools / "llvm-nm").resolve().with_name("llvm-readelf")
         # What the last run wrote to stderr.
         self.messages = ""
 
