@@ -9,6 +9,9 @@ option(OMPTARGET_ASAN_ASSERTIONS "Keep the assertions of this project's code" ON
 option(OMPTARGET_ASAN_TESTS "Build the tests" ON)
 
 include(ChooseLLVM)
+include(CMakeDependentOption)
+cmake_dependent_option(OMPTARGET_ASAN_FORTRAN "Build the Fortran driver" ON
+  "LLVM_VERSION_MAJOR GREATER 19" OFF)
 include(BuildSettings)
 include(Downloads)
 include(Layout)

@@ -33,5 +33,8 @@ set(toolchain
   clang-${n} clang-tools-${n} libclang-rt-${n}-dev libllvm${n} lld-${n} llvm-${n} ${openmp_${n}})
 list(TRANSFORM toolchain APPEND " (>= 1:${LLVM_PACKAGE_VERSION})")
 list(JOIN toolchain ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+if(OMPTARGET_ASAN_FORTRAN)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS flang-${n})
+endif()
 
 include(CPack)

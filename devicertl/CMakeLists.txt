@@ -13,18 +13,25 @@ set(device_flags --target=amdgcn-amd-amdhsa -nogpulib -std=c++17 -Os
 if(OMPTARGET_ASAN_WERROR)
   list(APPEND device_flags -Werror)
 endif()
-# For clang-tidy, since custom commands are not in compile_commands.json.
-list(JOIN device_flags "\n" flag_lines)
-file(CONFIGURE OUTPUT compile_flags.txt CONTENT "${flag_lines}\n")
 
-set(modules)
-foreach(path Check Fatal Malloc Poison Print Stable data/Hooks)
-  cmake_path(GET path FILENAME name)
-  set(source "${CMAKE_CURRENT_SOURCE_DIR}/src/${path}.cpp")
+# For clang-tidy, since custom commands are not in compile_commands.json.
+function(write_compile_flags)
+  list(JOIN device_flags "\n" flag_lines)
+  file(CONFIGURE OUTPUT compile_flags.txt CONTENT "${flag_lines}\n")
+endfunction()
+write_compile_flags()
+
+function(compile_for_device name source)
   add_custom_command(OUTPUT ${name}.bc
     COMMAND "${LLVM_TOOLS_BINARY_DIR}/clang++" ${device_flags} -emit-llvm -c
             -MD -MF ${name}.d "${source}" -o ${name}.bc
     DEPENDS "${source}" DEPFILE ${name}.d VERBATIM)
+endfunction()
+
+set(modules)
+foreach(path Check Fatal Malloc Poison Print Stable data/Hooks)
+  cmake_path(GET path FILENAME name)
+  compile_for_device(${name} "${CMAKE_CURRENT_SOURCE_DIR}/src/${path}.cpp")
   list(APPEND modules ${name}.bc)
 endforeach()
 
@@ -35,3 +42,7 @@ add_custom_command(OUTPUT "${bitcode}"
   DEPENDS ${modules} VERBATIM)
 add_custom_target(devicertl ALL DEPENDS "${bitcode}")
 install(FILES "${bitcode}" DESTINATION ${PRIVATE_LIB_SUBDIR})
+
+if(OMPTARGET_ASAN_FORTRAN)
+  add_subdirectory(fortran)
+endif()

@@ -48,6 +48,8 @@ add_library(sanitizer STATIC
   print/MessageReader.cpp
   program/Event.cpp
   program/Image.cpp
+  program/fortran/ArrayShape.cpp
+  program/fortran/Names.cpp
   program/types/DataType.cpp
   program/types/DebugInfo.cpp
   program/types/ItemTypes.cpp

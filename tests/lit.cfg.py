@@ -17,7 +17,7 @@ for path in (config.project_source_dir, config.project_binary_dir):
 
 config.name = "omptarget-asan"
 config.test_source_root = os.path.dirname(__file__)
-config.suffixes = [".c", ".cpp", ".hip", ".ll", ".s", ".test"]
+config.suffixes = [".c", ".cpp", ".F90", ".hip", ".ll", ".s", ".test"]
 config.excludes = ["Inputs", "benchmarks"]
 
 config.environment["PATH"] = os.pathsep.join(
@@ -35,6 +35,8 @@ config.environment.update(
 )
 
 config.available_features.add(f"llvm-{config.llvm_version}")
+if config.has_fortran:
+    config.available_features.add("flang")
 gpu = gpus.use_if_asked(config, lit_config)
 config.test_format = MatrixTest(gpu)
 
@@ -69,6 +71,7 @@ config.substitutions += [
     ("%project_lib", shlex.quote(config.project_lib_dir)),
     ("%clangxx", tool(config.project_bin_dir, "clang++")),
     ("%clang", tool(config.project_bin_dir, "clang")),
+    ("%flang", tool(config.project_bin_dir, "flang")),
     ("%stock_clang", f"{tool(config.llvm_bin_dir, 'clang')} {stock_flags(config)}"),
     ("%llvm_version", str(config.llvm_version)),
     ("%llvm_bin", shlex.quote(config.llvm_bin_dir)),

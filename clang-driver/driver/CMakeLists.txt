@@ -6,6 +6,7 @@ add_executable(driver
   CommandLine.cpp
   ConfigFiles.cpp
   Flags.cpp
+  Flang.cpp
   Installation.cpp
   JobEditor.cpp
   LinkInputs.cpp
@@ -17,6 +18,7 @@ target_compile_definitions(driver PRIVATE
   PRIVATE_LIB_SUBDIR="${PRIVATE_LIB_SUBDIR}"
   PROJECT_VERSION="${PROJECT_VERSION}"
   STOCK_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"
+  STOCK_FLANG="${LLVM_TOOLS_BINARY_DIR}/flang"
   STOCK_LIBRARY_DIR="${LLVM_LIBRARY_DIR}")
 target_link_libraries(driver PRIVATE project-settings "${CLANG_LIBRARY}" LLVM)
 precompile(driver clang/Driver/Compilation.h clang/Driver/Driver.h clang/Frontend/CompilerInvocation.h
@@ -26,6 +28,10 @@ set_target_properties(driver PROPERTIES
 add_dependencies(driver passes devicertl openmp-support)
 install(TARGETS driver DESTINATION bin)
 add_symlink(bin/clang++ clang)
+if(OMPTARGET_ASAN_FORTRAN)
+  add_symlink(bin/flang clang)
+  add_dependencies(driver fortran-device-runtime)
+endif()
 
 # CMake looks for these beside the compiler, and else takes those of any LLVM.
 foreach(tool clang-scan-deps llvm-ar llvm-nm llvm-ranlib)

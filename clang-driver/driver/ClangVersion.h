@@ -51,10 +51,17 @@ inline void applyOverrides(llvm::SmallVectorImpl<const char *> &Args,
     clang::driver::applyOverrideOptions(Args, Edits, Saved, &llvm::errs());
 }
 
+/// Flang 19 cannot compile most offloading directives.
+constexpr bool SupportsFlang = false;
+inline void addSanitizerRuntimes(const clang::driver::ToolChain &,
+                                 const llvm::opt::ArgList &,
+                                 llvm::opt::ArgStringList &) {}
+
 } // namespace omptarget_asan
 
 #else
 
+#include "clang/Driver/CommonArgs.h"
 #include "clang/Options/Options.h"
 
 namespace omptarget_asan {
@@ -98,8 +105,29 @@ inline void applyOverrides(llvm::SmallVectorImpl<const char *> &Args,
                                         &llvm::errs());
 }
 
+constexpr bool SupportsFlang = true;
+inline void addSanitizerRuntimes(const clang::driver::ToolChain &Host,
+                                 const llvm::opt::ArgList &Args,
+                                 llvm::opt::ArgStringList &Link) {
+  if (clang::driver::tools::addSanitizerRuntimes(Host, Args, Link))
+    clang::driver::tools::linkSanitizerRuntimeDeps(Host, Args, Link);
+}
+
 } // namespace omptarget_asan
 
 #endif
+
+namespace omptarget_asan {
+
+/// Knows the options of both Clang and Flang.
+inline llvm::opt::InputArgList
+parseArguments(llvm::ArrayRef<const char *> Args) {
+  unsigned MissingIndex, MissingCount;
+  return getDriverOptTable().ParseArgs(
+      Args, MissingIndex, MissingCount,
+      llvm::opt::Visibility(options::ClangOption | options::FlangOption));
+}
+
+} // namespace omptarget_asan
 
 #endif // OMPTARGET_ASAN_DRIVER_CLANGVERSION_H

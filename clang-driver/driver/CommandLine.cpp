@@ -23,29 +23,21 @@ using namespace omptarget_asan;
 
 using ArgVector = SmallVectorImpl<const char *>;
 
-static opt::InputArgList parse(ArrayRef<const char *> Args) {
-  unsigned MissingIndex, MissingCount;
-  return getDriverOptTable().ParseArgs(Args, MissingIndex, MissingCount,
-                                       opt::Visibility(options::ClangOption));
-}
-
 /// The position of the flag that \p A is, or that it hands to the device.
 static unsigned indexOfFlag(const opt::Arg &A) {
   return A.getIndex() + (A.getOption().matches(options::OPT_Xarch_device) ||
                          A.getOption().matches(options::OPT_Xarch__));
 }
 
-/// Moves our flags from \p Args to \p Ours, and returns whether there were any.
-static bool extractFlags(ArgVector &Args, Flags &Ours,
+/// Moves our flags from \p Args to \p Ours.
+static void extractFlags(ArgVector &Args, Flags &Ours,
                          clang::DiagnosticsEngine &Diags) {
-  opt::InputArgList Parsed = parse(Args);
+  opt::InputArgList Parsed = parseArguments(Args);
   for (const opt::Arg *A :
        Parsed.filtered(options::OPT_UNKNOWN, options::OPT_Xarch_device))
     if (Ours.parse(Args[indexOfFlag(*A)], Diags))
       Args[A->getIndex()] = Args[indexOfFlag(*A)] = nullptr;
-  size_t Before = Args.size();
   erase(Args, nullptr);
-  return Args.size() != Before;
 }
 
 /// Keeps Clang from calling the arguments in [Begin, End) unused.
@@ -66,7 +58,7 @@ static bool isToBeClaimed(const opt::Arg &A, StringRef Flag,
 }
 
 static void claimSanitizerFlags(ArgVector &Args, const Flags &Ours) {
-  opt::InputArgList Parsed = parse(Args);
+  opt::InputArgList Parsed = parseArguments(Args);
   SmallVector<const opt::Arg *> Unclaimed;
   bool UserClaims = false;
   for (const opt::Arg *A : Parsed) {
@@ -91,7 +83,7 @@ static bool offloadsOpenMP(const opt::ArgList &Args, const Flags &Ours) {
 /// Given -fno-gpu-sanitize, Clang 22 drops every argument of a HIP device
 /// compilation. This says the same in another way.
 static void respellNoGPUSanitize(ArgVector &Args) {
-  opt::InputArgList Parsed = parse(Args);
+  opt::InputArgList Parsed = parseArguments(Args);
   if (!Parsed.hasArg(options::OPT_offload_arch_EQ) ||
       Parsed.hasFlag(options::OPT_fgpu_sanitize, options::OPT_fno_gpu_sanitize,
                      true))
@@ -137,25 +129,47 @@ CommandLine omptarget_asan::divideCommandLine(const ParsedClangName &Name,
     ClangArgs.push_back(Name.DriverMode);
   append_range(ClangArgs, Args);
 
+  Result.IsFlang =
+      SupportsFlang && getDriverMode(Name.ModeSuffix, ClangArgs) == "flang";
+  auto Extract = [&](ArgVector &From) {
+    size_t Before = From.size();
+    extractFlags(From, Result.Ours, Diags);
+    if (Result.IsFlang)
+      Result.ForFlang.extract(From, parseArguments(From));
+    return From.size() != Before;
+  };
+
   SmallVector<const char *> All;
   SmallVector<ConfigFile, 2> Edited;
-  for (ConfigFile &File : readConfigFiles(Name, parse(ClangArgs), Allocator)) {
-    if (extractFlags(File.Args, Result.Ours, Diags))
+  for (ConfigFile &File :
+       readConfigFiles(Name, parseArguments(ClangArgs), Allocator)) {
+    if (Extract(File.Args))
       Edited.push_back(File);
     append_range(All, File.Args);
   }
   Result.ClangFiles = overlayConfigFiles(Edited);
-  extractFlags(ClangArgs, Result.Ours, Diags);
+  Extract(ClangArgs);
   append_range(All, ClangArgs);
   Result.Ours.diagnoseConflicts(Diags);
 
+  if (Result.IsFlang && Result.Ours.asksForStock() && !Result.ForFlang.empty())
+    Diags.Report(
+        Diags.getCustomDiagID(clang::DiagnosticsEngine::Error,
+                              "Flang has no sanitizer of its own; remove "
+                              "'-fsanitize-address-gpu-runtime=stock'"));
   if (Result.Ours.asksForExternal())
     respellNoGPUSanitize(ClangArgs);
   if (!Result.Ours.asksForStock())
     claimSanitizerFlags(ClangArgs, Result.Ours);
-  opt::InputArgList Parsed = parse(All);
+  opt::InputArgList Parsed = parseArguments(All);
   if (offloadsOpenMP(Parsed, Result.Ours))
     diagnoseUnknownGPUs(Parsed, Diags);
+  // Flang's default is OpenMP 3.1, which has no `target`.
+  Result.ChoosesOpenMPVersion = Result.IsFlang &&
+                                offloadsOpenMP(Parsed, Result.Ours) &&
+                                !Parsed.hasArg(options::OPT_fopenmp_version_EQ);
+  if (Result.ChoosesOpenMPVersion)
+    ClangArgs.insert(ClangArgs.begin(), "-fopenmp-version=52");
   Result.IsExternalMode =
       Result.Ours.asksForExternal() || offloadsOpenMP(Parsed, Result.Ours);
   if (!Result.IsExternalMode || !needsDeviceLibraries(Parsed))
@@ -165,7 +179,8 @@ CommandLine omptarget_asan::divideCommandLine(const ParsedClangName &Name,
     StringRef Flag =
         StringSaver(Allocator).save("--rocm-device-lib-path=" + *Folder);
     ClangArgs.insert(ClangArgs.begin(), Flag.data());
-    claim(ClangArgs, 0, 1);
+    if (!Result.IsFlang)
+      claim(ClangArgs, 0, 1);
   }
   return Result;
 }

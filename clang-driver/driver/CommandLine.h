@@ -8,6 +8,7 @@
 #define OMPTARGET_ASAN_DRIVER_COMMANDLINE_H
 
 #include "Flags.h"
+#include "Flang.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -22,6 +23,9 @@ class Installation;
 /// The user's arguments, divided between us and Clang.
 struct CommandLine {
   Flags Ours;
+  bool IsFlang = false;
+  FlangSanitizers ForFlang;
+  bool ChoosesOpenMPVersion = false;
   /// Whether they ask for device code that we would check.
   bool IsExternalMode = false;
   /// Without the program's name.

@@ -31,7 +31,7 @@ bool isUnoptimized(JobEdit &Link);
 void loadPasses(JobEdit &Link, const Installation &Files,
                 llvm::ArrayRef<std::string> Options);
 
-/// Adds OpenMP's device runtime, unless the link has it.
+/// Adds the device runtimes of OpenMP and Fortran, unless the link has them.
 void addRuntime(JobEdit &Link, const Installation &Files);
 
 /// Has the code for \p Archs taken from archives. The wrapper does so by itself

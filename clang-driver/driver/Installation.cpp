@@ -38,6 +38,8 @@ Installation::Installation(const char *Argv0) {
 
 StringRef Installation::stockClang() { return STOCK_CLANG; }
 
+StringRef Installation::stockFlang() { return STOCK_FLANG; }
+
 StringRef Installation::stockLibraryDir() { return STOCK_LIBRARY_DIR; }
 
 std::optional<std::string>

@@ -21,7 +21,9 @@ public:
 
   /// The Clang whose libraries we use, and which runs the jobs.
   static llvm::StringRef stockClang();
-  /// The folder of its OpenMP runtimes.
+  /// It need not be installed.
+  static llvm::StringRef stockFlang();
+  /// The folder of their OpenMP runtimes.
   static llvm::StringRef stockLibraryDir();
 
   /// The folder of our libomptarget.
@@ -29,6 +31,9 @@ public:
   std::string includeDir() const { return LibraryDir + "/include"; }
   /// What we build of OpenMP for LLVM 22, in include/ and lib/.
   std::string openMPDir() const { return LibraryDir + "/openmp"; }
+  std::string fortranRuntime() const {
+    return LibraryDir + "/libflang_rt.device.a";
+  }
   std::string passPlugin() const { return LibraryDir + "/passes.so"; }
   std::string hookBitcode() const { return LibraryDir + "/devicertl.bc"; }
 

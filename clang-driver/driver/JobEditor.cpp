@@ -14,6 +14,7 @@
 #include "ClangVersion.h"
 #include "DeviceLink.h"
 #include "Flags.h"
+#include "Flang.h"
 #include "Installation.h"
 #include "JobEdit.h"
 #include "OffloadLink.h"
@@ -84,8 +85,9 @@ private:
 } // namespace
 
 static bool isCompile(const Command &Job) {
-  return !Job.getArguments().empty() &&
-         StringRef(Job.getArguments()[0]) == "-cc1";
+  return (!Job.getArguments().empty() &&
+          StringRef(Job.getArguments()[0]) == "-cc1") ||
+         isFortranCompile(Job);
 }
 
 static bool isForAMDGPU(const Command &Job) {
@@ -127,8 +129,9 @@ static bool startsFromIR(const Action &A) {
 
 /// The host's other sanitizers have no device runtime.
 static void keepOnlyAddressSanitizer(JobEdit &Edit) {
-  for (StringRef Prefix : {"-fsanitize=", "-fsanitize-recover=",
-                           "-fsanitize-trap=", "-fsanitize-coverage"})
+  for (StringRef Prefix :
+       {"-fsanitize=", "-fsanitize-recover=", "-fsanitize-trap=",
+        "-fsanitize-merge=", "-fsanitize-coverage"})
     Edit.removeAll(Prefix);
   Edit.append("-fsanitize=address");
 }
@@ -180,9 +183,9 @@ bool JobEditor::isExternalMode() const {
 
 bool JobEditor::mentionsAddressSanitizer() const {
   opt::ArgStringList Args;
-  for (const opt::Arg *A : C.getInputArgs().filtered(options::OPT_fsanitize_EQ,
-                                                     options::OPT_Xarch_device))
-    A->render(C.getInputArgs(), Args);
+  for (const opt::Arg *A : C.getArgs().filtered(options::OPT_fsanitize_EQ,
+                                                options::OPT_Xarch_device))
+    A->render(C.getArgs(), Args);
   return sanitizesAddresses(Args);
 }
 
@@ -231,13 +234,19 @@ void JobEditor::loadPasses(JobEdit &Edit) {
 
 void JobEditor::prepareForLateChecks(JobEdit &Edit) {
   loadPasses(Edit);
+  // RescopeLocationsPass mends what would have it dropped, with a warning.
+  if (!isFortranCompile(Edit.job()))
+    Edit.appendLLVMOption("-disable-auto-upgrade-debug-info");
   // Without line tables Clang gives libomptarget no names and no locations.
-  // Reports take types from the host's side, so the device's needs no more.
-  if (!Edit.has("-debug-info-kind=") && !C.getArgs().hasArg(options::OPT_g0)) {
-    Edit.append(isForAMDGPU(Edit.job()) ? "-debug-info-kind=line-tables-only"
-                                        : "-debug-info-kind=constructor");
-    Edit.append("-dwarf-version=5");
-  }
+  // Reports take types from the host's side, so the device's needs no more,
+  // except from Flang, whose values have no names.
+  if (Edit.has("-debug-info-kind=") || C.getArgs().hasArg(options::OPT_g0))
+    return;
+  Edit.append(Twine("-debug-info-kind=") +
+              (isFortranCompile(Edit.job()) ? "standalone"
+               : isForAMDGPU(Edit.job())    ? "line-tables-only"
+                                            : "constructor"));
+  Edit.append("-dwarf-version=5");
 }
 
 void JobEditor::checkLate(JobEdit &Edit) {
@@ -398,6 +407,7 @@ void JobEditor::run() {
   if (F.asksForDataChecks())
     addDataChecks();
   supplyOpenMP(C, Files);
+  respellForFlang(C, Files);
 }
 
 void omptarget_asan::editJobs(Compilation &C, const Flags &F,

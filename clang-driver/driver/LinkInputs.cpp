@@ -86,6 +86,12 @@ static std::optional<unsigned> versionOf(MemoryBufferRef File,
   return std::nullopt;
 }
 
+static bool callsFortranRuntime(MemoryBufferRef File, file_magic Kind) {
+  // That prefix can only be in a table of symbols, unless a program quotes it.
+  return (Kind == file_magic::elf_relocatable || Kind == file_magic::archive) &&
+         File.getBuffer().contains(StringRef("\0_FortranA", 10));
+}
+
 static void addFile(StringRef Path, LinkInputs &Inputs) {
   // The OpenMP runtime has code for every GPU, and none of the program's.
   if (sys::path::filename(Path) == "libomptarget.devicertl.a" ||
@@ -96,6 +102,7 @@ static void addFile(StringRef Path, LinkInputs &Inputs) {
   if (!File)
     return;
   file_magic Kind = identify_magic((*File)->getBuffer());
+  Inputs.CallFortranRuntime |= callsFortranRuntime(**File, Kind);
   SmallVector<object::OffloadFile> Images;
   consumeError(object::extractOffloadBinaries(**File, Images));
   for (const object::OffloadFile &Image : Images) {

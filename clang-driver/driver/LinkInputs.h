@@ -22,6 +22,7 @@ struct LinkInputs {
   std::set<std::string> ArchiveArchs;
   /// Theirs is linked already, but needs a libomptarget.
   bool SharedLibrariesOffload = false;
+  bool CallFortranRuntime = false;
   /// The files that this LLVM cannot link, and the major version of theirs.
   std::map<std::string, unsigned> OfOtherLLVM;
 

@@ -20,8 +20,10 @@
 #include "clang/Driver/Driver.h"
 #include "clang/Driver/ToolChain.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Option/ArgList.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/TargetSelect.h"
@@ -69,7 +71,8 @@ private:
 /// Stands in for the compiler that the stock driver has built in.
 static int runStockClang(SmallVectorImpl<const char *> &Args) {
   SmallVector<StringRef, 64> Command(Args.begin(), Args.end());
-  Command.front() = Installation::stockClang();
+  Command.front() = Command[1] == "-fc1" ? Installation::stockFlang()
+                                         : Installation::stockClang();
   std::string Message;
   int Status = sys::ExecuteAndWait(Command.front(), Command, std::nullopt, {},
                                    0, 0, &Message);
@@ -101,7 +104,8 @@ int main(int Argc, char **Argv) {
   BumpPtrAllocator Allocator;
 
   SmallVector<const char *, 64> Args(Argv, Argv + Argc);
-  if (Argc > 1 && StringRef(Argv[1]).starts_with("-cc1"))
+  if (Argc > 1 &&
+      (StringRef(Argv[1]).starts_with("-cc1") || StringRef(Argv[1]) == "-fc1"))
     return runStockClang(Args) ? 1 : 0;
   StringRef Name = sys::path::filename(Argv[0]);
   if (Error E = expandResponseFiles(Args, /*ClangCLMode=*/false, Allocator)) {
@@ -110,7 +114,10 @@ int main(int Argc, char **Argv) {
   }
 
   StringSet<> Overrides;
-  applyOverrides(Args, "CCC_OVERRIDE_OPTIONS", Overrides);
+  applyOverrides(Args,
+                 Name.contains("flang") ? "FCC_OVERRIDE_OPTIONS"
+                                        : "CCC_OVERRIDE_OPTIONS",
+                 Overrides);
 
   DiagnosticSettings Settings(Args);
   DriverDiagnosticPrinter Printer(errs(), Settings.get());
@@ -127,8 +134,24 @@ int main(int Argc, char **Argv) {
     return 1;
   Printer.IsExternalMode = Line.IsExternalMode;
 
-  Driver D(Installation::stockClang(), sys::getDefaultTargetTriple(), Diags,
-           "clang LLVM compiler", Line.ClangFiles);
+  StringRef Stock = Installation::stockClang();
+  if (Line.IsFlang) {
+    Stock = Installation::stockFlang();
+    if (!sys::fs::can_execute(Stock)) {
+      WithColor::error(errs(), Name)
+          << Stock << " is missing. Install Flang " << LLVM_VERSION_MAJOR
+          << " there, as Debian's package flang-" << LLVM_VERSION_MAJOR
+          << " does.\n";
+      return 1;
+    }
+    // For the intrinsic COMPILER_OPTIONS.
+    setenv("FLANG_COMPILER_OPTIONS_STRING",
+           join(SmallVector<StringRef>(Args.begin(), Args.end()), " ").c_str(),
+           1);
+  }
+  Driver D(Stock, sys::getDefaultTargetTriple(), Diags,
+           Line.IsFlang ? "flang LLVM compiler" : "clang LLVM compiler",
+           Line.ClangFiles);
   D.setTargetAndMode(Parsed);
   // Only a job that is known to be a process is given a response file.
   if (sys::commandLineFitsWithinSystemLimits(Installation::stockClang(), Args))
@@ -143,6 +166,10 @@ int main(int Argc, char **Argv) {
   if (!Printer.getNumErrors())
     Diags.Reset(/*soft=*/true);
   printOurPart(C->getArgs());
+  if (Line.IsFlang)
+    Line.ForFlang.addTo(*C);
   editJobs(*C, Line.Ours, Files);
+  if (Line.ChoosesOpenMPVersion)
+    hideVersionWarning(*C);
   return execute(D, *C);
 }

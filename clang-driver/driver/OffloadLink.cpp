@@ -27,7 +27,7 @@ bool omptarget_asan::isOffloadLink(const Command &Job) {
   return sys::path::filename(Job.getExecutable()).starts_with(Wrapper);
 }
 
-static bool isHostLink(const Command &Job) {
+bool omptarget_asan::isHostLink(const Command &Job) {
   return isOffloadLink(Job) ||
          (Job.getCreator().isLinkJob() && isa<LinkJobAction>(Job.getSource()) &&
           Job.getCreator().getToolChain().getTriple().isOSLinux());
@@ -57,6 +57,20 @@ static void addMissingRuntimes(const Compilation &C, JobEdit &Link,
   }
   device_link::addRuntime(Link, Files);
   Link.appendOnce("-L" + Installation::stockLibraryDir());
+}
+
+/// Those that Flang's own link has. Debian keeps the first where Clang's
+/// libraries are.
+static void addFortranRuntime(const Compilation &C, JobEdit &Link) {
+  opt::ArgStringList Args;
+  for (const std::string &Folder :
+       C.getDefaultToolChain().getArchSpecificLibPaths())
+    Args.push_back(Link.save("-L" + Folder));
+  Args.append({Link.save("-L" + C.getDefaultToolChain().getCompilerRTPath()),
+               "-lflang_rt.runtime", "-latomic", "-lm"});
+  // Ahead of the C library, which they need.
+  Link.args().insert(find(Link.args(), StringRef("-lc")), Args.begin(),
+                     Args.end());
 }
 
 /// The tables that tell libomptarget of kernels and variables differ, and it
@@ -120,6 +134,9 @@ Command *omptarget_asan::adaptLinkToInputs(Compilation &C,
   if (!isOffloadLink(*Link))
     putUnderWrapper(C, *Link);
   JobEdit Edit(C, *Link);
+  if (Inputs.CallFortranRuntime && !C.getDriver().IsFlangMode() &&
+      !C.getArgs().hasArg(options::OPT_r))
+    addFortranRuntime(C, Edit);
   if (!Inputs.ObjectsHoldDeviceCode)
     device_link::askForArchs(C, Edit, Inputs.ArchiveArchs);
   addMissingRuntimes(C, Edit, Files);

@@ -21,6 +21,8 @@ class Installation;
 /// Whether \p Job runs clang-linker-wrapper, which links device code and then
 /// runs the host's linker.
 bool isOffloadLink(const clang::driver::Command &Job);
+/// Whether \p Job links for the host, under that wrapper or not.
+bool isHostLink(const clang::driver::Command &Job);
 
 /// If the inputs of the host's link hold OpenMP code for AMD GPUs, makes it an
 /// offload link that takes this code in, and returns it. If only shared

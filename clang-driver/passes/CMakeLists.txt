@@ -35,6 +35,7 @@ add_library(passes MODULE
   data/FillLDS.cpp
   data/FillTest.cpp
   data/FillVariables.cpp
+  data/FortranArrays.cpp
   data/HostBoundary.cpp
   data/HostChecks.cpp
   data/HostWatch.cpp
@@ -44,6 +45,11 @@ add_library(passes MODULE
   data/Markers.cpp
   data/SettleUses.cpp
   data/Taint.cpp
+  fortran/DescribeDirectives.cpp
+  fortran/Designators.cpp
+  fortran/NameVariables.cpp
+  fortran/RequestChecks.cpp
+  fortran/RuntimeCalls.cpp
   hooks/AddConstructorKernels.cpp
   hooks/LinkHooks.cpp
   hooks/RelaxOccupancy.cpp
@@ -55,6 +61,7 @@ add_library(passes MODULE
   layout/LowerLDSToGlobal.cpp
   layout/PadGlobals.cpp
   prepare/InlineCheckedCalls.cpp
+  prepare/KeepBadIndices.cpp
   prepare/KeepHostFrames.cpp
   prepare/KeepLocations.cpp
   prepare/LocateAccesses.cpp
@@ -69,11 +76,15 @@ add_library(passes MODULE
   repairs/AdmitRecursion.cpp
   repairs/AnchorFunctions.cpp
   repairs/AwaitWriteBacks.cpp
+  repairs/FreezeIndices.cpp
+  repairs/HideFrameIndices.cpp
+  repairs/HoistAllocas.cpp
   repairs/LocateVariantCalls.cpp
   repairs/PinSpillRegisters.cpp
   repairs/PlacePlainLDS.cpp
   repairs/RepairSchedules.cpp
   repairs/Repairs.cpp
+  repairs/RescopeLocations.cpp
   repairs/SupplyLibC.cpp
   repairs/WidenArgumentMemory.cpp
   stable/CallerRuntime.cpp

@@ -21,8 +21,16 @@ bool omptarget_asan::isLibraryEntry(const Function &F) {
   return any_of(
       std::array{"__kmpc_", "omp_", "ompx_", "_ZN4ompx", "_omp_", "__llvm_omp_",
                  "llvm_omp_", "__ocml_", "__ockl_", "__assert_fail", "memcmp",
-                 "memset"},
+                 "memset", "_FortranA"},
       [&](StringRef Prefix) { return F.getName().starts_with(Prefix); });
+}
+
+bool omptarget_asan::isRuntimeMessage(const CallBase &Call) {
+  return Call.hasFnAttr(RuntimeMessageMark) ||
+         any_of(std::array{"__assert_fail", "__kmpc_", "_ZN4ompx", "ompx_"},
+                [&](StringRef Prefix) {
+                  return Call.getFunction()->getName().starts_with(Prefix);
+                });
 }
 
 bool omptarget_asan::isLibCStub(const Function &F) {

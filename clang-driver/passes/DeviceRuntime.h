@@ -9,6 +9,7 @@
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Function.h"
+#include "llvm/IR/InstrTypes.h"
 
 namespace omptarget_asan {
 
@@ -26,13 +27,20 @@ constexpr llvm::StringLiteral ParallelName =
 /// The printf that LLVM 22's runtime itself calls. It prints nothing.
 constexpr llvm::StringLiteral RuntimePrintfName = "_ZN4ompx6printfEPKcz";
 
+/// Marks the calls that were made to that, once they call our hook.
+constexpr llvm::StringLiteral RuntimeMessageMark = "omptarget-asan-runtime";
+
 /// Every kernel calls it.
 constexpr llvm::StringLiteral TargetInitName = "__kmpc_target_init";
 
 bool isOpenMPDeviceCode(const llvm::Module &M);
 
-/// Whether \p F belongs to the OpenMP runtime or to ROCm's device libraries.
+/// Whether \p F belongs to the runtime of OpenMP or Fortran, or to ROCm's
+/// device libraries.
 bool isLibraryEntry(const llvm::Function &F);
+
+/// Whether \p Call is made by the runtime, to print a message of its own.
+bool isRuntimeMessage(const llvm::CallBase &Call);
 
 /// Whether \p F is the runtime's stand-in for a function of the C library.
 bool isLibCStub(const llvm::Function &F);

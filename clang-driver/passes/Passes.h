@@ -31,6 +31,18 @@ struct KeepTrapsPass : RequiredPass<KeepTrapsPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
+/// Gives each instruction a location in its own function.
+struct RescopeLocationsPass : RequiredPass<RescopeLocationsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
+
+/// Moves the allocas that run at most once to the entry block.
+struct HoistAllocasPass : RequiredPass<HoistAllocasPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
+
 /// Gives the calls of math routines and other variants their own line.
 struct LocateVariantCallsPass : RequiredPass<LocateVariantCallsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
@@ -225,7 +237,19 @@ struct RelaxOccupancyPass : RequiredPass<RelaxOccupancyPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
-/// Places those LDS variables of a plain module that LLVM 19 would get wrong.
+/// Keeps the code generator from assuming that a checked index does not wrap.
+struct FreezeIndicesPass : RequiredPass<FreezeIndicesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
+
+/// Keeps the code generator from folding a negative offset into a flat address.
+struct HideFrameIndicesPass : RequiredPass<HideFrameIndicesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
+
+/// Places those LDS variables of a plain module that LLVM would get wrong.
 struct PlacePlainLDSPass : RequiredPass<PlacePlainLDSPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };

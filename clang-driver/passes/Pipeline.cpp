@@ -18,6 +18,8 @@
 #include "Marks.h"
 #include "Passes.h"
 #include "data/DataPasses.h"
+#include "fortran/FortranPasses.h"
+#include "prepare/KeepBadIndices.h"
 #include "prepare/KeepLocations.h"
 #include "repairs/Repairs.h"
 #include "stable/StablePasses.h"
@@ -26,6 +28,7 @@
 #include "llvm/Transforms/IPO/DeadArgumentElimination.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Instrumentation/AddressSanitizer.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/InferAddressSpaces.h"
@@ -152,6 +155,10 @@ static void addLinkStart(ModulePassManager &Passes) {
   if (needs(Repair::RepairSchedules))
     Passes.addPass(ConditionalPasses(isChecked, RepairSchedulesPass()));
   Passes.addPass(ConditionalPasses(isChecked, MarkRuntimeTrapsPass()));
+  if (needs(Repair::HoistAllocas))
+    Passes.addPass(
+        ConditionalPasses(isDeviceCode, forEachFunction(HoistAllocasPass())));
+  Passes.addPass(ConditionalPasses(isDeviceCode, fortran::BufferOutputPass()));
   // The first may mark the module as checked, and the last acts on that, for
   // the functions that the others have added too.
   Passes.addPass(ConditionalPasses(isDeviceCode, ResolveStableHooksPass(),
@@ -163,9 +170,9 @@ static void addLinkEnd(PassBuilder &PB, ModulePassManager &Passes,
                        OptimizationLevel Level) {
   // Below -O2 nothing has been inlined or removed yet. The first round makes
   // calls direct that the second inlines.
-  Passes.addPass(ConditionalPasses(isDeviceCode, GlobalDCEPass(),
-                                   AlwaysInlinerPass(), AlwaysInlinerPass(),
-                                   GlobalDCEPass()));
+  Passes.addPass(ConditionalPasses(
+      isDeviceCode, GlobalDCEPass(), AlwaysInlinerPass(), AlwaysInlinerPass(),
+      GlobalDCEPass(), fortran::RefuseUnsupportedPass()));
   Passes.addPass(ConditionalPasses(isChecked, buildChecks(PB, Level)));
   Passes.addPass(ConditionalPasses(isPlainAndPrints, LowerPrintfPass(),
                                    LinkHooksPass(),
@@ -183,6 +190,12 @@ static void addLinkEnd(PassBuilder &PB, ModulePassManager &Passes,
   if (needs(Repair::AwaitWriteBacks))
     Passes.addPass(ConditionalPasses(isDeviceCode,
                                      forEachFunction(AwaitWriteBacksPass())));
+  if (needs(Repair::FreezeIndices))
+    Passes.addPass(
+        ConditionalPasses(isChecked, forEachFunction(FreezeIndicesPass())));
+  if (needs(Repair::HideFrameIndices))
+    Passes.addPass(ConditionalPasses(isDeviceCode,
+                                     forEachFunction(HideFrameIndicesPass())));
   if (needs(Repair::AdmitRecursion))
     Passes.addPass(ConditionalPasses(isDeviceCode, AdmitRecursionPass()));
   if (needs(Repair::AnchorFunctions))
@@ -195,6 +208,8 @@ static void extendCompilation(PassBuilder &PB) {
   // Before the optimizer dissolves variables and speculates loads.
   PB.registerPipelineStartEPCallback([](ModulePassManager &Passes,
                                         OptimizationLevel Level) {
+    if (needs(Repair::RescopeLocations))
+      Passes.addPass(forEachFunction(RescopeLocationsPass()));
     Passes.addPass(ConditionalPasses(isDeviceCode, PrepareDeviceCodePass(),
                                      KeepTrapsPass()));
     if (needs(Repair::LocateVariantCalls))
@@ -204,7 +219,8 @@ static void extendCompilation(PassBuilder &PB) {
         ConditionalPasses(isHostCode, forEachFunction(KeepHostFramesPass())));
     // The variables have their labels by now.
     if (data::isRequested()) {
-      Passes.addPass(data::MarkUsesPass(Level != OptimizationLevel::O0));
+      Passes.addPass(data::MarkUsesPass(Level != OptimizationLevel::O0 &&
+                                        !fortran::isUnoptimized()));
       Passes.addPass(
           ConditionalPasses(isDeviceCode, data::FillVariablesPass()));
     }
@@ -271,7 +287,7 @@ static void extendPerFileChecks(PassBuilder &PB) {
       });
 }
 
-void omptarget_asan::extendPipelines(PassBuilder &PB) {
+static void extendForChecks(PassBuilder &PB) {
   if (checksPerFile())
     return extendPerFileChecks(PB);
   // In both, after each round of inlining and forwarding.
@@ -282,6 +298,38 @@ void omptarget_asan::extendPipelines(PassBuilder &PB) {
   extendCompilation(PB);
   extendLink(PB);
   if (PassInstrumentationCallbacks *Callbacks =
-          PB.getPassInstrumentationCallbacks())
+          PB.getPassInstrumentationCallbacks()) {
     keepLocationsOfAccesses(*Callbacks);
+    keepBadIndices(*Callbacks);
+  }
+}
+
+/// Does what Clang has done before any of our other passes runs.
+static void prepareFortran(ModulePassManager &Passes, OptimizationLevel) {
+  Passes.addPass(
+      ConditionalPasses(isHostCode, fortran::DescribeDirectivesPass()));
+  if (!fortran::isSanitized())
+    return;
+  Passes.addPass(forEachFunction(HoistAllocasPass()));
+  Passes.addPass(fortran::RequestChecksPass());
+  Passes.addPass(ConditionalPasses(
+      isDeviceCode, forEachFunction(fortran::NameVariablesPass())));
+}
+
+void omptarget_asan::extendPipelines(PassBuilder &PB) {
+  if (fortran::isUnoptimized()) {
+    PB.getPassInstrumentationCallbacks()->registerShouldRunOptionalPassCallback(
+        [](StringRef, const Any &) { return false; });
+    // An unchecked file has the plugin for nothing else.
+    if (!fortran::isFrontEnd())
+      return;
+  }
+  if (fortran::isFrontEnd())
+    PB.registerPipelineStartEPCallback(prepareFortran);
+  extendForChecks(PB);
+  // At the place where Clang has it.
+  if (fortran::isSanitized())
+    PB.registerOptimizerLastEPCallback([](ModulePassManager &Passes, auto...) {
+      Passes.addPass(AddressSanitizerPass({}, /*UseGlobalGC=*/false));
+    });
 }

@@ -8,6 +8,7 @@
 #include "Passes.h"
 #include "Pipeline.h"
 #include "data/DataPasses.h"
+#include "fortran/FortranPasses.h"
 #include "stable/StablePasses.h"
 #include "llvm/Passes/PassBuilder.h"
 

@@ -7,7 +7,6 @@
 #include "KernelFilter.h"
 #include "report/Symbolizer.h"
 #include "llvm/ADT/SmallString.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -21,7 +20,7 @@ static bool matches(const NamePattern &Pattern, const TargetRegion &Region) {
     return false;
   return Pattern.matches(Region.KernelName) || Pattern.matchesFile(Path) ||
          Pattern.matchesFunction(
-             demangle(enclosingFunctionOf(Region.KernelName)));
+             functionNameOf(Region.KernelName, Region.Directive.File));
 }
 
 bool KernelFilter::accepts(const TargetRegion &Region) {

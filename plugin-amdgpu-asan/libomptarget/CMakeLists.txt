@@ -29,7 +29,7 @@ target_compile_definitions(offload-headers INTERFACE OMPT_SUPPORT=1)
 target_compile_options(offload-headers INTERFACE -fno-exceptions)
 
 add_library(omptarget SHARED ConstructSeams.cpp DataSeams.cpp Exports.cpp
-  FailureSeams.cpp HsaSeams.cpp LibrarySeams.cpp
+  FailureSeams.cpp FortranSeams.cpp HsaSeams.cpp LibrarySeams.cpp
   MappingSeams.cpp MemorySeams.cpp PluginDevice.cpp PluginSeams.cpp
   SharedVirtualMemory.cpp ${LLVM_VERSION_DIR}/Differences.cpp)
 target_include_directories(omptarget SYSTEM PRIVATE "${plugins}/amdgpu/dynamic_hsa")

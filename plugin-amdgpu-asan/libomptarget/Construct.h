@@ -12,6 +12,7 @@
 #include "mapping/Mapping.h"
 #include "program/ListItem.h"
 #include "program/TargetRegion.h"
+#include "program/fortran/ArrayShape.h"
 
 struct DeviceTy;
 
@@ -29,11 +30,16 @@ struct Construct {
     return Where;
   }
 
+  /// The bounds of the item, if it is a Fortran array that has told them.
+  std::shared_ptr<const fortran::ArrayShape> findShape() const;
+
   Event Where;
   /// The directive, and the item that it is working on.
   MapItem Item;
   /// Clang's text for that item or, if it encloses members, for the first.
   const void *Text = nullptr;
+  /// The item's base; or where the pointer to that is, if it attaches one.
+  const void *Base = nullptr;
   bool IsEnclosing = false;
   bool IsMember = false;
   /// The last item that a mapper has replaced with its own.

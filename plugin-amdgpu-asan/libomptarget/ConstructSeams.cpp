@@ -148,9 +148,12 @@ void seam::beginItem(int32_t Index, const ItemList &Items) {
       Index + 1 < Count &&
       uint64_t(Types[Index + 1]) >> 48 == uint64_t(Index) + 1 &&
       !(Types[Index + 1] & OMP_TGT_MAPTYPE_LITERAL);
+  Innermost->Base = Items.Bases[Index];
   Innermost->IsMember = Type & OMP_TGT_MAPTYPE_MEMBER_OF;
-  Innermost->Text =
-      Items.Names ? Items.Names[Index + Innermost->IsEnclosing] : nullptr;
+  // Our pass gives Flang's enclosing items the name of their variable.
+  bool NamesMember =
+      Innermost->IsEnclosing && !Innermost->Item.Directive.isFortran();
+  Innermost->Text = Items.Names ? Items.Names[Index + NamesMember] : nullptr;
 }
 
 void seam::deferAttachment() {

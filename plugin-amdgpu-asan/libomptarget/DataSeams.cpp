@@ -155,6 +155,19 @@ void __omptarget_asan_host_expose(void *Pointer, uint64_t Size,
     WaitingCaller = caller();
 }
 
+void __omptarget_asan_host_array(const abi::Descriptor *Array,
+                                 abi::ArrayUse Use) {
+  KeepErrno Kept;
+  uint64_t Caller = caller();
+  Array->forEachRun([&](uint64_t Address, uint64_t Size) {
+    if (Use == abi::ArrayUse::Write)
+      return checker().expose(Address, Size, /*MayBeKept=*/false);
+    uint32_t Flags = Use == abi::ArrayUse::Compute ? uint32_t(WillBeUsed) : 0;
+    report(checker().read({Address, Address + Size}, Flags, Caller).Bug,
+           Caller);
+  });
+}
+
 void __omptarget_asan_host_return() { WaitingCaller = 0; }
 
 void __omptarget_asan_host_enter(void *ReturnAddress) {

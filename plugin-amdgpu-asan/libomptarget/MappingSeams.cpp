@@ -9,6 +9,7 @@
 #include "PluginManager.h"
 #include "Sanitizer.h"
 #include "Seams.h"
+#include "program/fortran/Names.h"
 #include "report/MappingConflicts.h"
 
 using namespace llvm;
@@ -104,6 +105,7 @@ void seam::mapped(DeviceTy &Device, const HostDataToTargetTy &Entry,
   if (Clause.has(MapClause::Implicit))
     MapType = intern((MapType + ", implicitly").str());
   std::pair<ListItem, uint64_t> Source = sourceOf(Entry);
+  auto Shape = Current && isEnabled() ? Current->findShape() : nullptr;
   Sanitizer::get().claim(Entry.TgtAllocBegin, [&](Allocation &A) {
     // Padding precedes a part of a struct, to keep its alignment.
     A.Object.Begin = Entry.TgtPtrBegin;
@@ -113,6 +115,7 @@ void seam::mapped(DeviceTy &Device, const HostDataToTargetTy &Entry,
     A.SectionOffset = Entry.HstPtrBegin - Entry.HstPtrBase;
     A.Source = Source.first;
     A.SourceBase = Entry.TgtPtrBegin + (Source.second - Entry.HstPtrBegin);
+    A.Shape = std::move(Shape);
     A.Created = Where;
   });
 
@@ -129,6 +132,8 @@ void seam::declared(DeviceTy &Device, const HostDataToTargetTy &Entry) {
     return;
   MapItem Item;
   Item.Name = intern(static_cast<const char *>(Entry.HstPtrName));
+  if (StringRef Name = fortran::demangle(Item.Name, ""); !Name.empty())
+    Item.Name = Name;
   if (omptarget_asan::Device *D = recordedDevice(Device))
     addMapping(*D, Entry, Mapping::Source::DeclareTarget, Item, {});
 }

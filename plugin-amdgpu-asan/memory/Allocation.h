@@ -10,6 +10,8 @@
 #include "Device.h"
 #include "program/Event.h"
 #include "program/ListItem.h"
+#include "program/fortran/ArrayShape.h"
+#include <memory>
 
 namespace omptarget_asan {
 
@@ -56,6 +58,8 @@ struct Allocation {
   /// The item that tells its type, and the device address of that item's base.
   ListItem Source;
   uint64_t SourceBase = 0;
+  /// The bounds of the Fortran array at that base, if its type does not tell.
+  std::shared_ptr<const fortran::ArrayShape> Shape;
   SourceLocation Declaration;
   Event Created;
   Event Released;

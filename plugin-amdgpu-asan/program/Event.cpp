@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Event.h"
+#include "program/fortran/Names.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/StringSaver.h"
 #include <atomic>
@@ -43,6 +44,8 @@ SourceLocation SourceLocation::ofDirective(StringRef Text) {
   Result.File = intern(BeforeLine.rsplit(';').first.substr(1));
   return Result;
 }
+
+bool SourceLocation::isFortran() const { return fortran::isSourceFile(File); }
 
 std::string SourceLocation::str() const {
   return formatv(Column ? "{0}:{1}:{2}" : "{0}:{1}", File, Line, Column);

@@ -24,6 +24,7 @@ struct SourceLocation {
   static SourceLocation ofDirective(llvm::StringRef Text);
 
   explicit operator bool() const { return Line; }
+  bool isFortran() const;
   std::string str() const;
 };
 

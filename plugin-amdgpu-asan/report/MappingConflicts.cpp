@@ -34,6 +34,7 @@ struct PartlyPresent {
 
 struct NotPresent {
   StringRef Item;
+  bool IsFortran;
   std::optional<OtherMapping> Mapped;
 
   void explain(Explanation &Out) const;
@@ -76,7 +77,7 @@ void NotPresent::explain(Explanation &Out) const {
     Mapped->describe(Out);
   // An empty section only looks its pointer up, and would map nothing.
   std::string Example = Item.empty() ? "..." : Item.str();
-  if (Out.report().What.Size == 0U)
+  if (Out.report().What.Size == 0U && !IsFortran)
     Example = (Item.take_front(Item.rfind('[')) + "[0:count]").str();
   Out.setHint(formatv("{0}map it first, as with 'target enter data {1}'.",
                       Mapped ? Mapped->remedy() : "",
@@ -93,7 +94,8 @@ Report omptarget_asan::diagnoseMappingConflict(const MapItem &Item, Range Host,
   SmallVector<const Mapping *, 2> Mappings =
       State.Mappings.overlapping(Host, &D);
   if (Mappings.empty()) {
-    R.Why = NotPresent{Item.Name, OtherMapping::find(Host.Begin, D, State)};
+    R.Why = NotPresent{Item.Name, Item.Directive.isFortran(),
+                       OtherMapping::find(Host.Begin, D, State)};
     return R;
   }
 

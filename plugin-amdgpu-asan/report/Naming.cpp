@@ -46,11 +46,11 @@ static std::optional<TypedObject> typeFromItem(const Allocation &A,
   // Clang gives no name to the object of a member function.
   ListItem Item = A.Source;
   bool IsUnnamed = Item.Expression.empty();
-  if (IsUnnamed)
+  if (IsUnnamed && !A.Created.directive().isFortran())
     Item.Expression = "*this";
   std::optional<TypedObject> Object =
       findTypeOf(Item, A.SourceBase, Place->Module, Place->Offset);
-  if (!Object || !Object->IsPointee)
+  if (!Object || !Object->IsPointee || Object->Type.isFortran())
     return Object;
   bool HasOneElement = Object->Type.element().size() == A.Object.size() &&
                        A.SourceBase == A.Object.Begin;
@@ -78,6 +78,8 @@ static std::optional<TypedObject> typeFromPointer(const Allocation &A,
       Outer = typeFromPointer(*Holder, State, MaxDepth - 1);
     if (!Outer)
       return std::nullopt;
+    if (Holder->Shape)
+      Outer->Shape = *Holder->Shape;
     uint64_t Place = M.deviceAddressOf(It->first);
     TypedObject Pointer = Outer->partAt({Place, Place + sizeof(void *)});
     if (Pointer.isPointer())
@@ -102,7 +104,11 @@ std::optional<TypedObject> omptarget_asan::typeOf(const Allocation &A,
   if (M && M->Origin == Mapping::Source::BasePointer)
     return std::nullopt;
   std::optional<TypedObject> Object = typeFromItem(A, State);
-  return Object ? Object : typeFromPointer(A, State);
+  if (!Object)
+    Object = typeFromPointer(A, State);
+  if (Object && A.Shape)
+    Object->Shape = *A.Shape;
+  return Object;
 }
 
 std::optional<TypedObject> omptarget_asan::typeOf(const Mapping &M,

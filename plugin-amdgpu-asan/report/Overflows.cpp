@@ -19,14 +19,10 @@ using Section = TypedObject::Section;
 namespace {
 
 struct IndexOutsideArray {
-  std::string Array;
-  int64_t Index, Last;
+  Section Array;
+  int64_t Index;
 
-  void explain(Explanation &Out) const {
-    Out.setHint(
-        formatv("the access is to element {0}; '{1}' has elements 0 to {2}.",
-                Index, Array, Last));
-  }
+  void explain(Explanation &Out) const;
 };
 
 struct IndexOutsideSection {
@@ -87,6 +83,31 @@ struct SectionOutsideHostObject {
 
 } // namespace
 
+/// Such as "element 5", or for Fortran "'a(1,3)' or 'a(11,2)'", which have one
+/// address. \p Index lies outside \p S.
+static std::string elementBeyond(const Section &S, int64_t Index) {
+  if (!S.Shape)
+    return formatv("element {0}", Index);
+  std::string Other = S.Shape->elementInColumnOf(
+      std::clamp(Index, S.First, S.Last) * S.ElementSize,
+      Index * S.ElementSize);
+  return "'" + S.element(Index) + "'" +
+         (Other.empty() ? "" : " or '" + S.Array + Other + "'");
+}
+
+/// Such as "elements 0 to 9", or for Fortran "'a(1:10)'".
+static std::string elementsOf(const Section &S) {
+  return S.Shape ? "'" + S.str() + "'"
+                 : formatv("elements {0} to {1}", S.First, S.Last).str();
+}
+
+void IndexOutsideArray::explain(Explanation &Out) const {
+  Out.setHint(
+      formatv("the access is to {0}; {1} {2}.", elementBeyond(Array, Index),
+              Array.Shape ? "the array is" : "'" + Array.Array + "' has",
+              elementsOf(Array)));
+}
+
 void IndexOutsideSection::explain(Explanation &Out) const {
   Section Needed = Mapped;
   Needed.First = std::min(Needed.First, Index);
@@ -100,18 +121,23 @@ void IndexOutsideSection::explain(Explanation &Out) const {
   else if (Index < OnHost->First || Index > OnHost->Last)
     Cure = formatv("The host has no '{0}' either, so correct the index.", Part);
   else
-    Cure = formatv("The host has elements {0} to {1}. To reach '{2}', widen "
-                   "the section to at least {3}.",
-                   OnHost->First, OnHost->Last, Part, Clause);
-  Out.setHint(formatv("the access is to element {0}; the map clause covers "
-                      "elements {1} to {2}. {3}",
-                      Index, Mapped.First, Mapped.Last, Cure));
+    Cure = formatv("The host has {0}. To reach '{1}', widen the section to at "
+                   "least {2}.",
+                   elementsOf(*OnHost), Part, Clause);
+  // Fortran maps whole arrays with no clause.
+  Out.setHint(formatv("the access is to {0}; the map{1} covers {2}. {3}",
+                      elementBeyond(Mapped, Index),
+                      Mapped.Shape ? "" : " clause", elementsOf(Mapped), Cure));
 }
 
 void SectionOutsideHostObject::explain(Explanation &Out) const {
   auto LengthOf = [](const Section &S) {
     return uint64_t(S.Last - S.First + 1);
   };
+  if (Named.Shape)
+    return Out.setHint(
+        formatv("the map covers {0}, but the host has less. Map at most {1}.",
+                elementsOf(Named), elementsOf(OnHost)));
   StringRef Reminder;
   if (LengthOf(Named) == LengthOf(OnHost) * Named.ElementSize)
     Reminder = " A section's length counts elements, not bytes.";
@@ -140,8 +166,9 @@ Cause omptarget_asan::findOverflowCause(const Report &R,
   std::optional<Section> S = Variable.sectionAt(hullOf(Addresses, Bad));
   if (!S || !S->Count)
     return {};
-  return IndexOutsideArray{S->Array, S->indexOf(Bad.Begin),
-                           int64_t(*S->Count) - 1};
+  S->First = 0;
+  S->Last = *S->Count - 1;
+  return IndexOutsideArray{*S, S->indexOf(Bad.Begin)};
 }
 
 /// The elements of the array of \p S that exist on the host.
@@ -191,7 +218,7 @@ static Cause findMemberCause(const TypedObject &Object, const Allocation &A,
     Neighbour.reset();
   std::string Item = Part.Expression;
   if (Part.Type.category() == DataType::Pointer)
-    Item += "[0:count]";
+    Item += Part.Type.isFortran() ? "" : "[0:count]";
   else if (std::optional<Section> S =
                Object.sectionAt({Bad.Begin, Bad.Begin + 1}))
     Item = S->Count ? S->Array : S->str();

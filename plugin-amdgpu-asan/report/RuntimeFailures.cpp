@@ -12,7 +12,6 @@
 #include "report/Objects.h"
 #include "report/Symbolizer.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -71,7 +70,7 @@ struct DeviceIsFull {
 
 static StackFrame frameOf(const TargetRegion &Region) {
   StackFrame Frame;
-  Frame.Function = demangle(enclosingFunctionOf(Region.KernelName));
+  Frame.Function = functionNameOf(Region.KernelName, Region.Directive.File);
   Frame.File = Region.Directive.File;
   Frame.Line = Region.Directive.Line;
   Frame.Column = Region.Directive.Column;

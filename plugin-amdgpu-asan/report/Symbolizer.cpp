@@ -6,6 +6,7 @@
 
 #include "Symbolizer.h"
 #include "program/Image.h"
+#include "program/fortran/Names.h"
 #include "program/types/DebugInfo.h"
 #include "llvm/DebugInfo/Symbolize/Symbolize.h"
 #include "llvm/Demangle/Demangle.h"
@@ -14,6 +15,7 @@
 #include "llvm/Support/Regex.h"
 #include <dlfcn.h>
 #include <link.h>
+#include <sys/auxv.h>
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -87,26 +89,35 @@ void Symbolizer::appendFrames(StackTrace &Stack, StackFrame Frame,
   }
 }
 
-StringRef omptarget_asan::enclosingFunctionOf(StringRef Name) {
+static StringRef enclosingFunctionOf(StringRef Name) {
   static const Regex *Kernel =
       new Regex("^__omp_offloading_[0-9a-f]+_[0-9a-f]+_(.+)_l[0-9]+([_.].*)?$");
   SmallVector<StringRef, 3> Parts;
   if (Kernel->match(Name, &Parts))
     Name = Parts[1];
-  for (StringRef Suffix : {"_omp_outlined", ".omp_outlined"})
+  for (StringRef Suffix : {"_omp_outlined", ".omp_outlined", "..omp_par"})
     if (size_t At = Name.find(Suffix); At && At != StringRef::npos)
       Name = Name.take_front(At);
   return Name;
 }
 
+std::string omptarget_asan::functionNameOf(StringRef Symbol, StringRef File) {
+  Symbol = enclosingFunctionOf(Symbol);
+  Symbol.consume_back(".internalized");
+  StringRef Procedure = fortran::demangle(Symbol, File);
+  return Procedure.empty() ? demangle(Symbol) : Procedure.str();
+}
+
 static bool isRuntimeFunction(StringRef Name) {
   return any_of(std::array{"__kmpc_", "_ZN4ompx", "_omp_reduction_",
                            ".omp_task_entry.", ".omp_offloading.",
-                           "__omp_task_entry__", "_ZL17asan_thread_start"},
+                           "__omp_task_entry__", "_ZL17asan_thread_start",
+                           ".omp_target_task_proxy_func", "_FortranA",
+                           "_ZN7Fortran", "_ZNK7Fortran"},
                 [&](StringRef Prefix) { return Name.starts_with(Prefix); });
 }
 
-static StackTrace asWritten(const StackTrace &Raw) {
+StackTrace Symbolizer::asWritten(const StackTrace &Raw) {
   StackTrace Stack;
   StringRef OutlinedFrom;
   for (const StackFrame &Frame : Raw) {
@@ -123,8 +134,12 @@ static StackTrace asWritten(const StackTrace &Raw) {
     }
     OutlinedFrom = IsOutlined ? Enclosing : "";
     Stack.push_back(Frame);
-    Enclosing.consume_back(".internalized");
-    Stack.back().Function = demangle(Enclosing);
+    Stack.back().Function = functionNameOf(Frame.Function, Frame.File);
+    // Its symbol does not hold its name.
+    if (Enclosing == fortran::MainProgramSymbol)
+      if (std::optional<HostPlace> Program = findPlace(getauxval(AT_ENTRY));
+          Program && !Program->Module.mainProgram().empty())
+        Stack.back().Function = Program->Module.mainProgram().lower();
   }
   return Stack.empty() ? Raw : Stack;
 }
@@ -190,8 +205,12 @@ StackTrace Symbolizer::hostStack(const Event &E) {
     if (!Frame)
       continue;
     appendFrames(Raw, *Frame, Frame->Module);
-    if (Raw.back().Function == "main")
+    if (Raw.back().Function == "main") {
+      // Flang's own, which only calls the main program.
+      if (fortran::isSourceFile(Raw.back().File) && Raw.size() > 1)
+        Raw.pop_back();
       break;
+    }
   }
 
   StackTrace Stack = asWritten(Raw);

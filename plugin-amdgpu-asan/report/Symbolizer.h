@@ -23,8 +23,9 @@ namespace omptarget_asan {
 class DebugInfo;
 class Image;
 
-/// The user's function that Clang outlined \p Name from; else \p Name itself.
-llvm::StringRef enclosingFunctionOf(llvm::StringRef Name);
+/// The source's name for the function \p Symbol of \p File; for a kernel or an
+/// outlined region, that of the function that holds the directive.
+std::string functionNameOf(llvm::StringRef Symbol, llvm::StringRef File);
 
 /// Gives stacks as the user wrote them: with inlined frames, and without those
 /// of the OpenMP runtime or of the functions that Clang makes for directives.
@@ -58,6 +59,8 @@ public:
   std::optional<HostPlace> findPlace(const Event &E);
 
 private:
+  /// Without the runtimes' frames, and under the source's names.
+  StackTrace asWritten(const StackTrace &Raw);
   template <typename FileT>
   void appendFrames(StackTrace &Stack, StackFrame Frame, const FileT &File);
 

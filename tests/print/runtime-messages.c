@@ -2,14 +2,18 @@
 // not.
 //
 // RUN: %build_plain -fopenmp-target-debug
-// RUN: not --crash env LIBOMPTARGET_DEVICE_RTL_DEBUG=1 %run 2>&1 | FileCheck %s
+// RUN: env LIBOMPTARGET_DEVICE_RTL_DEBUG=4 %run 2>&1 | FileCheck %s
 // LEVELS: -O2
 
-#include <ompx.h>
+#include <stddef.h>
+
+void *__kmpc_alloc_shared(size_t Size);
+#pragma omp declare target(__kmpc_alloc_shared)
 
 int main(int Count, char **Arguments) {
-  // CHECK: Dim outside range!
-#pragma omp target map(Count)
-  Count = ompx_thread_id(Count + 3);
-  return Count;
+  void *Block;
+  // CHECK: Shared memory stack full
+#pragma omp target map(from : Block)
+  Block = __kmpc_alloc_shared(Count << 12);
+  return !Block;
 }

@@ -23,12 +23,12 @@ float Table[4][8];
 
 static void structs(Mesh *M, int N) {
   double Out = 0;
-#pragma omp target map(to : M->Points[ : N / 2]) map(from : Out)
+#pragma omp target map(to : M->Points, M->Points[ : N / 2]) map(from : Out)
   Out = M->Points[N / 2].Y;
   // CHECK: device copy of 'M->Points[:N / 2]'
   // CHECK: HINT: the access is to element 5; the map clause covers elements 0 to 4. The host has elements 0 to 9. To reach 'M->Points[5].Y', widen the section to at least map(to: M->Points[0:6]).
 
-#pragma omp target map(to : M->Points[ : N]) map(from : Out)
+#pragma omp target map(to : M->Points, M->Points[ : N]) map(from : Out)
   Out = M->Points[N].Z;
   // CHECK: HINT: the access is to element 10; the map clause covers elements 0 to 9. The host has no 'M->Points[10].Z' either, so correct the index.
 }

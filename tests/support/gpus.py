@@ -1,7 +1,9 @@
 """With lit's parameter `gpu`, tests run on the machine's GPUs."""
 
+import ctypes
 import os
 import subprocess
+import sys
 
 
 def use_if_asked(config, lit_config):
@@ -14,18 +16,17 @@ def use_if_asked(config, lit_config):
     for name, value in os.environ.items():
         if name.startswith(("HSA_", "ROCM_", "ROCR_", "AMDGPU_SIM_")):
             config.environment[name] = value
-    # amdgpu-arch does not look for ROCm.
     rocm = os.path.join(os.environ.get("ROCM_PATH", "/opt/rocm"), "lib")
     folders = filter(None, [config.environment.get("LD_LIBRARY_PATH"), rocm])
     query = subprocess.run(
-        [os.path.join(config.llvm_bin_dir, "amdgpu-arch")],
+        [sys.executable, __file__],
         env={**config.environment, "LD_LIBRARY_PATH": ":".join(folders)},
         capture_output=True,
         text=True,
     )
-    archs = [name.split(":")[0] for name in query.stdout.split()]
+    archs = query.stdout.split()
     if not archs:
-        lit_config.fatal(f"amdgpu-arch finds no AMD GPU. {query.stderr}")
+        lit_config.fatal(f"the HSA runtime finds no AMD GPU. {query.stderr}")
     if len(set(archs)) > 1:
         lit_config.fatal(
             f"the GPUs differ ({', '.join(archs)}); "
@@ -38,3 +39,24 @@ def use_if_asked(config, lit_config):
     lit_config.parallelism_groups["gpu"] = 1
     config.parallelism_group = "gpu"
     return archs[0]
+
+
+def print_gpus():
+    """As amdgpu-arch does up to LLVM 19. Later ones do not ask the HSA runtime."""
+    hsa = ctypes.CDLL("libhsa-runtime64.so")
+
+    @ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_uint64, ctypes.c_void_p)
+    def visit(agent, _):
+        name = ctypes.create_string_buffer(64)
+        hsa.hsa_agent_get_info(ctypes.c_uint64(agent), 0, name)  # HSA_AGENT_INFO_NAME
+        if name.value.startswith(b"gfx"):
+            print(name.value.decode())
+        return 0
+
+    if hsa.hsa_init() == 0:
+        hsa.hsa_iterate_agents(visit, None)
+        hsa.hsa_shut_down()
+
+
+if __name__ == "__main__":
+    print_gpus()

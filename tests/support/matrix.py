@@ -10,10 +10,11 @@ import lit.TestRunner
 
 ARCHITECTURES = ["gfx90a", "gfx1100", "gfx942"]
 LEVELS = ["-O0", "-O1", "-O2", "-O3"]
+COMPILERS = {".cpp": "%clangxx", ".F90": "mkdir -p %t.modules && %flang -J %t.modules"}
 
 
 def header(source, key, default):
-    found = re.search(rf"^// {key}: (.*)$", source, re.MULTILINE)
+    found = re.search(rf"^(?://|!) {key}: (.*)$", source, re.MULTILINE)
     return found.group(1).split() if found else default
 
 
@@ -24,7 +25,7 @@ class Cell(lit.Test.Test):
         *folders, name = whole.path_in_suite
         super().__init__(whole.suite, (*folders, f"{name}.{arch}{level}"), whole.config)
         self.source = whole.getSourcePath()
-        compiler = "%clangxx" if name.endswith(".cpp") else "%clang"
+        compiler = COMPILERS.get(Path(name).suffix, "%clang")
         self.settings = [("%compiler", compiler), ("%arch", arch), ("%level", level)]
 
     def getSourcePath(self):

@@ -19,5 +19,7 @@ config.environment["KMP_TEAMS_THREAD_LIMIT"] = "64"
 
 # Those of an AMD GPU without XNACK, and of our build of libomptarget.
 config.available_features = {"amdgcn-amd-amdhsa", "amdgpu", "clang", "gpu", "ompt"}
+if config.has_fortran:
+    config.available_features.add("flang")
 
 config.test_format = OffloadSuite(gpus.use_if_asked(config, lit_config))

@@ -47,9 +47,17 @@ def substitutions(config, arch, sanitize):
         commands[f"{name}-and-run"] = f"{build} && {run}"
         commands[f"{name}-run-and-check"] = f"{build} && {run} | FileCheck %s"
 
+    build = f"{tool('flang')} {offload} -J %t.modules %s -o %t"
+    build = f"mkdir -p %t.modules && {build}"
+    commands["libomptarget-compile-fortran"] = build
+    commands["libomptarget-compile-fortran-run-and-check"] = (
+        f"{build} && {run} | FileCheck %s"
+    )
+
     return [(f"%{name}-{OUR_TARGET}", text) for name, text in commands.items()] + [
         (rf"%(?:libomptarget[-a-z]*|fcheck)-{OTHER_TARGET}", "true"),
         ("%clang(?!\\S)", tool("clang")),
+        ("%flang(?!\\S)", tool("flang")),
         ("%flags", flags),
         ("%not", "not"),
     ]
@@ -154,7 +162,7 @@ class OffloadSuite(lit.formats.TestFormat):
             path.relative_to(root)
             for folder in FOLDERS
             for path in (root / folder).rglob("*")
-            if path.suffix in (".c", ".cpp")
+            if path.suffix in (".c", ".cpp", ".f90", ".F90")
         )
         if not sources:
             lit_config.fatal(f"{root} holds no tests")

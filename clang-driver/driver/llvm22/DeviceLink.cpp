@@ -7,6 +7,7 @@
 #include "DeviceLink.h"
 #include "Installation.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace clang::driver;
 using namespace llvm;
@@ -52,6 +53,8 @@ void device_link::loadPasses(JobEdit &Link, const Installation &Files,
 void device_link::addRuntime(JobEdit &Link, const Installation &Files) {
   Link.removeAll(forLinker("-lompdevice"));
   Link.appendOnce(forLinker(Files.openMPDir() + "/lib/libompdevice.a"));
+  if (sys::fs::exists(Files.fortranRuntime()))
+    Link.appendOnce(forLinker(Files.fortranRuntime()));
 }
 
 void device_link::askForArchs(Compilation &, JobEdit &Link,

@@ -6,6 +6,7 @@
 
 #include "HostBoundary.h"
 #include "DataPasses.h"
+#include "fortran/FortranPasses.h"
 #include "omptarget-asan/HostData.h"
 #include "llvm/Analysis/MemoryBuiltins.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -130,14 +131,16 @@ void data::watchCall(CallBase &Call, const HostWatch &Watch,
   if (Call.isInlineAsm() || isa<IntrinsicInst>(Call) ||
       (Callee && (isRuntime(Callee->getName()) ||
                   (Callee->hasExactDefinition() && isWatched(*Callee)))) ||
-      getFreedOperand(&Call, &Library))
+      getFreedOperand(&Call, &Library) || watchFortranArrays(Call, Watch))
     return;
   LibFunc Known;
   bool IsLibrary =
       Callee && Callee->isDeclaration() && Library.getLibFunc(*Callee, Known);
   if (IsLibrary)
     inferNonMandatoryLibFuncAttrs(*Callee, Library);
-  IsLibrary |= Callee && Callee->isDeclaration() && isInStd(Callee->getName());
+  IsLibrary |=
+      Callee && Callee->isDeclaration() &&
+      (isInStd(Callee->getName()) || fortran::isRuntimeName(Callee->getName()));
   if ((Callee && Callee->isDeclaration() && watchSizedBuffers(Call, Watch)) ||
       Call.onlyReadsMemory())
     return;

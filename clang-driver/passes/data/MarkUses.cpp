@@ -14,6 +14,7 @@
 #include "DataPasses.h"
 #include "Markers.h"
 #include "Taint.h"
+#include "fortran/FortranPasses.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -53,8 +54,11 @@ static bool usesArgument(const CallBase &Call, const Use &U) {
       (checksReads(*Callee) || Callee->getName().starts_with("__kmpc_") ||
        Callee->getName().starts_with("__tgt_")))
     return false;
-  // The pieces of a struct, which may be padding, lack this attribute.
+  // The pieces of a struct, which may be padding, lack this attribute. So does
+  // all of Flang's code.
   return isa<IntrinsicInst>(Call) ||
+         (fortran::isFrontEnd() && Callee &&
+          fortran::isRuntimeName(Callee->getName())) ||
          Call.paramHasAttr(Call.getArgOperandNo(&U), Attribute::NoUndef);
 }
 

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Calls.h"
+#include "DeviceRuntime.h"
 #include "HookCalls.h"
 #include "Marks.h"
 #include "Passes.h"
@@ -24,11 +25,7 @@ using namespace omptarget_asan;
 
 static bool isInRuntime(const User *U) {
   const auto *Call = dyn_cast<CallInst>(U);
-  return Call &&
-         any_of(std::array{"__assert_fail", "__kmpc_", "_ZN4ompx", "ompx_"},
-                [&](StringRef Prefix) {
-                  return Call->getFunction()->getName().starts_with(Prefix);
-                });
+  return Call && isRuntimeMessage(*Call);
 }
 
 /// The runtime is full of assertions that are off. Below -O2 they are not

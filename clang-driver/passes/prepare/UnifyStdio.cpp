@@ -93,8 +93,11 @@ static void replace(CallInst &Call, const OutputFunction &Output) {
   FunctionCallee Print = Call.getModule()->getOrInsertFunction(
       abi::hook::Print, B.getInt32Ty(), B.getPtrTy(), B.getPtrTy(),
       B.getInt32Ty());
-  Value *Result = B.CreateCall(
+  CallInst *Hook = B.CreateCall(
       Print, {Operands[0], Arguments, B.CreateOr(Flags, B.getInt32(Size))});
+  if (Output.Name == RuntimePrintfName)
+    Hook->addFnAttr(Attribute::get(B.getContext(), RuntimeMessageMark));
+  Value *Result = Hook;
   // The character, or EOF.
   if (Output.Format == "%c" && !Call.use_empty())
     Result = B.CreateOr(Result, B.CreateAnd(Operands[1], 0xff));

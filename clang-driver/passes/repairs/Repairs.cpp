@@ -15,14 +15,15 @@ static cl::bits<Repair> Skipped(
     "omptarget-asan-skip-repairs", cl::CommaSeparated, cl::Hidden,
     cl::desc("Leave these faults of LLVM, to see whether it still has them"),
     cl::ValuesClass({
-#define REPAIR(NAME, FLAG, LAST_LLVM) clEnumValN(Repair::NAME, FLAG, ""),
+#define REPAIR(NAME, FLAG, ...) clEnumValN(Repair::NAME, FLAG, ""),
 #include "Repairs.def"
     }));
 
 bool omptarget_asan::needs(Repair R) {
-  static constexpr unsigned LastLLVM[] = {
-#define REPAIR(NAME, FLAG, LAST_LLVM) LAST_LLVM,
+  static constexpr bool HasFault[] = {
+#define REPAIR(NAME, FLAG, FIRST, LAST)                                        \
+  (FIRST) <= LLVM_VERSION_MAJOR &&LLVM_VERSION_MAJOR <= (LAST),
 #include "Repairs.def"
   };
-  return LLVM_VERSION_MAJOR <= LastLLVM[unsigned(R)] && !Skipped.isSet(R);
+  return HasFault[unsigned(R)] && !Skipped.isSet(R);
 }

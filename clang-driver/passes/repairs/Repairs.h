@@ -10,7 +10,7 @@
 namespace omptarget_asan {
 
 enum class Repair {
-#define REPAIR(NAME, FLAG, LAST_LLVM) NAME,
+#define REPAIR(NAME, ...) NAME,
 #include "Repairs.def"
 };
 

@@ -26,9 +26,13 @@ namespace {
 /// That is sound because all copies of an ODR function do the same.
 class Disclosure {
 public:
-  explicit Disclosure(Function &F)
-      : Handle(&F), Linkage(F.getLinkage()), IsOptNone(F.hasOptNone()) {
-    F.removeFnAttr(Attribute::OptimizeNone);
+  explicit Disclosure(Function &F) : Handle(&F), Linkage(F.getLinkage()) {
+    for (Attribute::AttrKind Kind :
+         {Attribute::OptimizeNone, Attribute::NoBuiltin}) {
+      if (F.hasFnAttribute(Kind))
+        Removed.push_back(Kind);
+      F.removeFnAttr(Kind);
+    }
     if (F.hasWeakODRLinkage() || F.hasLinkOnceODRLinkage())
       F.setLinkage(GlobalValue::ExternalLinkage);
   }
@@ -38,15 +42,15 @@ public:
     // The attributor deletes dead functions.
     if (auto *F = cast_or_null<Function>(Handle)) {
       F->setLinkage(Linkage);
-      if (IsOptNone)
-        F->addFnAttr(Attribute::OptimizeNone);
+      for (Attribute::AttrKind Kind : Removed)
+        F->addFnAttr(Kind);
     }
   }
 
 private:
   WeakVH Handle;
   GlobalValue::LinkageTypes Linkage;
-  bool IsOptNone;
+  SmallVector<Attribute::AttrKind, 2> Removed;
 };
 
 } // namespace

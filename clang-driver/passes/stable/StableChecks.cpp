@@ -6,6 +6,7 @@
 
 #include "AMDGPU.h"
 #include "CallerRuntime.h"
+#include "LLVMOptions.h"
 #include "Marks.h"
 #include "StablePasses.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -54,6 +55,8 @@ PreservedAnalyses PrepareIRInputPass::run(Module &M, ModuleAnalysisManager &) {
     return PreservedAnalyses::all();
 
   if (isCheckedPerFile(M)) {
+    if (LLVM_VERSION_MAJOR > 19)
+      setLLVMOption("ignore-redundant-instrumentation", "true");
     // Its functions no longer ask for checks, but globals need not ask.
     GlobalValue::SanitizerMetadata Exempt;
     Exempt.NoAddress = true;

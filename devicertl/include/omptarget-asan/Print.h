@@ -39,6 +39,9 @@ constexpr char PrintMarkName[] = "__omptarget_asan_prints";
 /// Set in the size of a call's arguments if it does not print to stdout.
 constexpr uint32_t ToStandardError = 1U << 31;
 
+/// The stack space in which a Fortran print statement gathers its items.
+constexpr uint32_t FortranLineSize = 384;
+
 namespace hook {
 /// i32 (ptr Format, ptr Arguments, u32 Size), as Clang 19 calls it for printf.
 constexpr char Print[] = "__llvm_omp_vprintf";

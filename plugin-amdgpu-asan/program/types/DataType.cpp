@@ -7,6 +7,7 @@
 #include "DataType.h"
 #include "program/types/DebugInfo.h"
 #include "llvm/DebugInfo/DWARF/DWARFFormValue.h"
+#include "llvm/DebugInfo/DWARF/DWARFUnit.h"
 
 using namespace llvm;
 using namespace llvm::dwarf;
@@ -25,13 +26,14 @@ static bool isFromStandardLibrary(DWARFDie Type) {
 
 DataType::Category DataType::category() const {
   switch (Entry ? Entry.getTag() : DW_TAG_null) {
+  // A scalar pointer or allocatable stands for its target.
   case DW_TAG_pointer_type:
-    return Pointer;
+    return isFortran() ? Reference : Pointer;
   case DW_TAG_reference_type:
   case DW_TAG_rvalue_reference_type:
     return Reference;
   case DW_TAG_array_type:
-    return Array;
+    return Entry.find(DW_AT_data_location) ? Pointer : Array;
   case DW_TAG_structure_type:
   case DW_TAG_class_type:
     return isFromStandardLibrary(Entry) ? Opaque : Record;
@@ -56,6 +58,12 @@ bool DataType::isSameAs(const DataType &Other) const {
   return name() == Other.name();
 }
 
+bool DataType::isFortran() const {
+  return Entry &&
+         dwarf::isFortran(SourceLanguage(toUnsigned(
+             Entry.getDwarfUnit()->getUnitDIE().find(DW_AT_language), 0)));
+}
+
 bool DataType::isClosure() const { return isClosureType(Entry); }
 
 DWARFDie DataType::definition() const {
@@ -69,11 +77,39 @@ SmallVector<DWARFDie> DataType::dimensions() const {
 }
 
 std::optional<uint64_t> DataType::count() const {
-  // A variable length is a reference to the variable that holds it.
-  return toUnsigned(dimensions().front().find(DW_AT_count));
+  uint64_t Count = 1;
+  for (DWARFDie Dimension :
+       ArrayRef(dimensions()).take_front(isFortran() ? SIZE_MAX : 1)) {
+    // A variable length is a reference to the variable that holds it.
+    std::optional<uint64_t> Extent = toUnsigned(Dimension.find(DW_AT_count));
+    if (!Extent)
+      return std::nullopt;
+    Count *= *Extent;
+  }
+  return Count;
+}
+
+std::optional<fortran::ArrayShape> DataType::shape() const {
+  if (!isFortran() || category() != Array)
+    return std::nullopt;
+  SmallVector<abi::Descriptor::Dimension> Bounds;
+  int64_t Stride = element().size().value_or(0);
+  for (DWARFDie Dimension : dimensions()) {
+    std::optional<DWARFFormValue> Lower = Dimension.find(DW_AT_lower_bound);
+    if (Lower && !toSigned(Lower))
+      return std::nullopt;
+    int64_t Extent =
+        toUnsigned(Dimension.find(DW_AT_count), abi::Descriptor::UnknownExtent);
+    Bounds.push_back({toSigned(Lower, 1), Extent, Stride});
+    Stride *= Extent;
+  }
+  return fortran::ArrayShape::get(Bounds);
 }
 
 std::optional<uint64_t> DataType::size() const {
+  if (category() == Pointer && isFortran())
+    return sizeof(abi::Descriptor) +
+           dimensions().size() * sizeof(abi::Descriptor::Dimension);
   if (category() != Array)
     return Entry ? definition().getTypeSize(sizeof(void *)) : std::nullopt;
   std::optional<uint64_t> Count = count(), Each = element().size();
@@ -81,7 +117,7 @@ std::optional<uint64_t> DataType::size() const {
 }
 
 DataType DataType::element() const {
-  if (category() != Array || dimensions().size() == 1)
+  if (category() != Array || dimensions().size() == 1 || isFortran())
     return {*Module, Entry};
   DataType Row = *this;
   ++Row.NumIndexed;

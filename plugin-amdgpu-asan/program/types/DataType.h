@@ -7,6 +7,7 @@
 #ifndef OMPTARGET_ASAN_PROGRAM_TYPES_DATATYPE_H
 #define OMPTARGET_ASAN_PROGRAM_TYPES_DATATYPE_H
 
+#include "program/fortran/ArrayShape.h"
 #include "llvm/DebugInfo/DWARF/DWARFDie.h"
 #include <optional>
 #include <string>
@@ -21,6 +22,7 @@ class DataType {
 public:
   enum Category {
     Scalar,
+    /// Also the descriptor of a Fortran array.
     Pointer,
     Reference,
     Array,
@@ -44,10 +46,14 @@ public:
   DataType element() const;
   /// For an array. None as for size().
   std::optional<uint64_t> count() const;
+  /// For a Fortran array, which is one sequence of elements, whatever its rank.
+  /// None unless its bounds are constants, but for the last extent.
+  std::optional<fortran::ArrayShape> shape() const;
   /// With those of base classes and of anonymous members.
   std::vector<Member> members() const;
 
   bool isSameAs(const DataType &Other) const;
+  bool isFortran() const;
   bool isClosure() const;
   bool mayHoldPointers() const;
 

@@ -130,6 +130,14 @@ DebugInfo::Entries DebugInfo::findInUnits(StringRef File, StringRef Name) {
   return Found;
 }
 
+StringRef DebugInfo::mainProgram() {
+  for (const std::unique_ptr<DWARFUnit> &Unit : Context->compile_units())
+    for (DWARFDie Entry : contentsOf(*Unit).getUnitDIE(false).children())
+      if (Entry.findRecursively(DW_AT_main_subprogram))
+        return Entry.getShortName();
+  return "";
+}
+
 DWARFDie DebugInfo::definitionOf(DWARFDie Declaration) {
   std::string Name = qualifiedNameOf(Declaration);
   auto [It, IsNew] = Definitions.try_emplace(Name, Declaration);

@@ -41,6 +41,9 @@ public:
   /// The same, in the units whose main file has the base name of \p File.
   Entries findInUnits(llvm::StringRef File, llvm::StringRef Name);
 
+  /// The name of a Fortran main program, in capitals; or empty.
+  llvm::StringRef mainProgram();
+
   /// A unit only declares a class whose constructors or vtable are in another.
   /// Returns \p Declaration if no unit defines it.
   llvm::DWARFDie definitionOf(llvm::DWARFDie Declaration);

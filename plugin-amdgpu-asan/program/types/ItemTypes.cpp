@@ -53,11 +53,11 @@ static StringRef unqualified(StringRef Name) {
   return Name.substr(Name.rfind(':') + 1);
 }
 
-/// Consumes what follows a "[", up to and with its "]".
+/// Consumes what follows a "[" or a "(", up to and with its counterpart.
 static std::optional<StringRef> consumeSubscript(StringRef &Text) {
   int Depth = 1;
   for (auto [Index, C] : enumerate(Text)) {
-    Depth += (C == '[') - (C == ']');
+    Depth += StringRef("[(").contains(C) - StringRef("])").contains(C);
     if (Depth)
       continue;
     StringRef Subscript = Text.take_front(Index);
@@ -79,7 +79,7 @@ bool AccessPath::consumeExpression(StringRef &Text) {
     return false;
 
   while (true) {
-    if (Text.consume_front("[")) {
+    if (Text.consume_front("[") || Text.consume_front("(")) {
       std::optional<StringRef> Subscript = consumeSubscript(Text);
       if (!Subscript)
         return false;
@@ -88,7 +88,7 @@ bool AccessPath::consumeExpression(StringRef &Text) {
     }
     if (Text.consume_front("->"))
       Steps.push_back({Step::Dereference, "0"});
-    else if (!Text.consume_front("."))
+    else if (!Text.consume_front(".") && !Text.consume_front("%"))
       return !Variable.empty();
     // Clang prints no name for an anonymous member.
     if (StringRef Name = consumeName(Text); !Name.empty())
@@ -103,14 +103,49 @@ std::optional<AccessPath> AccessPath::parse(StringRef Text) {
   return Path;
 }
 
+/// Flang's base of an item is the data of its last descriptor, or else the
+/// variable. An enclosing item is the variable itself, even a descriptor.
+static std::optional<TypedObject> followInFortran(const AccessPath &Path,
+                                                  const ListItem &Item,
+                                                  TypedObject Current) {
+  TypedObject Base = Current;
+  if (Item.IsEnclosing)
+    return Base;
+  auto FollowDescriptor = [&] {
+    if (Current.isPointer())
+      Base = Current = Current.dereference(0);
+  };
+  FollowDescriptor();
+  for (const AccessPath::Step &Step : Path.Steps) {
+    if (Step.Kind == AccessPath::Step::Subscript) {
+      Current = Current.element(Step.Text.str(), 0);
+      continue;
+    }
+    std::vector<DataType::Member> Members = Current.Type.members();
+    auto M = find_if(Members, [&](const DataType::Member &Each) {
+      return Each.Name == Step.Text;
+    });
+    if (M == Members.end())
+      return std::nullopt;
+    Current = Current.member(*M);
+    FollowDescriptor();
+  }
+  return Base;
+}
+
 /// Applies \p Path to \p Variable. Clang's base of an item is where the last
 /// pointer on that way points, or else the variable.
 static std::optional<Match> follow(const AccessPath &Path, const ListItem &Item,
                                    DWARFDie Variable, DebugInfo &Module) {
   TypedObject Current = {Path.Variable.str(), DataType(Module, Variable)};
+  bool HasLine = !Item.Line || Variable.getDeclLine() == Item.Line;
+  if (Current.Type.isFortran()) {
+    std::optional<TypedObject> Base = followInFortran(Path, Item, Current);
+    return Base ? std::optional<Match>({*Base, HasLine}) : std::nullopt;
+  }
   if (Current.Type.category() == DataType::Reference)
     Current = Current.dereference(0);
-  Match Result = {Current, !Item.Line || Variable.getDeclLine() == Item.Line};
+  Match Result = {Current, HasLine};
 
   for (const AccessPath::Step &Step : Path.Steps) {
     bool IsIndirect = false;
@@ -197,12 +232,19 @@ std::optional<TypedObject> omptarget_asan::findTypeOf(const ListItem &Variable,
   DebugInfo::Entries Namesakes =
       Module.findInUnits(File, unqualified(Path.Variable));
   erase_if(Namesakes, [&](DWARFDie Each) {
-    return DataType(Module, Each).size() != Addresses.size();
+    DataType Type(Module, Each);
+    return Type.size() ? Type.size() != Addresses.size() : !Type.shape();
   });
+  // It is the variable itself that lies there, even if that is a descriptor.
+  ListItem Itself = {Variable.Expression, Variable.Line, /*IsEnclosing=*/true};
   // A region's own copy of a variable may have the line of its first use.
   std::optional<TypedObject> Found =
-      findUnanimous(Path, Variable, Namesakes, Module);
+      findUnanimous(Path, Itself, Namesakes, Module);
+  Itself.Line = 0;
   if (!Found)
-    Found = findUnanimous(Path, {Variable.Expression}, Namesakes, Module);
+    Found = findUnanimous(Path, Itself, Namesakes, Module);
+  // An automatic array.
+  if (Found && (Found->Shape = Found->Type.shape()))
+    Found->Shape->complete(Addresses.size());
   return placeAt(Found, Addresses.Begin);
 }

@@ -23,7 +23,14 @@ static std::string operand(const std::string &Expression) {
 }
 
 std::string TypedObject::Section::str() const {
+  if (Shape)
+    return Array + Shape->section(First * ElementSize, Last * ElementSize);
   return formatv("{0}[{1}:{2}]", operand(Array), First, Last - First + 1);
+}
+
+std::string TypedObject::Section::element(int64_t Index) const {
+  return Shape ? Array + Shape->element(Index * ElementSize)
+               : formatv("{0}[{1}]", operand(Array), Index).str();
 }
 
 TypedObject TypedObject::dereference(uint64_t Target) const {
@@ -32,10 +39,14 @@ TypedObject TypedObject::dereference(uint64_t Target) const {
   return {Expression, Type, Target, /*IsPointee=*/true};
 }
 
-TypedObject TypedObject::element(const std::string &Index, uint64_t At) const {
-  bool IsArrow =
-      IsSingle && Index == "0" && Type.element().category() != DataType::Array;
-  return {IsArrow ? "*" + Expression : operand(Expression) + "[" + Index + "]",
+TypedObject TypedObject::element(const std::string &Subscripts,
+                                 uint64_t At) const {
+  if (Type.isFortran())
+    return {Expression + "(" + Subscripts + ")", Type.element(), At};
+  bool IsArrow = IsSingle && Subscripts == "0" &&
+                 Type.element().category() != DataType::Array;
+  return {IsArrow ? "*" + Expression
+                  : operand(Expression) + "[" + Subscripts + "]",
           Type.element(),
           At,
           false,
@@ -54,7 +65,7 @@ TypedObject TypedObject::member(const DataType::Member &M) const {
   } else if (StringRef Pointer = Expression; Pointer.consume_front("*")) {
     Result.Expression = operand(Pointer.str()) + "->" + M.Name.str();
   } else {
-    Result.Expression += "." + M.Name.str();
+    Result.Expression += (Type.isFortran() ? "%" : ".") + M.Name.str();
   }
   return Result;
 }
@@ -85,6 +96,13 @@ std::optional<TypedObject::Section> TypedObject::elementsAt(Range Bytes) const {
     return std::nullopt;
   Section S = {Expression, *Size, 0, 0, IsPointee ? std::nullopt : Type.count(),
                Address};
+  if (Type.isFortran()) {
+    S.Shape = Shape ? Shape : Type.shape();
+    if (!S.Shape)
+      return std::nullopt;
+    if (std::optional<int64_t> Last = S.Shape->lastOffset())
+      S.Count = *Last / *Size + 1;
+  }
   S.First = S.indexOf(Bytes.Begin);
   S.Last = S.indexOf(Bytes.End - 1);
   return S;
@@ -95,8 +113,11 @@ std::optional<TypedObject> TypedObject::childAt(Range Bytes) const {
     std::optional<Section> S = elementsAt(Bytes);
     if (!S || S->First != S->Last)
       return std::nullopt;
-    return element(std::to_string(S->First),
-                   Address + S->First * S->ElementSize);
+    TypedObject Element =
+        element(std::to_string(S->First), Address + S->First * S->ElementSize);
+    if (S->Shape)
+      Element.Expression = S->element(S->First);
+    return Element;
   }
   if (Type.category() != DataType::Record || Bytes.Begin < Address)
     return std::nullopt;
@@ -140,6 +161,8 @@ std::string TypedObject::itemAt(Range Bytes) const {
   TypedObject Item = clauseItemAt(Bytes);
   if (!Item.isSequence())
     return Item.Expression;
-  std::optional<Section> S = Item.elementsAt(Bytes);
-  return S ? S->str() : "";
+  if (std::optional<Section> S = Item.elementsAt(Bytes))
+    return S->str();
+  // Fortran can name an array as a whole.
+  return Type.isFortran() ? Item.Expression : "";
 }

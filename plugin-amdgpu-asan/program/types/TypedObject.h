@@ -24,10 +24,14 @@ struct TypedObject {
     std::optional<uint64_t> Count;
     /// Where element 0 is.
     uint64_t Origin;
+    /// For Fortran, whose elements are numbered here in the order of memory.
+    std::optional<fortran::ArrayShape> Shape = std::nullopt;
 
     int64_t indexOf(uint64_t Address) const;
-    /// Such as "u[501:1]".
+    /// Such as "u[501:1]" or "u(0:9,3)".
     std::string str() const;
+    /// Such as "u[501]" or "u(4,3)".
+    std::string element(int64_t Index) const;
   };
 
   /// Such as "m.pts" or "grid[3]".
@@ -41,6 +45,8 @@ struct TypedObject {
   /// For what a lambda has captured: the lambda, which Expression leaves out.
   std::string Lambda = "";
   bool IsVTablePointer = false;
+  /// For a Fortran array whose type does not tell its bounds.
+  std::optional<fortran::ArrayShape> Shape = std::nullopt;
 
   /// The innermost part that holds all of \p Bytes, such as "m.pts[50].y".
   TypedObject partAt(abi::Range Bytes) const;
@@ -52,7 +58,7 @@ struct TypedObject {
 
   /// What this pointer or reference leads to, which lies at \p Target.
   TypedObject dereference(uint64_t Target) const;
-  TypedObject element(const std::string &Index, uint64_t At) const;
+  TypedObject element(const std::string &Subscripts, uint64_t At) const;
   TypedObject member(const DataType::Member &M) const;
   /// Whether it is itself a pointer or a reference.
   bool isPointer() const;

@@ -115,7 +115,7 @@ static std::string describeStored(const StoredPointer &P,
 
 /// The item that maps what \p P points to.
 static std::string itemFor(const StoredPointer &P) {
-  if (P.IsReference)
+  if (P.IsReference || P.IsDescriptor)
     return P.Expression;
   std::string Pointer =
       P.Expression[0] == '*' ? "(" + P.Expression + ")" : P.Expression;
@@ -146,8 +146,10 @@ static std::string remedyFor(const StoredPointer &P, const BadPointer &Why,
   if (P.Expression.empty())
     return Why.PointsTo == BadPointer::HostData ||
                    P.Source == StoredPointer::LeftOut
-               ? "map what it points to, as in map(s.p[0:count]) for a member. "
-                 "With -g, reports name the pointer."
+               ? formatv("map what it points to, as in map({0}) for a member. "
+                         "With -g, reports name the pointer.",
+                         Why.Region.isFortran() ? "s%p" : "s.p[0:count]")
+                     .str()
                : "";
   std::string Clause = mapClause(MapType, itemFor(P));
   if (P.Source == StoredPointer::LeftOut ||
@@ -158,6 +160,10 @@ static std::string remedyFor(const StoredPointer &P, const BadPointer &Why,
   if (Why.PointsTo == BadPointer::Nowhere && P.Source == StoredPointer::Copied)
     return "set '" + P.Expression +
            "' before it is mapped: to null, or to data that is mapped too.";
+  if (Why.PointsTo == BadPointer::Null && P.IsDescriptor)
+    return formatv(
+        "allocate or associate '{0}' first, and then map it, as in {1}.",
+        P.Expression, Clause);
   if (Why.PointsTo != BadPointer::HostData)
     return "";
 
@@ -193,7 +199,8 @@ static std::string remedyFor(const StoredPointer &P, const BadPointer &Why,
                        : "map what it points to, as in";
   return formatv("{0}{1} {2}{3}{4}.", Other, Lead, Clause,
                  IsMappedHere ? placeToAttach(P, Why) : "",
-                 StringRef(P.Expression).contains('[')
+                 P.Expression.find_first_of(P.IsDescriptor ? "(" : "[") !=
+                         std::string::npos
                      ? ", for each element or with a mapper"
                      : "");
 }
@@ -214,6 +221,9 @@ static std::string remedyFor(const KernelArgument &Argument,
                                   Name)
                               .str()
                         : "";
+  if (Why.Region.isFortran())
+    return formatv("{0}map it, on that region or around it, as in map({1}).",
+                   Why.Mapped ? Why.Mapped->remedy() : "", Name);
   if (IsMappedHere)
     return formatv("a pointer only finds a section that it points into. Name "
                    "the section on the "

@@ -120,6 +120,9 @@ static bool name(StoredPointer &P, const TypedObject &Type, uint64_t Address) {
   P.Lambda = Part.Lambda;
   P.IsReference = Part.Type.category() == DataType::Reference;
   P.IsVTablePointer = Part.IsVTablePointer;
+  P.IsDescriptor = Part.Type.isFortran();
+  if (P.IsDescriptor)
+    return Part.isPointer() && Part.Address == Address;
   if (Part.Type.category() == DataType::Opaque)
     P.Container = Part.Type.name();
   return Part.isPointer() || Part.IsPointee ||

@@ -35,6 +35,8 @@ struct StoredPointer {
   /// If the pointer is hidden in what Expression names: the type of that.
   std::string Container;
   bool IsReference = false;
+  /// A pointer or an allocatable of Fortran.
+  bool IsDescriptor = false;
   bool IsVTablePointer = false;
 
   Transfer Source = Unknown;
