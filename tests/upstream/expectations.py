@@ -55,8 +55,12 @@ STOPPED_BY_REPORT = {
     "mapping/target_wrong_use_device_addr.c",
 }
 
-# It expects an order of host stack variables that the host's ASan reverses.
-DEVICE_CHECKS_ONLY = {"offloading/info.c"}
+# They depend on a layout of host variables that the host's ASan changes.
+DEVICE_CHECKS_ONLY = {
+    "mapping/use_device_ptr/target_data_use_device_ptr_existing.cpp",
+    "mapping/use_device_ptr/target_data_use_device_ptr_ref_existing.cpp",
+    "offloading/info.c",
+}
 
 # It expects full teams, which its loop is too short to give more than 1,024 of.
 # A real gfx942 has 304 compute units, and so 1,216 teams by default.

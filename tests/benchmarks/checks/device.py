@@ -12,6 +12,8 @@ from toolchain import HERE, INPUTS, Toolchain
 
 ARCHITECTURES = ["gfx90a", "gfx1100"]
 KERNELS = {path.stem: path for path in sorted((HERE / "kernels").glob("*.c"))}
+FORTRAN_KERNELS = {path.stem: path for path in sorted((HERE / "kernels").glob("*.F90"))}
+SOURCES = KERNELS | FORTRAN_KERNELS
 STOCK_OPTIONS = ["force-dynamic-shadow", "globals=0", "constructor-kind=none"]
 
 
@@ -73,7 +75,7 @@ def build(tools: Toolchain, arch: str, kernel: str, variant: str) -> tuple[Path,
     if variant == "stock":
         return build_stock(tools, arch, KERNELS[kernel])
     flags = ["-fsanitize=address"] if variant == "ours" else []
-    return tools.offload(arch, f"{kernel}-{arch}-{variant}", *flags, KERNELS[kernel])
+    return tools.offload(arch, f"{kernel}-{arch}-{variant}", *flags, SOURCES[kernel])
 
 
 def examine(tools: Toolchain, arch: str, program: Path, seconds: float) -> Measurement:
@@ -93,6 +95,8 @@ def measure(tools: Toolchain, archs: list[str], kernels: list[str]) -> Results:
             kernel: {
                 variant: examine(tools, arch, *build(tools, arch, kernel, variant))
                 for variant in ("plain", "ours", "stock")
+                # Flang has no checks of its own.
+                if variant != "stock" or kernel in KERNELS
             }
             for kernel in kernels
         }
@@ -105,7 +109,7 @@ def compile_once(tools: Toolchain, archs: list[str], kernel: str, variant: str) 
     name = f"{kernel}-{variant}-{'-'.join(archs)}.o"
     flags = ["-Xarch_device", "-fsanitize=address"] if variant == "ours" else []
     if not (tools.folder / name).exists():
-        tools.offload(",".join(archs), name, *flags, "-c", KERNELS[kernel])
+        tools.offload(",".join(archs), name, *flags, "-c", SOURCES[kernel])
     return tools.folder / name
 
 

@@ -6,9 +6,10 @@ more. Build time has a target, but is no exact count, and so is not judged here.
 
 import json
 import math
+from itertools import chain
 from typing import Iterator
 
-from device import KERNELS, Results, Sizes, Variants, mean, ratio
+from device import FORTRAN_KERNELS, KERNELS, Results, Sizes, Variants, mean, ratio
 from toolchain import HERE
 
 CEILINGS = HERE / "ceilings.json"
@@ -24,9 +25,9 @@ def memory_allowance(buffer_bytes: int) -> float:
     return 0.03 * buffer_bytes + (32 << 20)
 
 
-def write_ceilings(results: Results) -> None:
+def write_ceilings(groups: list[Results]) -> None:
     lines = []
-    for arch, kernels in results.items():
+    for arch, kernels in chain.from_iterable(group.items() for group in groups):
         for kernel, variants in kernels.items():
             ceilings = {
                 metric: math.ceil(ratio(variants, metric) * SLACK * 1000) / 1000
@@ -63,7 +64,7 @@ def violations(results: Results) -> Iterator[str]:
             for metric, limit in ceilings.get(name, {}).items():
                 if (cost := ratio(variants, metric)) > limit:
                     yield f"{name}: {metric} {cost:.3f}x, over its ceiling of {limit}x"
-        if kernels.keys() != KERNELS.keys():
+        if kernels.keys() not in (KERNELS.keys(), FORTRAN_KERNELS.keys()):
             continue
         for metric, limit in MEAN_TARGETS.items():
             if (cost := mean(kernels, metric)) > limit:

@@ -35,7 +35,7 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("--only", choices=["device", "host", "data"], help="measure one part")
     add("--arch", action="append", choices=device.ARCHITECTURES)
-    add("--kernel", action="append", choices=device.KERNELS)
+    add("--kernel", action="append", choices=device.SOURCES)
     add("--quick", action="store_true", help="leave out stock, host ASan and host time")
     add("--update", action="store_true", help="rewrite the ceilings, page and chart")
     add("--keep", type=Path, metavar="DIR", help="leave programs and code objects here")
@@ -54,16 +54,25 @@ def benchmark(options: argparse.Namespace, tools: Toolchain) -> list[str]:
     sections = {}
     missed: list[str] = []
     archs = options.arch or device.ARCHITECTURES
-    kernels = options.kernel or list(device.KERNELS)
+    chosen = options.kernel or list(device.SOURCES)
+    kernels = [kernel for kernel in chosen if kernel in device.KERNELS]
+    fortran = [kernel for kernel in chosen if kernel not in kernels]
+    if not (tools.tools / "flang").exists():
+        fortran = []
     if options.only in (None, "device"):
         measure = device.measure_quickly if options.quick else device.measure
-        results = measure(tools, archs, kernels)
-        print(tables.device_tables(results))
-        sections["means"] = tables.means_table(results)
+        groups = {
+            name: measure(tools, archs, group)
+            for name, group in (("means", kernels), ("fortran", fortran))
+            if group
+        }
         if options.update:
-            limits.write_ceilings(results)
-            PAGE.with_suffix(".svg").write_text(chart.draw(results))
-        missed += limits.violations(results)
+            limits.write_ceilings(list(groups.values()))
+            PAGE.with_suffix(".svg").write_text(chart.draw(groups["means"]))
+        for name, results in groups.items():
+            print(tables.device_tables(results))
+            sections[name] = tables.means_table(results)
+            missed += limits.violations(results)
     if options.only in (None, "device") and not options.kernel:
         sizes = device.measure_together(tools, archs)
         sections["size"] = tables.size_table(sizes)

@@ -29,7 +29,9 @@ class Toolchain:
     def clang(self, output: str, *arguments: object) -> tuple[Path, float]:
         """The file that it makes, and the CPU seconds that this took."""
         start = children_seconds()
-        command = [self.tools / "clang", "-O2", *arguments, "-o", self.folder / output]
+        is_fortran = any(str(argument).endswith(".F90") for argument in arguments)
+        driver = self.tools / ("flang" if is_fortran else "clang")
+        command = [driver, "-O2", *arguments, "-o", self.folder / output]
         subprocess.run(list(map(str, command)), check=True)
         return self.folder / output, children_seconds() - start
 
