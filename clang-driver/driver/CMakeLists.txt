@@ -7,6 +7,7 @@ add_executable(driver
   ConfigFiles.cpp
   Flags.cpp
   Flang.cpp
+  FlangCommand.cpp
   Installation.cpp
   JobEditor.cpp
   LinkInputs.cpp

@@ -13,8 +13,6 @@
 #include "clang/Driver/Tool.h"
 #include "clang/Driver/ToolChain.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace clang::driver;
 using namespace llvm;
@@ -44,7 +42,7 @@ void FlangSanitizers::extract(SmallVectorImpl<const char *> &Args,
   erase(Args, nullptr);
 }
 
-static bool runsFlang(const Command &Job) {
+bool omptarget_asan::runsFlang(const Command &Job) {
   return !Job.getArguments().empty() &&
          StringRef(Job.getArguments()[0]) == "-fc1";
 }
@@ -137,25 +135,6 @@ void FlangSanitizers::addTo(Compilation &C) const {
   }
 }
 
-void omptarget_asan::hideVersionWarning(Compilation &C) {
-  const char *Log = C.addTempFile(C.getArgs().MakeArgString(
-      C.getDriver().GetTemporaryPath("flang", "log")));
-  for (Command &Job : make_filter_range(C.getJobs(), runsFlang))
-    Job.setRedirectFiles({std::nullopt, std::nullopt, Log});
-  C.setPostCallback([Log](const Command &Job, int) {
-    auto Messages = MemoryBuffer::getFile(Log);
-    if (!Messages || !runsFlang(Job))
-      return;
-    for (StringRef Rest = (*Messages)->getBuffer(); !Rest.empty();) {
-      StringRef Line;
-      std::tie(Line, Rest) = Rest.split('\n');
-      if (!Line.contains("in flang is still incomplete"))
-        errs() << Line << '\n';
-    }
-    sys::fs::remove(Log);
-  });
-}
-
 static void respell(JobEdit &Edit, const Installation &Files) {
   bool IsSanitized = false;
   opt::ArgStringList Args = std::exchange(Edit.args(), {});
@@ -198,9 +177,12 @@ static void expandIntrinsics(JobEdit &Edit, const Installation &Files) {
 void omptarget_asan::respellForFlang(Compilation &C,
                                      const Installation &Files) {
   for (Command &Job : C.getJobs()) {
+    JobEdit Edit(C, Job);
+    // Under -save-temps the driver takes Flang for an assembler.
+    if (Edit.has("-cc1as"))
+      Job.replaceExecutable(Installation::stockClang().data());
     if (!isFortranCompile(Job))
       continue;
-    JobEdit Edit(C, Job);
     respell(Edit, Files);
     if (Job.getCreator().getToolChain().getTriple().isAMDGCN())
       expandIntrinsics(Edit, Files);

@@ -40,12 +40,9 @@ private:
   llvm::SmallVector<const char *> Host, Device;
 };
 
+bool runsFlang(const clang::driver::Command &Job);
 /// Whether \p Job compiles Fortran, and not the IR that an earlier job made.
 bool isFortranCompile(const clang::driver::Command &Job);
-
-/// Each of Flang's jobs warns of an OpenMP version that has `target`, and no
-/// flag stops that. This does, for a version that the user has not asked for.
-void hideVersionWarning(clang::driver::Compilation &C);
 
 /// Turns Clang's arguments in Flang's jobs into requests to our passes.
 void respellForFlang(clang::driver::Compilation &C, const Installation &Files);

@@ -234,9 +234,6 @@ void JobEditor::loadPasses(JobEdit &Edit) {
 
 void JobEditor::prepareForLateChecks(JobEdit &Edit) {
   loadPasses(Edit);
-  // RescopeLocationsPass mends what would have it dropped, with a warning.
-  if (!isFortranCompile(Edit.job()))
-    Edit.appendLLVMOption("-disable-auto-upgrade-debug-info");
   // Without line tables Clang gives libomptarget no names and no locations.
   // Reports take types from the host's side, so the device's needs no more,
   // except from Flang, whose values have no names.

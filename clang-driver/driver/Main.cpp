@@ -11,6 +11,7 @@
 
 #include "ClangVersion.h"
 #include "CommandLine.h"
+#include "FlangCommand.h"
 #include "Installation.h"
 #include "JobEditor.h"
 #include "clang/Basic/Diagnostic.h"
@@ -169,7 +170,7 @@ int main(int Argc, char **Argv) {
   if (Line.IsFlang)
     Line.ForFlang.addTo(*C);
   editJobs(*C, Line.Ours, Files);
-  if (Line.ChoosesOpenMPVersion)
-    hideVersionWarning(*C);
+  if (Line.IsFlang && Line.IsExternalMode)
+    superviseFlang(*C, /*HidesVersionWarning=*/Line.ChoosesOpenMPVersion);
   return execute(D, *C);
 }

@@ -18,6 +18,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/TargetParser/TargetParser.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
@@ -64,6 +65,11 @@ static bool isWave32(const Function &F) {
   return F.getFnAttribute("target-features")
       .getValueAsString()
       .contains("+wavefrontsize32");
+}
+
+bool amdgpu::hasFlatScratch(const Function &F) {
+  AMDGPU::IsaVersion ISA = AMDGPU::getIsaVersion(processorOf(F));
+  return ISA.Major >= 11 || (ISA.Major == 9 && ISA.Minor >= 4);
 }
 
 Type *amdgpu::getLaneMaskType(IRBuilderBase &B) {

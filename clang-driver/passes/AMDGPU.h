@@ -115,6 +115,8 @@ void claimNoHostcall(llvm::Function &F);
 bool mayLoadHostcallPointer(const llvm::Function &F);
 
 llvm::StringRef processorOf(const llvm::Function &F);
+/// Whether that processor reaches its stack with scratch instructions.
+bool hasFlatScratch(const llvm::Function &F);
 /// A function that is compiled for the module's processor; null if it has none.
 const llvm::Function *findProcessorModel(const llvm::Module &M);
 /// Compiles \p F for the processor of \p Model.

@@ -35,7 +35,6 @@ add_library(passes MODULE
   data/FillLDS.cpp
   data/FillTest.cpp
   data/FillVariables.cpp
-  data/FortranArrays.cpp
   data/HostBoundary.cpp
   data/HostChecks.cpp
   data/HostWatch.cpp
@@ -49,6 +48,7 @@ add_library(passes MODULE
   fortran/Designators.cpp
   fortran/NameVariables.cpp
   fortran/RequestChecks.cpp
+  fortran/RuntimeArrays.cpp
   fortran/RuntimeCalls.cpp
   hooks/AddConstructorKernels.cpp
   hooks/LinkHooks.cpp
@@ -56,6 +56,7 @@ add_library(passes MODULE
   hooks/ShrinkHooks.cpp
   layout/ChainFrames.cpp
   layout/DescribeImage.cpp
+  layout/DynamicFrames.cpp
   layout/LDSLayout.cpp
   layout/LayOutLDS.cpp
   layout/LowerLDSToGlobal.cpp
@@ -85,6 +86,7 @@ add_library(passes MODULE
   repairs/RepairSchedules.cpp
   repairs/Repairs.cpp
   repairs/RescopeLocations.cpp
+  repairs/ScaleDynamicAllocas.cpp
   repairs/SupplyLibC.cpp
   repairs/WidenArgumentMemory.cpp
   stable/CallerRuntime.cpp

@@ -21,7 +21,7 @@ bool omptarget_asan::isLibraryEntry(const Function &F) {
   return any_of(
       std::array{"__kmpc_", "omp_", "ompx_", "_ZN4ompx", "_omp_", "__llvm_omp_",
                  "llvm_omp_", "__ocml_", "__ockl_", "__assert_fail", "memcmp",
-                 "memset", "_FortranA"},
+                 "memset", "_FortranAio"},
       [&](StringRef Prefix) { return F.getName().starts_with(Prefix); });
 }
 

@@ -35,8 +35,8 @@ constexpr llvm::StringLiteral TargetInitName = "__kmpc_target_init";
 
 bool isOpenMPDeviceCode(const llvm::Module &M);
 
-/// Whether \p F belongs to the runtime of OpenMP or Fortran, or to ROCm's
-/// device libraries.
+/// Whether \p F belongs to the OpenMP runtime, to ROCm's device libraries or
+/// to Fortran's print. The rest of Flang's runtime is too large to check.
 bool isLibraryEntry(const llvm::Function &F);
 
 /// Whether \p Call is made by the runtime, to print a message of its own.

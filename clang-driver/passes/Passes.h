@@ -8,6 +8,7 @@
 #define OMPTARGET_ASAN_PASSES_PASSES_H
 
 #include "AMDGPU.h"
+#include "llvm/IR/PassInstrumentation.h"
 #include "llvm/IR/PassManager.h"
 
 namespace omptarget_asan {
@@ -35,6 +36,8 @@ struct KeepTrapsPass : RequiredPass<KeepTrapsPass> {
 struct RescopeLocationsPass : RequiredPass<RescopeLocationsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &);
+  /// Also in Clang's first job for the host, which has no pipeline to extend.
+  static void runFirst(llvm::PassInstrumentationCallbacks &Callbacks);
 };
 
 /// Moves the allocas that run at most once to the entry block.
@@ -239,6 +242,12 @@ struct RelaxOccupancyPass : RequiredPass<RelaxOccupancyPass> {
 
 /// Keeps the code generator from assuming that a checked index does not wrap.
 struct FreezeIndicesPass : RequiredPass<FreezeIndicesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
+
+/// Corrects the address or the size of each dynamic alloca, for its GPU.
+struct ScaleDynamicAllocasPass : RequiredPass<ScaleDynamicAllocasPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &);
 };

@@ -196,6 +196,9 @@ static void addLinkEnd(PassBuilder &PB, ModulePassManager &Passes,
   if (needs(Repair::HideFrameIndices))
     Passes.addPass(ConditionalPasses(isDeviceCode,
                                      forEachFunction(HideFrameIndicesPass())));
+  if (needs(Repair::ScaleDynamicAllocas))
+    Passes.addPass(ConditionalPasses(
+        isDeviceCode, forEachFunction(ScaleDynamicAllocasPass())));
   if (needs(Repair::AdmitRecursion))
     Passes.addPass(ConditionalPasses(isDeviceCode, AdmitRecursionPass()));
   if (needs(Repair::AnchorFunctions))
@@ -208,8 +211,6 @@ static void extendCompilation(PassBuilder &PB) {
   // Before the optimizer dissolves variables and speculates loads.
   PB.registerPipelineStartEPCallback([](ModulePassManager &Passes,
                                         OptimizationLevel Level) {
-    if (needs(Repair::RescopeLocations))
-      Passes.addPass(forEachFunction(RescopeLocationsPass()));
     Passes.addPass(ConditionalPasses(isDeviceCode, PrepareDeviceCodePass(),
                                      KeepTrapsPass()));
     if (needs(Repair::LocateVariantCalls))
@@ -301,6 +302,8 @@ static void extendForChecks(PassBuilder &PB) {
           PB.getPassInstrumentationCallbacks()) {
     keepLocationsOfAccesses(*Callbacks);
     keepBadIndices(*Callbacks);
+    if (needs(Repair::RescopeLocations))
+      RescopeLocationsPass::runFirst(*Callbacks);
   }
 }
 
@@ -313,7 +316,8 @@ static void prepareFortran(ModulePassManager &Passes, OptimizationLevel) {
   Passes.addPass(forEachFunction(HoistAllocasPass()));
   Passes.addPass(fortran::RequestChecksPass());
   Passes.addPass(ConditionalPasses(
-      isDeviceCode, forEachFunction(fortran::NameVariablesPass())));
+      isDeviceCode, forEachFunction(fortran::NameVariablesPass(),
+                                    fortran::CheckRuntimeArraysPass())));
 }
 
 void omptarget_asan::extendPipelines(PassBuilder &PB) {

@@ -39,14 +39,17 @@ foreach(name core intrinsics derived)
 endforeach()
 
 list(APPEND device_flags -isystem "${flang_headers}")
-compile_for_device(Print "${CMAKE_CURRENT_SOURCE_DIR}/Print.cpp")
+foreach(name Checks Print)
+  compile_for_device(${name} "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cpp")
+  list(APPEND members ${name}.bc)
+endforeach()
 write_compile_flags()
 
 set(library "${PRIVATE_LIB_DIR}/libflang_rt.device.a")
 add_custom_command(OUTPUT "${library}"
   COMMAND "${CMAKE_COMMAND}" -E rm -f "${library}"
-  COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-ar" rcs "${library}" ${members} Print.bc
-  DEPENDS ${members} Print.bc VERBATIM)
+  COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-ar" rcs "${library}" ${members}
+  DEPENDS ${members} VERBATIM)
 add_custom_target(fortran-device-runtime ALL DEPENDS "${library}")
 install(FILES "${library}" DESTINATION ${PRIVATE_LIB_SUBDIR})
 install(FILES flang-rt.patch DESTINATION share/doc/${PROJECT_NAME})

@@ -113,7 +113,7 @@ private:
       P = findFrame(Window, Stack);
     if (!P.Layout)
       return {abi::AllMemory, Now, abi::Fault::Unknown};
-    const auto &L = *abi::objectAt<const abi::Layout>(P.Layout);
+    const abi::Layout &L = layoutAt(P.Layout);
     uint64_t Dynamic = P.Base + L.Size;
     if (!IsPrivate &
         (!L.NumSlots | ((Address >= Dynamic) & (Launch.DynamicLDSSize != 0))))
@@ -175,6 +175,11 @@ private:
     return {Object, Lasts ? Always : Now, abi::Fault::HeapOverflow};
   }
 
+  /// That of an automatic array is on the stack.
+  static const abi::Layout &layoutAt(uint64_t Address) {
+    return *reinterpret_cast<const abi::Layout *>(Address);
+  }
+
   /// The nearest variable of \p L, which is laid out at \p Base.
   Target findVariable(const abi::Layout &L, uint64_t Base) const {
     uint32_t First = Address - Base, End = Last + 1 - Base;
@@ -204,9 +209,7 @@ private:
       return !Layout || Offset < FrameOffset;
     });
     // Between frames lie what has no redzones, such as variadic arguments.
-    if (Layout &&
-        Offset - FrameOffset >=
-            abi::objectAt<const abi::Layout>(Layout)->Size &&
+    if (Layout && Offset - FrameOffset >= layoutAt(Layout).Size &&
         Offset < gpu::launch().StackSize)
       Layout = 0;
     return {Layout, Window + FrameOffset};

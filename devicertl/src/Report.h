@@ -36,7 +36,8 @@ inline void report(const abi::Finding &F, const CallStack &Stack) {
         if (Stack.Caller)
           R.Frames[Depth++] = Stack.Caller;
         Stack.forEachFrame([&](auto Frame, uint32_t) {
-          R.Frames[Depth++] = Frame->ReturnAddress;
+          R.Frames[Depth] = Frame->ReturnAddress;
+          Depth += Frame->ReturnAddress != 0;
           return Depth < abi::Record::MaxFrames;
         });
         if (Depth < abi::Record::MaxFrames)

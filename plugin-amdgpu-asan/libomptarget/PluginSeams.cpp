@@ -196,6 +196,10 @@ static TargetRegion regionOf(const GenericDeviceTy &Device,
 
 Error seam::prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
                             AsyncInfoWrapperTy &Stream) {
+  // libomptarget leaves no room beyond the frames that the compiler knows of,
+  // and those of Flang's runtime alone are larger than its default.
+  if (D.FixedStackSize >= D.DynamicStackSize)
+    D.DynamicStackSize += D.FixedStackSize;
   const Image *I = Device.Sanitized->findImage(D.Kernel.getImage().getId());
   char *Implicit = static_cast<char *>(D.Arguments) + D.ExplicitSize;
   if (I->prints()) {

@@ -21,12 +21,12 @@ contains
     !$omp target teams distribute parallel do
     do i = 0, n + over
       a(i, m) = i
-      ! CHECK:      #0 {{.*}} in explicit_shape arrays.F90:[[#@LINE-1]]:
-      ! CHECK-NEXT: #1 {{.*}} in target region arrays.F90:[[#@LINE-4]]:
+      ! CHECK:      #0 {{.*}} in explicit_shape {{.*}}arrays.F90:[[#@LINE-1]]:
+      ! CHECK-NEXT: #1 {{.*}} in target region {{.*}}arrays.F90:[[#@LINE-4]]:
       ! CHECK:      device copy of 'a'
-      ! CHECK-NEXT: mapped (tofrom, implicitly) at arrays.F90:[[#@LINE-6]]:
-      ! CHECK-NEXT: #0 {{.*}} in explicit_shape arrays.F90:[[#@LINE-7]]:
-      ! CHECK-NEXT: #1 {{.*}} in arrays arrays.F90:
+      ! CHECK-NEXT: mapped (tofrom, implicitly) at {{.*}}arrays.F90:[[#@LINE-6]]:
+      ! CHECK-NEXT: #0 {{.*}} in explicit_shape {{.*}}arrays.F90:[[#@LINE-7]]:
+      ! CHECK-NEXT: #1 {{.*}} in arrays {{.*}}arrays.F90:
       ! CHECK-EMPTY:
       ! CHECK-NEXT: HINT: the access is to 'a(0,5)' or 'a(10,4)'; the map covers 'a(0:9,1:4)'.
     end do
@@ -61,7 +61,7 @@ contains
     do i = -1, n + over
       pair = 1
       pair(1 + over * 2) = i
-      ! CHECK: private variable 'pair', declared at arrays.F90:[[#@LINE-5]]
+      ! CHECK: private variable 'pair', declared at {{.*}}arrays.F90:[[#@LINE-5]]
       ! CHECK: HINT: the access is to 'pair(3)'; the array is 'pair(1:2)'.
       scratch(-over) = pair(1)
       ! CHECK: private variable 'scratch'
@@ -76,7 +76,7 @@ contains
     allocate(work(-2:2))
     !$omp target map(work)
     table(9 + over) = 1
-    ! CHECK: global variable 'table', declared at arrays.F90:
+    ! CHECK: global variable 'table', declared at {{.*}}arrays.F90:
     ! CHECK: HINT: the access is to 'table(10)'; the array is 'table(0:9)'.
     work(-2 - over) = 1
     ! CHECK: device copy of 'work'
@@ -95,7 +95,7 @@ subroutine external_procedure(z, over)
   !$omp target map(to: z(1:4)) map(from: total)
   total = sum(z(1:4 + over))
   ! CHECK: HINT: the access is to 'z(5)'; the map covers 'z(1:4)'. The host has 'z(1:5)'.
-  ! CHECK: SUMMARY: {{.*}} arrays.F90:[[#@LINE-2]]:{{[0-9]+}} in external_procedure{{$}}
+  ! CHECK: SUMMARY: {{.*}}arrays.F90:[[#@LINE-2]]:{{[0-9]+}} in external_procedure{{$}}
   !$omp end target
 end subroutine
 

@@ -29,7 +29,7 @@ program data
     v(i) = 2 * u(mod(i, 8), 2)
     ! UPDATE: stale-read
     ! UPDATE: HINT: add 'target update to(u(2:2,2))' after the host's write
-    ! UPDATE: SUMMARY: {{.*}} data.F90:[[#@LINE-3]]:
+    ! UPDATE: SUMMARY: {{.*}}data.F90:[[#@LINE-3]]:
   end do
   !$omp end target data
 
@@ -43,9 +43,9 @@ program data
   if (bug('sum') == 0) print *, v
   ! PRINT: stale-read
   ! PRINT: HINT: add 'target update from(v(3:4))' before the read
-  ! PRINT: SUMMARY: {{.*}} data.F90:[[#@LINE-3]]:
+  ! PRINT: SUMMARY: {{.*}}data.F90:[[#@LINE-3]]:
   EXPECT(sum(v) == 58)
-  ! SUM: SUMMARY: AddressSanitizer: stale-read data.F90:[[#@LINE-1]]:
+  ! SUM: SUMMARY: AddressSanitizer: stale-read {{.*}}data.F90:[[#@LINE-1]]:
   ! To overwrite an old copy is legal, also with what it holds.
   !$omp target
   v(:) = 9

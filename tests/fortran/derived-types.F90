@@ -20,6 +20,9 @@ module model
     real, pointer :: rho(:) => null()
     real(8), allocatable :: u(:, :)
   end type
+  type view
+    real, pointer :: rho(:)
+  end type
   type domain
     type(mesh) :: parts(2)
   end type
@@ -31,7 +34,7 @@ contains
     integer :: i
     forces(i) = 1
     ! MODULE: null-dereference
-    ! MODULE: #0 {{.*}} in push derived-types.F90:[[#@LINE-2]]:
+    ! MODULE: #0 {{.*}} in push {{.*}}derived-types.F90:[[#@LINE-2]]:
     ! MODULE: from 'forces', which is null on the device, though not on the host
     ! MODULE: HINT: map what it points to, as in map(tofrom: forces).
   end subroutine
@@ -43,6 +46,7 @@ program derived_types
   implicit none
   type(mesh) :: grid
   type(domain) :: whole
+  type(view) :: slice
   real, allocatable :: v(:)
   integer :: over
   allocate(grid%u(4, 0:2), grid%rho(8), whole%parts(2)%rho(5), forces(3), v(20))
@@ -69,11 +73,12 @@ program derived_types
   !$omp end target
 
   over = bug('pointer')
-  !$omp target map(to: grid)
-  if (over == 1) grid%rho(2) = 1
+  slice%rho => grid%rho
+  !$omp target map(to: slice)
+  if (over == 1) slice%rho(2) = 1
   ! POINTER: unmapped-access
-  ! POINTER: from 'grid%rho', which holds the host's address
-  ! POINTER: HINT: map what it points to, as in map(tofrom: grid%rho).
+  ! POINTER: from 'slice%rho', which holds the host's address
+  ! POINTER: HINT: map what it points to, as in map(tofrom: slice%rho).
   !$omp end target
 
   if (bug('module') == 0) then
@@ -95,6 +100,6 @@ program derived_types
 
   v(20 + bug('host')) = 1
   ! HOST: heap-buffer-overflow on address
-  ! HOST: derived-types.F90:[[#@LINE-2]]
+  ! HOST: {{.*}}derived-types.F90:[[#@LINE-2]]
   deallocate(grid%rho, whole%parts(2)%rho)
 end program

@@ -13,7 +13,7 @@ program concurrent
   do concurrent (i = 1:last)
     squares(i) = i * i
     ! CHECK: HINT: the access is to 'squares(51)'; the map covers 'squares(1:50)'.
-    ! CHECK: SUMMARY: {{.*}} do-concurrent.F90:[[#@LINE-2]]:
+    ! CHECK: SUMMARY: {{.*}}do-concurrent.F90:[[#@LINE-2]]:
   end do
   EXPECT(squares(50) == 2500)
 end program

@@ -5,6 +5,7 @@
 ! RUN: %build
 ! RUN: %run | FileCheck %s --match-full-lines --strict-whitespace
 ! RUN: %fails %run shift 2>&1 | FileCheck %s --check-prefix=SHIFT
+! RUN: %fails %run assign 2>&1 | FileCheck %s --check-prefix=ASSIGN
 ! RUN: %fails %run print 2>&1 | FileCheck %s --check-prefix=PRINT
 ! RUN: %fails %run stop 2>&1 | FileCheck %s --check-prefix=STOP
 
@@ -14,12 +15,13 @@ program runtime
   use test
   implicit none
   real(8) :: a(8), m(2, 2), results(6), total
-  integer :: i, n, shift, beyond, stops
+  integer :: i, n, shift, copies, beyond, stops
   a = [(i, i = 1, 8)]
   m = reshape([1, 2, 3, 4], [2, 2])
   n = opaque(8)
   shift = bug('shift')
   beyond = bug('print')
+  copies = bug('assign')
   stops = bug('stop')
 
   !$omp target map(from: results)
@@ -29,8 +31,10 @@ program runtime
     results(2:3) = matmul(m, a(1:2))
     a(2:n + shift) = a(1:n - 1 + shift)
     ! SHIFT: HINT: the access is to 'a(9)'; the map covers 'a(1:8)'.
-    ! SHIFT: SUMMARY: {{.*}} runtime.F90:[[#@LINE-2]]:
-    copy = a(n:1:-2)
+    ! SHIFT: SUMMARY: {{.*}}runtime.F90:[[#@LINE-2]]:
+    copy = a(n + 2 * copies:1:-2)
+    ! ASSIGN: READ of size 72
+    ! ASSIGN: SUMMARY: AddressSanitizer: heap-buffer-overflow {{.*}}runtime.F90:[[#@LINE-2]]:
     results(4:5) = [copy(1), real(size(copy), 8)]
     results(6) = modulo(-a(4), 2d0) + exponent(a(8))
   end block
@@ -51,9 +55,9 @@ program runtime
   !CHECK-NEXT: 1 2 3 4 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20
   print *, a(7:n + beyond)
   !CHECK-NEXT: 6.00000000000000 7.00000000000000
-  ! PRINT: SUMMARY: AddressSanitizer: heap-buffer-overflow runtime.F90:[[#@LINE-2]]:
+  ! PRINT: SUMMARY: AddressSanitizer: heap-buffer-overflow {{.*}}runtime.F90:[[#@LINE-2]]:
   if (stops == 1) error stop 'no convergence'
   ! STOP: ERROR STOP no convergence
-  ! STOP: SUMMARY: AddressSanitizer: trap runtime.F90:[[#@LINE-2]]:
+  ! STOP: SUMMARY: AddressSanitizer: trap {{.*}}runtime.F90:[[#@LINE-2]]:
   !$omp end target
 end program

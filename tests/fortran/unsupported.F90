@@ -7,13 +7,13 @@ program unsupported
   real :: x
   character(8) :: text
   !$omp target map(x, text)
-  ! CHECK-DAG: unsupported.F90:[[#@LINE+1]]: output with a format, unlike 'print *', is not supported on the GPU
+  ! CHECK-DAG: {{.*}}unsupported.F90:[[#@LINE+1]]: output with a format, unlike 'print *', is not supported on the GPU
   write(*, '(f8.2)') x
-  ! CHECK-DAG: unsupported.F90:[[#@LINE+1]]: a read statement is not supported on the GPU
+  ! CHECK-DAG: {{.*}}unsupported.F90:[[#@LINE+1]]: a read statement is not supported on the GPU
   read *, x
-  ! CHECK-DAG: unsupported.F90:[[#@LINE+1]]: I/O on a character variable is not supported
+  ! CHECK-DAG: {{.*}}unsupported.F90:[[#@LINE+1]]: I/O on a character variable is not supported
   write(text, *) x
-  ! CHECK-DAG: unsupported.F90:[[#@LINE+1]]: random_number or random_seed is not supported
+  ! CHECK-DAG: {{.*}}unsupported.F90:[[#@LINE+1]]: random_number or random_seed is not supported
   call random_number(x)
   !$omp end target
 end program

@@ -4,7 +4,7 @@
 ! DEFINE:   -Wl,--allow-shlib-undefined %s -o %t
 ! RUN: %{build} && %fails %run 2>&1 | FileCheck %s --check-prefixes=CHECK,NAMED
 ! RUN: %{build} -g0 && %fails %run 2>&1 | FileCheck %s
-! CHECK: in target region without-debug-info.F90:[[#@LINE+7]]:
+! CHECK: in target region {{.*}}without-debug-info.F90:[[#@LINE+7]]
 ! CHECK: device copy of 'y(1:n)'
 ! NAMED: HINT: the access is to 'y(5)'
 

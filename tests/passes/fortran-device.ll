@@ -1,4 +1,4 @@
-; RUN: %opt -passes='function(asan-gpu-hoist-allocas,asan-gpu-fortran-name-variables)' \
+; RUN: %opt -passes='function(asan-gpu-hoist-allocas,asan-gpu-fortran-name-variables,asan-gpu-fortran-check-runtime-arrays)' \
 ; RUN:   -S %s | %opt -passes=asan-gpu-fortran-buffer-output -S | FileCheck %s
 ; RUN: not %opt -passes=asan-gpu-fortran-refuse-unsupported -disable-output %s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=REFUSED
@@ -30,6 +30,18 @@ done:
   ret void
 }
 
+; CHECK:      define void @assign
+; CHECK-NEXT:   @_FortranACheckArray(ptr %from, i32 1)
+; CHECK-NEXT:   @_FortranACheckArray(ptr %to, i32 0)
+; CHECK-NEXT:   @_FortranAAssign(
+define void @assign(ptr %to, ptr %from) sanitize_address {
+  call void @_FortranAAssign(ptr %to, ptr %from, ptr null, i32 3)
+  ret void
+}
+
+define void @_FortranAAssign(ptr, ptr, ptr, i32) {
+  ret void
+}
 define ptr @_FortranAioBeginExternalListOutput(i32, ptr %line, i32) {
   ret ptr %line
 }

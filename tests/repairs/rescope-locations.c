@@ -10,8 +10,12 @@
 
 int main(void) {
   int *X = iota(8), Last = opaque(4);
-#pragma omp target map(X[0 : 4]) nowait
-  X[Last] = 1;
-  // CHECK: The host has elements 0 to 7.
+#pragma omp target data map(X[0 : 4])
+  for (int Step = 0; Step < 2; ++Step) {
+#pragma omp target teams distribute parallel for nowait
+    for (int I = 0; I <= Last; ++I)
+      X[I] = 1;
+    // CHECK: The host has elements 0 to 7.
 #pragma omp taskwait
+  }
 }

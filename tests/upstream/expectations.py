@@ -23,14 +23,34 @@ REPORTS = {
     "mapping/present/target_update_array_extension.c": "mapping-conflict",
     "mapping/present/zero_length_array_section.c": "mapping-conflict",
     "mapping/present/zero_length_array_section_exit.c": "mapping-conflict",
+    "offloading/fortran/target-defaultmap-present.f90": "mapping-conflict",
+    "offloading/fortran/target_map_ompx_hold.f90": "mapping-conflict",
+    "offloading/fortran/target_map_present_fail.f90": "mapping-conflict",
     "offloading/assert.cpp": "trap",
+    "offloading/ctor_dtor_lazy.cpp": "trap",
     "offloading/requires.c": "offload-error",
     "mapping/has_device_addr.cpp": HOST_LEAK,
     "mapping/is_device_ptr.cpp": HOST_LEAK,
     "offloading/back2back_distribute.c": HOST_LEAK,
     "offloading/bug53727.cpp": HOST_LEAK,
+    "offloading/ompx_bare.c": HOST_LEAK,
     "offloading/ompx_coords.c": HOST_LEAK,
     "offloading/ompx_saxpy_mixed.c": HOST_LEAK,
+}
+
+# Their loops run past the array, or past the section that they map.
+FORTRAN_OVERFLOWS = {
+    "declare-target-vars-in-target-region.f90": "global",
+    "double-target-call-with-declare-target.f90": "global",
+    "target-map-allocatable-array-section-1d-bounds.f90": "heap",
+    "target-map-dtype-alloca-array-with-bounds.f90": "heap",
+    "target-map-dtype-multi-explicit-array-member-bounds.f90": "heap",
+    "target-map-two-dtype-multi-member-array-1D-bounds.f90": "heap",
+    "target-region-implicit-array.f90": "heap",
+}
+REPORTS |= {
+    f"offloading/fortran/{name}": f"{place}-buffer-overflow"
+    for name, place in FORTRAN_OVERFLOWS.items()
 }
 
 # These kinds come where a test expects libomptarget to abort.
@@ -68,9 +88,23 @@ ENVIRONMENT = {
     "offloading/default_thread_limit.c": {"LIBOMPTARGET_AMDGPU_TEAMS_PER_CU": "3"}
 }
 
-# Upstream expects these to fail, as stock Clang 19 crashes in an -O1 device link.
-# Ours does not, so they must pass.
+# Their host code uses device addresses.
+LARGE_BAR = {
+    "offloading/fortran/target-has-device-addr1.f90",
+    "offloading/fortran/target-has-device-addr3.f90",
+}
+
+# It expects Flang's order of an item's file and name, which checked code corrects.
+EDITED_WHEN_SANITIZED = {
+    "offloading/fortran/dump_map_tables.f90": {
+        "{{.*}} at a(:n):": "a(:n) at {{.*}}dump_map_tables.f90:"
+    }
+}
+
+# Upstream expects these to fail: stock Clang 19 crashes in an -O1 device link, and
+# stock Flang has no device runtime. With our driver they must pass.
 REPAIRED = {
+    "offloading/fortran/implicit-record-field-mapping.f90",
     "api/omp_dynamic_shared_memory_amdgpu.c",
     "api/omp_dynamic_shared_memory_mixed_amdgpu.c",
     "offloading/bug51781.c",

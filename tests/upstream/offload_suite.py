@@ -58,16 +58,17 @@ def substitutions(config, arch, sanitize):
         (rf"%(?:libomptarget[-a-z]*|fcheck)-{OTHER_TARGET}", "true"),
         ("%clang(?!\\S)", tool("clang")),
         ("%flang(?!\\S)", tool("flang")),
+        ("-fopenmp-targets=amdgcn-amd-amdhsa", f"--offload-arch={arch}"),
         ("%flags", flags),
         ("%not", "not"),
     ]
 
 
-def simulator_environment(config, arch):
+def simulator_environment(config, arch, *options):
     """Some RUN lines start their program directly, so all run in this."""
     launcher = Path(config.project_bin_dir, "amdgpu-sim")
     listing = subprocess.check_output(
-        [launcher, "--arch", arch, "--devices", "2", "--", "env", "-0"],
+        [launcher, "--arch", arch, "--devices", "2", *options, "--", "env", "-0"],
         env=config.environment,
         text=True,
     )
@@ -124,14 +125,21 @@ class OffloadTest(lit.Test.Test):
             ),
         }
 
+    @property
+    def edits(self):
+        edits = expectations.SHORTENED.get(self.name, {})
+        if self.is_sanitized:
+            return edits | expectations.EDITED_WHEN_SANITIZED.get(self.name, {})
+        return edits
+
     def getSourcePath(self):
-        if self.name in expectations.SHORTENED:
+        if self.edits:
             return self.getExecPath()
         return str(Path(self.config.offload_test_dir, self.name))
 
-    def write_shortened_copy(self):
+    def write_edited_copy(self):
         text = Path(self.config.offload_test_dir, self.name).read_text()
-        for old, new in expectations.SHORTENED[self.name].items():
+        for old, new in self.edits.items():
             assert old in text, f"{self.name} no longer says '{old}'"
             text = text.replace(old, new)
         Path(self.getSourcePath()).write_text(text)
@@ -179,14 +187,18 @@ class OffloadSuite(lit.formats.TestFormat):
                     **expectations.ENVIRONMENT.get(test.name, {}),
                     **test.options(),
                 }
+                if test.name in expectations.LARGE_BAR and not self.gpu:
+                    test.config.environment |= simulator_environment(
+                        config, arch, "--large-bar"
+                    )
                 test.config.substitutions = substitutions(config, arch, test.flags())
                 yield test
 
     def execute(self, test, lit_config):
         shutil.rmtree(test.logs, ignore_errors=True)
         test.logs.mkdir(parents=True)
-        if test.name in expectations.SHORTENED:
-            test.write_shortened_copy()
+        if test.edits:
+            test.write_edited_copy()
         result = lit.TestRunner.executeShTest(test, lit_config, False)
         if result.code == lit.Test.UNSUPPORTED:
             return result

@@ -25,7 +25,8 @@ static bool hasEscapingVariables(const Module &M) {
                 }) ||
          any_of(M, [](const Function &F) {
            return any_of(instructions(F), [](const Instruction &I) {
-             return isa<AllocaInst>(I) && escapes(I);
+             // Only its Frame knows the size of an automatic array.
+             return isa<AllocaInst>(I) && (escapes(I) || !sizeOfVariable(I));
            });
          });
 }

@@ -7,6 +7,7 @@
 #include "HostBoundary.h"
 #include "DataPasses.h"
 #include "fortran/FortranPasses.h"
+#include "fortran/RuntimeArrays.h"
 #include "omptarget-asan/HostData.h"
 #include "llvm/Analysis/MemoryBuiltins.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -94,6 +95,19 @@ static bool watchSizedBuffers(CallBase &Call, const HostWatch &Watch) {
                                 {Pointer, Size, B.getInt32(0)});
   }
   return IsKnown;
+}
+
+static bool watchFortranArrays(CallBase &Call, const HostWatch &Watch) {
+  SmallVector<fortran::RuntimeArray, 3> Arrays = fortran::arraysUsedBy(Call);
+  if (Arrays.empty())
+    return false;
+  IRBuilder<> B(&Call);
+  HostWatch::enterIf(B, Watch.createIsAttached(B));
+  for (auto [Descriptor, Use] : Arrays)
+    if (Use == abi::ArrayUse::Write || checksReads(*Call.getCaller()))
+      HostWatch::createHookCall(B, abi::fortran_hook::UseArray, B.getVoidTy(),
+                                {Descriptor, B.getInt32(uint32_t(Use))});
+  return true;
 }
 
 static bool mayWriteThrough(const CallBase &Call, unsigned Number) {

@@ -25,9 +25,6 @@ namespace omptarget_asan::data {
 void watchCall(llvm::CallBase &Call, const HostWatch &Watch,
                const llvm::TargetLibraryInfo &Library);
 
-/// Does that for a call of Flang's runtime. Returns false if it is not known.
-bool watchFortranArrays(llvm::CallBase &Call, const HostWatch &Watch);
-
 /// Lets others tell that \p F is checked, and has it say who calls it.
 void watchEntry(llvm::Function &F, const HostWatch &Watch);
 

@@ -14,11 +14,13 @@
 #include "Designators.h"
 #include "FortranPasses.h"
 #include "omptarget-asan/Descriptor.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Frontend/OpenMP/OMPConstants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -216,18 +218,26 @@ static void locate(CallInst &Call, const GlobalVariable *Names) {
   SmallVector<Constant *> Values(map_range(
       Fields->operands(), [](Value *V) { return cast<Constant>(V); }));
   Text Place(Values.back());
-  StringRef File;
+  SmallString<128> File;
   if (const DILocation *Line = Call.getDebugLoc()) {
-    File = Line->getFilename();
+    sys::path::append(File, Line->getDirectory(), Line->getFilename());
     if (!Place.Line)
       std::tie(Place.Line, Place.Column) =
           std::pair(Line->getLine(), Line->getColumn());
   } else if (Names) {
-    File = sys::path::filename(
-        Text(Names->getInitializer()->getAggregateElement(0U)).Second);
+    File = Text(Names->getInitializer()->getAggregateElement(0U)).Second;
   }
+  // A kernel's name ends in its line.
+  for (const Value *Operand : Call.args())
+    if (StringRef Name = Operand->getName().rsplit("_l").second;
+        !Place.Line && Operand->getName().ends_with(".region_id"))
+      Name.consumeInteger(10, Place.Line);
   if (File.empty() || !Place.Line)
     return;
+  // Flang makes every path absolute. Stacks leave this much of it out again.
+  if (SmallString<128> Here;
+      !sys::fs::current_path(Here) && sys::path::parent_path(File) == Here)
+    File = sys::path::filename(File).str();
 
   Module &M = *Call.getModule();
   Values.back() = createText(M, File, Call.getFunction()->getName(), Place.Line,
@@ -242,8 +252,27 @@ static void locate(CallInst &Call, const GlobalVariable *Names) {
                                      Line->getScope(), Line->getInlinedAt()));
 }
 
+/// Reports take types from debug information, which would lose each variable
+/// that the optimizer dissolves.
+static void retainVariables(Function &F) {
+  DISubprogram *Scope = F.getSubprogram();
+  if (!Scope)
+    return;
+  SetVector<Metadata *> Kept;
+  Kept.insert(Scope->getRetainedNodes().begin(),
+              Scope->getRetainedNodes().end());
+  for (Instruction &I : instructions(F))
+    for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
+      if (Record.getVariable()->getScope()->getSubprogram() == Scope)
+        Kept.insert(Record.getVariable());
+  Scope->replaceRetainedNodes(MDTuple::get(F.getContext(), Kept.getArrayRef()));
+}
+
 PreservedAnalyses DescribeDirectivesPass::run(Module &M,
                                               ModuleAnalysisManager &) {
+  for (Function &F : M)
+    retainVariables(F);
+
   SmallVector<CallInst *> Calls;
   for (Function &F : M)
     for (Instruction &I : instructions(F))
@@ -260,6 +289,8 @@ PreservedAnalyses DescribeDirectivesPass::run(Module &M,
       Instruction *Start = Call;
       if (MemCpyInst *Copy =
               Arrays.Bases ? nullptr : findCopyToTask(*Call->getFunction())) {
+        // Its caller has no debug information, in which to find the items.
+        Call->getFunction()->addFnAttr(Attribute::NoInline);
         Start = Copy;
         Arrays.Bases = Copy->getSource();
       }

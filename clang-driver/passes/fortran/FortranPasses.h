@@ -41,6 +41,12 @@ struct NameVariablesPass : RequiredPass<NameVariablesPass> {
                               llvm::FunctionAnalysisManager &);
 };
 
+/// Checks the arrays that device code hands to Flang's runtime.
+struct CheckRuntimeArraysPass : RequiredPass<CheckRuntimeArraysPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
+
 /// Gives libomptarget each directive's place and items as Clang writes them,
 /// and the bounds of its arrays.
 struct DescribeDirectivesPass : RequiredPass<DescribeDirectivesPass> {

@@ -14,6 +14,7 @@
 
 #include "AMDGPU.h"
 #include "Calls.h"
+#include "DynamicFrames.h"
 #include "HookCalls.h"
 #include "LLVMVersion.h"
 #include "Marks.h"
@@ -81,7 +82,7 @@ static void addChainParameter(Function &F) {
   F.eraseFromParent();
 }
 
-static void addChainArgument(CallInst &Call, Value *Chain) {
+static CallInst *addChainArgument(CallInst &Call, Value *Chain) {
   SmallVector<Value *> Args(Call.args());
   Args.push_back(Chain);
   SmallVector<OperandBundleDef> Bundles;
@@ -98,6 +99,7 @@ static void addChainArgument(CallInst &Call, Value *Chain) {
   New->takeName(&Call);
   Call.replaceAllUsesWith(New);
   Call.eraseFromParent();
+  return New;
 }
 
 static SmallVector<AllocaInst *> escapingVariablesOf(Function &F) {
@@ -143,12 +145,7 @@ static Value *createFrame(IRBuilderBase &B, Function &F,
   auto At = [&](uint64_t Offset) {
     return B.CreateInBoundsPtrAdd(Frame, B.getInt32(Offset));
   };
-  Value *Address = B.CreatePtrToInt(Frame, B.getInt32Ty());
-  B.CreateStore(Parent, At(offsetof(abi::Frame, Parent)));
-  B.CreateStore(B.CreateXor(Address, abi::Frame::SealKey),
-                At(offsetof(abi::Frame, Seal)));
-  B.CreateStore(ReturnAddress, At(offsetof(abi::Frame, ReturnAddress)));
-  B.CreateStore(Layout, At(offsetof(abi::Frame, Layout)));
+  Value *Address = createFrameRecord(B, Frame, Parent, ReturnAddress, Layout);
 
   for (const PlacedVariable &Slot : Slots) {
     Slot.Object->replaceAllUsesWith(At(Slot.Offset));
@@ -234,10 +231,14 @@ static void chain(Function &F, ArrayRef<AllocaInst *> Variables,
     Frame = createFrame(B, F, Variables, Frame, Caller);
     Caller = B.getInt64(0);
   }
-  for (CallBase *Call : C.Hooks)
+  SmallVector<Use *> Passed;
+  for (CallBase *Call : C.Hooks) {
     setCallStack(*Call, Frame, Caller);
+    Passed.push_back(Call->arg_end() - 2);
+  }
   for (CallInst *Call : C.Chained)
-    addChainArgument(*Call, Frame);
+    Passed.push_back(addChainArgument(*Call, Frame)->arg_end() - 1);
+  chainDynamicAllocas(F, Frame, Passed);
 }
 
 PreservedAnalyses ChainFramesPass::run(Module &M, ModuleAnalysisManager &) {

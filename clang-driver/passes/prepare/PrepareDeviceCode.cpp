@@ -13,6 +13,7 @@
 #include "Tracing.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -123,7 +124,8 @@ private:
 
 static bool mayBeArray(Instruction &Object, const Usage &Uses) {
   if (auto *Alloca = dyn_cast<AllocaInst>(&Object))
-    return containsArray(Alloca->getAllocatedType());
+    return Alloca->isArrayAllocation() ||
+           containsArray(Alloca->getAllocatedType());
   // A globalized variable has a size, but no type.
   auto *Size = dyn_cast<ConstantInt>(cast<CallBase>(Object).getArgOperand(0));
   return Uses.IsIndexed || !Size || Size->uge(17);
@@ -142,7 +144,7 @@ static void undoRounding(Instruction &Object) {
     Object.setOperand(0, Exact);
 }
 
-static void labelAndPin(Instruction &Object) {
+static void labelAndPin(Instruction &Object, const DominatorTree &DT) {
   // Clang's own temporaries, such as the lists of a reduction.
   if (Object.getName().starts_with(".omp"))
     return;
@@ -167,9 +169,10 @@ static void labelAndPin(Instruction &Object) {
     if (calls(U, "llvm.lifetime.start"))
       Places[0] = cast<Instruction>(U)->getNextNode();
   append_range(Places, Uses.Ends);
-  if (Uses.Ends.empty() && Object.getParent()->isEntryBlock())
+  if (Uses.Ends.empty())
     for (BasicBlock &Block : *Object.getFunction())
-      if (isa<ReturnInst>(Block.getTerminator()))
+      if (isa<ReturnInst>(Block.getTerminator()) &&
+          DT.dominates(Object.getParent(), &Block))
         Places.push_back(Block.getTerminator());
   for (Instruction *Place : Places) {
     IRBuilder<> B(Place);
@@ -197,7 +200,7 @@ static bool isAllocationOperator(const Function &F) {
 }
 
 PreservedAnalyses PrepareDeviceCodePass::run(Module &M,
-                                             ModuleAnalysisManager &) {
+                                             ModuleAnalysisManager &AM) {
   if (isChecked(M))
     return PreservedAnalyses::all();
   markChecked(M);
@@ -207,6 +210,8 @@ PreservedAnalyses PrepareDeviceCodePass::run(Module &M,
     if (isUserGlobal(Global))
       setLabel(Global, describeVariable(Global));
 
+  auto &Analyses =
+      AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (Function &F : M) {
     if (F.isIntrinsic())
       continue;
@@ -225,7 +230,7 @@ PreservedAnalyses PrepareDeviceCodePass::run(Module &M,
         Objects.push_back(&I);
     for (Instruction *Object : Objects) {
       undoRounding(*Object);
-      labelAndPin(*Object);
+      labelAndPin(*Object, Analyses.getResult<DominatorTreeAnalysis>(F));
     }
   }
   return PreservedAnalyses::none();

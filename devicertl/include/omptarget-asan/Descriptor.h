@@ -61,14 +61,15 @@ struct Descriptor {
 };
 static_assert(sizeof(Descriptor) == 24 && sizeof(Descriptor::Dimension) == 24);
 
-/// Checked Fortran calls these on the host. Object files hold those calls, so
-/// they may not change.
+/// Object files of checked Fortran hold calls of these, so they may not change.
 namespace fortran_hook {
 /// void (ptr Item, ptr Descriptor): the bounds of an array that the next
 /// directive maps without a descriptor. Item is its text for libomptarget.
 constexpr char DescribeArray[] = "__omptarget_asan_describe_array";
 /// void (ptr Descriptor, u32 ArrayUse): Flang's runtime is about to use it.
 constexpr char UseArray[] = "__omptarget_asan_host_array";
+/// The same on the device.
+constexpr char CheckArray[] = "_FortranACheckArray";
 } // namespace fortran_hook
 
 enum class ArrayUse : uint32_t { Write, Copy, Compute };

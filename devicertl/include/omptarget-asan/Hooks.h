@@ -26,6 +26,7 @@ struct Frame {
   uint32_t Parent;
   /// Its own address xor SealKey. Unchecked callers pass garbage for a chain.
   uint32_t Seal;
+  /// 0 in a kernel's, and in that of an automatic array.
   uint64_t ReturnAddress;
   /// The address of the Layout of this and the variables, or 0.
   uint64_t Layout;

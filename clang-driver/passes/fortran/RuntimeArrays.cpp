@@ -1,21 +1,18 @@
-//===- FortranArrays.cpp - What Flang's runtime uses ----------------------===//
+//===- RuntimeArrays.cpp - What Flang's runtime uses ----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// Array assignment, I/O and most intrinsics run in Flang's runtime, which has
-// no checks, and is given a descriptor in place of the array.
-//
-//===----------------------------------------------------------------------===//
 
-#include "DataPasses.h"
-#include "HostBoundary.h"
-#include "fortran/FortranPasses.h"
-#include "omptarget-asan/Descriptor.h"
+#include "RuntimeArrays.h"
+#include "FortranPasses.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
+using namespace omptarget_asan::fortran;
 using abi::ArrayUse;
 
 namespace {
@@ -56,35 +53,48 @@ static constexpr Routine Routines[] = {
     {"Count", Compute, Compute, 1}};
 
 static bool pointsToDescriptor(const Value *Pointer) {
+  Pointer = Pointer->stripPointerCasts();
   if (const auto *Alloca = dyn_cast<AllocaInst>(Pointer))
-    return fortran::isDescriptor(Alloca->getAllocatedType());
+    return isDescriptor(Alloca->getAllocatedType());
   if (const auto *Global = dyn_cast<GlobalVariable>(Pointer))
     return !Global->isConstant();
   // The others are a source file's name, an absent mask and an I/O cookie.
   return Pointer->getType()->isPointerTy() && !isa<Constant, CallBase>(Pointer);
 }
 
-bool data::watchFortranArrays(CallBase &Call, const HostWatch &Watch) {
+SmallVector<RuntimeArray, 3> fortran::arraysUsedBy(const CallBase &Call) {
   StringRef Name = Call.getCalledOperand()->getName();
   if (!Name.consume_front("_FortranA"))
-    return false;
+    return {};
   const Routine *Found = find_if(
       Routines, [&](const Routine &R) { return Name.starts_with(R.Prefix); });
   if (Found == std::end(Routines))
-    return false;
-  SmallVector<Value *, 3> Arrays;
-  copy_if(drop_begin(Call.args(), Name.starts_with("io")),
-          std::back_inserter(Arrays), pointsToDescriptor);
+    return {};
+  SmallVector<RuntimeArray, 3> Arrays;
+  for (Value *Argument : drop_begin(Call.args(), Name.starts_with("io")))
+    if (pointsToDescriptor(Argument))
+      Arrays.insert(Arrays.begin(),
+                    {Argument, Arrays.empty() ? Found->First : Found->Second});
   if (Arrays.size() > Found->NumArrays)
-    return false;
+    return {};
+  return Arrays;
+}
 
-  IRBuilder<> B(&Call);
-  HostWatch::enterIf(B, Watch.createIsAttached(B));
-  // Reads come first, since both arrays of an assignment may be one.
-  for (size_t Index = Arrays.size(); Index--;)
-    if (ArrayUse Use = Index ? Found->Second : Found->First;
-        Use == Write || checksReads(*Call.getCaller()))
-      HostWatch::createHookCall(B, abi::fortran_hook::UseArray, B.getVoidTy(),
-                                {Arrays[Index], B.getInt32(uint32_t(Use))});
-  return true;
+PreservedAnalyses CheckRuntimeArraysPass::run(Function &F,
+                                              FunctionAnalysisManager &) {
+  if (!F.hasFnAttribute(Attribute::SanitizeAddress))
+    return PreservedAnalyses::all();
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    // Our own print has checks.
+    if (!Call || Call->getCalledOperand()->getName().starts_with("_FortranAio"))
+      continue;
+    IRBuilder<> B(Call);
+    for (auto [Descriptor, Use] : arraysUsedBy(*Call))
+      B.CreateCall(F.getParent()->getOrInsertFunction(
+                       abi::fortran_hook::CheckArray, B.getVoidTy(),
+                       B.getPtrTy(), B.getInt32Ty()),
+                   {Descriptor, B.getInt32(uint32_t(Use))});
+  }
+  return PreservedAnalyses::allInSet<CFGAnalyses>();
 }
