@@ -38,6 +38,24 @@ exit:
   ret void
 }
 
+; An update through a loaded pointer has one test, and a report for each half.
+; CHECK-LABEL: @update(
+; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i32 1024,
+; CHECK-NOT: ballot
+; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i32 1025,
+; CHECK: [[TO:%.*]] = phi ptr
+; CHECK: [[FROM:%.*]] = phi ptr
+; CHECK: load i32, ptr [[FROM]]
+; CHECK-NOT: ballot
+; CHECK: store i32 %sum, ptr [[TO]]
+define void @update(ptr %p, i64 %i) #0 {
+  %element = getelementptr i32, ptr %p, i64 %i
+  %old = load i32, ptr %element
+  %sum = add i32 %old, 1
+  store i32 %sum, ptr %element
+  ret void
+}
+
 ; The fields of a node share one test, and each has its own report.
 ; CHECK-LABEL: @node(
 ; CHECK: loop:

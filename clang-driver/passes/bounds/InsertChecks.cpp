@@ -59,9 +59,11 @@ struct Reference {
   std::optional<IndexWindows::TestID> Window;
 };
 
-/// One test: of an access, or of the fields of a node.
+/// One test: of an access, of the fields of a node, or of an update.
 struct Plan {
   SmallVector<Site, 1> Sites;
+  /// The sites are a load and then a store of the same bytes.
+  bool IsUpdate = false;
   /// The bytes to test, counted from the first site's pointer.
   int64_t Begin = 0;
   Value *Size = nullptr;
@@ -80,6 +82,7 @@ private:
   void checkVariable(const Access &A, const BoundsSource &Source);
   void checkPointer(const Access &A, const Reference &Against);
   void checkNode(const Plan &P);
+  void checkUpdate(const Plan &P);
   void answer(RangeQuery Query, const Reference &Against);
 
   Reference referenceFor(Instruction &Place, Value *Pointer, Value *Size);
@@ -290,6 +293,24 @@ void FunctionChecker::checkNode(const Plan &P) {
         B.CreatePtrAdd(Safe, B.getInt(AddressOf(Field).Offset)));
 }
 
+/// Tests the bytes once, and still reports both the read and the write.
+void FunctionChecker::checkUpdate(const Plan &P) {
+  NumPointerChecks += P.Sites.size();
+  const BoundsSource &Source = P.Against.Source;
+  Value *Pointer = P.Sites.front().A.Pointer->get();
+  Value *Size = B.CreateZExt(P.Size, B.getInt64Ty());
+  enterSlowPath(Source.createIsOutside(B, Pointer, Size));
+  Value *Address = amdgpu::createFlatAddress(B, Pointer);
+  for (const auto &[A, Location] : P.Sites) {
+    B.SetCurrentDebugLocation(Location);
+    Value *Safe = B.CreateIntToPtr(
+        askHook(Source, Address, Size, A.type(), A.ElementSize),
+        Pointer->getType());
+    IRBuilderBase::InsertPointGuard StayInSlowPath(B);
+    A.Pointer->set(leaveSlowPath(Pointer, Safe));
+  }
+}
+
 void FunctionChecker::answer(RangeQuery Query, const Reference &Against) {
   const BoundsSource &Source = Against.Source;
   ++NumRangeTests;
@@ -318,6 +339,18 @@ static void dropInBounds(Value *Pointer) {
   }
 }
 
+/// Whether \p Write is sure to follow \p Read, as in `P[I] += X`.
+static bool isUpdate(const Access &Read, const Access &Write) {
+  Instruction &Load = Read.instruction(), &Store = Write.instruction();
+  return isa<LoadInst>(Load) && isa<StoreInst>(Store) &&
+         Read.Pointer->get() == Write.Pointer->get() &&
+         Read.Size == Write.Size && canRedirect(Read) && canRedirect(Write) &&
+         !amdgpu::isPlainlyUniform(Read.Pointer->get()) && !isLikelyBad(Load) &&
+         !isInFallback(Load) && Load.getParent() == Store.getParent() &&
+         std::none_of(Load.getIterator(), Store.getIterator(),
+                      [](Instruction &I) { return I.mayHaveSideEffects(); });
+}
+
 SmallVector<Plan, 0> FunctionChecker::planChecks() {
   SmallVector<Plan, 0> Plans;
   SmallVector<Access> All = findUnprovenAccesses(F);
@@ -341,6 +374,11 @@ SmallVector<Plan, 0> FunctionChecker::planChecks() {
     P.Against = A.Kind == Access::Call
                     ? Reference{Caches.createCache(), std::nullopt}
                     : referenceFor(A.instruction(), A.Pointer->get(), P.Size);
+    // Other bounds never change, so LLVM itself shares their tests.
+    P.IsUpdate = optimizesChecksOf(F) && !Count && P.Against.Source.IsCache &&
+                 !P.Against.Window && Rest.size() > 1 && isUpdate(A, Rest[1]);
+    if (P.IsUpdate)
+      P.Sites.push_back({Rest[1], Rest[1].location()});
     Rest = Rest.drop_front(P.Sites.size());
   }
   return Plans;
@@ -365,7 +403,9 @@ void FunctionChecker::run() {
     B.SetCurrentDebugLocation(Location);
     ASAN_TRACE("against " << P.Against.Source.describe() << ":"
                           << A.instruction());
-    if (P.Sites.size() > 1)
+    if (P.IsUpdate)
+      checkUpdate(P);
+    else if (P.Sites.size() > 1)
       checkNode(P);
     else if (P.Against.Source.Variable)
       checkVariable(A, P.Against.Source);
