@@ -61,7 +61,7 @@ Error Sanitizer::detach(Device &D) {
 
 Expected<const Image *> Sanitizer::loadImage(Device &D, StringRef Bytes,
                                              Image::FindGlobalFn FindGlobal,
-                                             uint64_t HeapSize) {
+                                             HeapSizes Heap) {
   Expected<std::unique_ptr<Image>> Loaded = Image::create(Bytes, FindGlobal);
   if (!Loaded)
     return Loaded.takeError();
@@ -70,7 +70,7 @@ Expected<const Image *> Sanitizer::loadImage(Device &D, StringRef Bytes,
     enable();
   Faults.addImage(D, I);
   Data.addImage(I);
-  if (Error E = Planner.addImage(D, std::move(*Loaded), HeapSize))
+  if (Error E = Planner.addImage(D, std::move(*Loaded), Heap))
     return E;
   if (Enabled &&
       (Poison.doKernelsPoison() || I.uses(abi::ImageInfo::UsesPoison)))

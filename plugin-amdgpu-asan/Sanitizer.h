@@ -54,10 +54,9 @@ public:
   void noticeImage(llvm::StringRef Bytes);
   void attach(Device &D);
   llvm::Error detach(Device &D);
-  /// \p HeapSize is what the program may take from the device heap.
   llvm::Expected<const Image *> loadImage(Device &D, llvm::StringRef Bytes,
                                           Image::FindGlobalFn FindGlobal,
-                                          uint64_t HeapSize);
+                                          HeapSizes Heap);
 
   // Memory.
 

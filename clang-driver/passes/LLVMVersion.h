@@ -36,7 +36,7 @@ declareIntrinsic(llvm::Module &M, llvm::Intrinsic::ID ID,
 
 inline llvm::SCEVExpander createExpander(llvm::ScalarEvolution &SE,
                                          const char *Name) {
-  return {SE, SE.getDataLayout(), Name};
+  return llvm::SCEVExpander(SE, SE.getDataLayout(), Name);
 }
 
 /// These two ignore flags such as nsw, which a bad index may break.

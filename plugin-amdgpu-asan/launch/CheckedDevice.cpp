@@ -13,13 +13,14 @@ using namespace omptarget_asan;
 
 static constexpr uint64_t RuntimeHeapMargin = 16 << 20;
 
-Error CheckedDevice::createHeap(const Image &I, uint64_t Size,
+Error CheckedDevice::createHeap(const Image &I, HeapSizes Plain,
                                 MappingModel &Model) {
   // Redzones and the quarantine must not take the room of a program's malloc.
   // The runtime needs little more, as it frees what a plain build would keep.
-  Size += I.uses(abi::ImageInfo::OnlyRuntimeAllocates)
-              ? std::min(Size, RuntimeHeapMargin)
-              : Size;
+  uint64_t Size = I.uses(abi::ImageInfo::OnlyRuntimeAllocates)
+                      ? Plain.ForRuntimeAlone +
+                            std::min(Plain.ForRuntimeAlone, RuntimeHeapMargin)
+                      : 2 * Plain.ForProgram;
   constexpr uint64_t Pools = abi::Heap::PoolBytes;
   Size = alignTo(
       Pools + std::clamp<uint64_t>(Size, 1 << 20, abi::Heap::MaxSize - Pools),

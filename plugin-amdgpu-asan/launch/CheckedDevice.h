@@ -15,6 +15,11 @@ namespace omptarget_asan {
 
 class MappingModel;
 
+/// How large a plain build's device heap would be, by who takes from it.
+struct HeapSizes {
+  uint64_t ForProgram, ForRuntimeAlone;
+};
+
 /// Its user lets one thread at a time call it.
 class CheckedDevice {
 public:
@@ -26,8 +31,8 @@ public:
   void addImage(std::unique_ptr<Image> I) { Images.push_back(std::move(I)); }
 
   /// Creates the heap that all images share, unless the one that exists is
-  /// enough for \p I. A plain build would have one of \p Size bytes.
-  llvm::Error createHeap(const Image &I, uint64_t Size, MappingModel &Model);
+  /// enough for \p I.
+  llvm::Error createHeap(const Image &I, HeapSizes Plain, MappingModel &Model);
 
   /// What a kernel of \p I needs even with its checks off. The caller owns the
   /// header's team memory.

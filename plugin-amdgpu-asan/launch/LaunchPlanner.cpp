@@ -31,7 +31,7 @@ LaunchPlanner::DeviceState &LaunchPlanner::stateOf(Device &D) {
 }
 
 Error LaunchPlanner::addImage(Device &D, std::unique_ptr<Image> Loaded,
-                              uint64_t HeapSize) {
+                              HeapSizes Heap) {
   const Image &I = *Loaded;
   DeviceState &State = stateOf(D);
   Lock Guard(State.UploadMutex);
@@ -41,7 +41,7 @@ Error LaunchPlanner::addImage(Device &D, std::unique_ptr<Image> Loaded,
     return Globals.takeError();
   addImageMemory(Model.lock()->Map, D, I, *Globals);
   if (I.uses(abi::ImageInfo::UsesHeap))
-    return State.Resources.createHeap(I, HeapSize, Model);
+    return State.Resources.createHeap(I, Heap, Model);
   return Error::success();
 }
 

@@ -26,8 +26,7 @@ public:
   void detach(Device &D);
 
   /// Keeps \p I, which is loaded on \p D, and enters its memory into the model.
-  /// \p HeapSize is what the program may take from the device heap.
-  llvm::Error addImage(Device &D, std::unique_ptr<Image> I, uint64_t HeapSize);
+  llvm::Error addImage(Device &D, std::unique_ptr<Image> I, HeapSizes Heap);
 
   /// For a kernel of a checked image. The caller owns the header's team memory,
   /// and gives the launch its Id.

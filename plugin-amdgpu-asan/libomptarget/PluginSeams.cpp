@@ -98,7 +98,8 @@ bool seam::loadImage(GenericDeviceTy &Device, plugin::DeviceImageTy &Loaded,
                         : Loaded.getMemoryBuffer().getBuffer();
   Expected<const Image *> I = Sanitizer::get().loadImage(
       *Device.Sanitized, Bytes, FindGlobal,
-      UInt64Envar("LIBOMPTARGET_HEAP_SIZE", DefaultHeapSize));
+      {UInt64Envar("LIBOMPTARGET_HEAP_SIZE", DefaultHeapSize),
+       UInt64Envar("LIBOMPTARGET_HEAP_SIZE", seam::defaultRuntimeHeapSize())});
   // libomptarget would go on, and run the region on the host without checks.
   if (!I)
     Reporter::fail(I.takeError());

@@ -61,6 +61,8 @@ bool loadImage(GenericDeviceTy &Device, DeviceImageTy &Image,
 bool mayRecycle(uint64_t Size);
 /// Whether libomptarget records allocations for reports of its own.
 bool tracesAllocations(const GenericDeviceTy &Device);
+/// The size of a device heap that only the OpenMP runtime takes from.
+uint64_t defaultRuntimeHeapSize();
 bool allowsZeroCopy();
 void locked(void *HostPointer, void *DevicePointer, uint64_t Size);
 void unlocked(void *HostPointer);

@@ -20,5 +20,8 @@ omptarget_asan::variablesOf(const __tgt_bin_desc &Library) {
   return Variables;
 }
 
+/// A plain build's is as large.
+uint64_t seam::defaultRuntimeHeapSize() { return 512 << 20; }
+
 /// It has no such traces.
 bool seam::tracesAllocations(const GenericDeviceTy &) { return false; }

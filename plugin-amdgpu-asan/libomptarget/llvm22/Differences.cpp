@@ -24,6 +24,9 @@ omptarget_asan::variablesOf(const __tgt_bin_desc &Library) {
   return Variables;
 }
 
+/// A plain build has 1 MiB, and never frees any of it.
+uint64_t seam::defaultRuntimeHeapSize() { return 14 << 20; }
+
 bool seam::tracesAllocations(const GenericDeviceTy &Device) {
   // The sanitizer's report has the same stacks, and one report is enough.
   return Device.OMPX_TrackAllocationTraces && !isEnabled();
