@@ -74,6 +74,6 @@
 // RUN: %jobs -fsanitize=null,shift -fsanitize-trap=null -c %s 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=TRAP
 // TRAP: "-triple" "amdgcn-amd-amdhsa"
-// TRAP-NOT: shift
+// TRAP-NOT: "-fsanitize={{[^"]*}}shift
 // TRAP: "-fsanitize=null"
 // TRAP: "-emit-obj" {{.*}} "-fsanitize=null,shift

@@ -9,6 +9,9 @@
 
 void *__kmpc_alloc_shared(size_t Size);
 #pragma omp declare target(__kmpc_alloc_shared)
+#ifndef __AMDGPU__
+void *__kmpc_alloc_shared(size_t Size) { return NULL; }
+#endif
 
 int main(int Count, char **Arguments) {
   void *Block;

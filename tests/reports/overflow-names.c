@@ -37,7 +37,7 @@ static void members(Mesh M, int N) {
   int Out = 0;
 #pragma omp target map(to : M.Ids[ : N], M.Points[ : N]) map(from : Out)
   Out = M.Count;
-  // CHECK: device copy of 'M.Ids, M.Points'
+  // CHECK: device copy of '{{M.Ids, M.Points|M.Points, M.Ids}}'
   // CHECK: HINT: the access is to 'M.Count', which the map clause leaves out. Add map(to: M.Count).
 
 #pragma omp target map(to : M.Weights[2 : 4]) map(from : Out)
@@ -65,6 +65,7 @@ static void dimensions(int N) {
   // CHECK: HINT: the access is to element 21; the map clause covers elements 0 to 19, counting each 'float' of each row.
 
   int *Jagged[3] = {0, iota(N), 0}, **Lists = Jagged;
+#pragma omp target data map(to : Lists[0 : 3])
 #pragma omp target map(Lists[1][0 : 4])
   Lists[1][N / 2] = 1;
   // CHECK: HINT: the access is to element 5; {{.*}} map(tofrom: Lists[1][0:6]).

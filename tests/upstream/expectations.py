@@ -2,6 +2,8 @@
 
 HOST_LEAK = "host-leak"
 STALE = "stale-read"
+# It adds to `alloc` data, and passes only if the buffer is a recycled one.
+RECYCLES = "offloading/fortran/target-map-pointer-scopes-enter-exit.f90"
 
 # The tests' own bugs, and the one kind of report that a sanitized run must make.
 REPORTS = {
@@ -66,6 +68,7 @@ DATA_REPORTS = {
     "mapping/target_data_array_extension_at_exit.c": {"transfer-overflow", STALE},
     "offloading/host_as_target.c": {STALE},
     "offloading/weak.c": {STALE},
+    RECYCLES: {"uninitialized-read"},
 }
 
 # Their RUN lines pass only if the bug goes unnoticed, so the report is the result.
@@ -73,6 +76,8 @@ STOPPED_BY_REPORT = {
     "mapping/declare_mapper_api.cpp",
     "mapping/low_alignment.c",
     "mapping/target_wrong_use_device_addr.c",
+    RECYCLES,
+    *(f"offloading/fortran/{name}" for name in FORTRAN_OVERFLOWS),
 }
 
 # They depend on a layout of host variables that the host's ASan changes.
@@ -94,11 +99,13 @@ LARGE_BAR = {
     "offloading/fortran/target-has-device-addr3.f90",
 }
 
-# It expects Flang's order of an item's file and name, which checked code corrects.
+# Unless a report is expected of the test as it is.
 EDITED_WHEN_SANITIZED = {
+    RECYCLES: {"map(alloc: arg_alloc)": "map(to: arg_alloc)"},
+    # Checked code corrects Flang's order of an item's file and name.
     "offloading/fortran/dump_map_tables.f90": {
         "{{.*}} at a(:n):": "a(:n) at {{.*}}dump_map_tables.f90:"
-    }
+    },
 }
 
 # Upstream expects these to fail: stock Clang 19 crashes in an -O1 device link, and

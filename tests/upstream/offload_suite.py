@@ -125,10 +125,17 @@ class OffloadTest(lit.Test.Test):
             ),
         }
 
+    def wanted_reports(self):
+        if self.checks_data and self.name in expectations.DATA_REPORTS:
+            return expectations.DATA_REPORTS[self.name]
+        if self.is_sanitized and self.name in expectations.REPORTS:
+            return {expectations.REPORTS[self.name]}
+        return set()
+
     @property
     def edits(self):
         edits = expectations.SHORTENED.get(self.name, {})
-        if self.is_sanitized:
+        if self.is_sanitized and not self.wanted_reports():
             return edits | expectations.EDITED_WHEN_SANITIZED.get(self.name, {})
         return edits
 
@@ -205,11 +212,7 @@ class OffloadSuite(lit.formats.TestFormat):
 
         log = "".join(path.read_text(errors="replace") for path in test.logs.iterdir())
         found = kinds_of_report(log)
-        wanted = set()
-        if test.is_sanitized and test.name in expectations.REPORTS:
-            wanted = {expectations.REPORTS[test.name]}
-        if test.checks_data:
-            wanted = expectations.DATA_REPORTS.get(test.name, wanted)
+        wanted = test.wanted_reports()
         if found != wanted:
             return lit.Test.Result(
                 lit.Test.FAIL,

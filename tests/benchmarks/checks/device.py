@@ -60,7 +60,8 @@ def build_stock(tools: Toolchain, arch: str, source: Path) -> tuple[Path, float]
         tools.offload(arch, runtime.name, "-c", INPUTS / "StockRuntime.c")
     libraries = tools.tools.parent / "lib/omptarget-asan/amdgcn/bitcode"
     flags = ["-fsanitize=address", "-fsanitize-address-gpu-runtime=stock"]
-    flags += [f"--rocm-device-lib-path={libraries}"]
+    # Clang warns that it leaves a GPU without XNACK unchecked, and then checks it.
+    flags += [f"--rocm-device-lib-path={libraries}", "-Wno-option-ignored"]
     for option in STOCK_OPTIONS:
         flags += ["-Xarch_device", f"-mllvm=-asan-{option}"]
     compiled, compiling = tools.offload(arch, "stock.o", *flags, "-c", source)

@@ -15,10 +15,10 @@ from toolchain import HERE
 CEILINGS = HERE / "ceilings.json"
 SLACK = 1.01
 MAX_INSTRUCTIONS = 2.0
-# For each code object; and for the code in it, as a mean and in a program with all
-# the kernels. The code of a kernel that is smaller than the hooks can exceed it.
+# For each code object, and for the code of a program with all the kernels. One plain
+# kernel is mostly smaller than the hooks, so only its ceiling holds its code.
 MAX_CODE_SIZE = 2.5
-MEAN_TARGETS = {"instructions": 1.3, "memory_ops": 1.1, "code_size": MAX_CODE_SIZE}
+MEAN_TARGETS = {"instructions": 1.3, "memory_ops": 1.1}
 
 
 def memory_allowance(buffer_bytes: int) -> float:
@@ -31,7 +31,7 @@ def write_ceilings(groups: list[Results]) -> None:
         for kernel, variants in kernels.items():
             ceilings = {
                 metric: math.ceil(ratio(variants, metric) * SLACK * 1000) / 1000
-                for metric in MEAN_TARGETS
+                for metric in (*MEAN_TARGETS, "code_size")
             }
             lines.append(f'  "{arch} {kernel}": {json.dumps(ceilings)}')
     CEILINGS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
