@@ -46,11 +46,15 @@ static constexpr Architecture Known[] = {
   {Rdna3, "gfx1102", "Radeon RX 7600",     0x47, 0x7480,  32,  2, 1, 2655,   8 * GiB},
   {Rdna3, "gfx1151", "Radeon 8060S",       0x4a, 0x1586,  40,  2, 1, 2900,  32 * GiB},
   {Rdna4, "gfx1201", "Radeon RX 9070 XT",  0x4e, 0x7550,  64,  4, 1, 2970,  16 * GiB}};
+
+// libomptarget knows it by its even chip number.
+static constexpr Architecture Mi300a =
+  {Cdna3, "gfx942",  "Instinct MI300A",    0x4c, 0x74a0, 228, 24, 6, 2100, 128 * GiB, true};
 // clang-format on
 
-std::string Architecture::isaName(StringRef Target) const {
-  return ("amdgcn-amd-amdhsa--" + Target + (isRdna() ? "" : ":sramecc+:xnack-"))
-      .str();
+std::string Architecture::isaName(StringRef Target, bool HasXnack) const {
+  StringRef Features = HasXnack ? ":sramecc+:xnack+" : ":sramecc+:xnack-";
+  return ("amdgcn-amd-amdhsa--" + Target + (isRdna() ? "" : Features)).str();
 }
 
 SmallVector<Architecture, 0> architectures() {
@@ -73,6 +77,13 @@ Expected<const Architecture &> findArchitecture(StringRef Name) {
     Names.push_back(Arch.Name);
   return createStringError("cannot simulate '" + Name +
                            "'; the architectures are " + join(Names, ", "));
+}
+
+Expected<const Architecture &> findApu(StringRef Name) {
+  if (Name.split(':').first != Mi300a.Name)
+    return createStringError("--apu needs " + Mi300a.Name + ", not '" + Name +
+                             "'");
+  return Mi300a;
 }
 
 uint64_t timestamp() {

@@ -63,9 +63,11 @@ struct Architecture : Generation {
   uint32_t Xccs;
   uint32_t ClockMHz;
   uint64_t MemoryBytes;
+  /// Whether it shares its memory, and its coherence, with the CPU.
+  bool IsApu = false;
 
   /// HSA's name for the instruction set \p Target on this part.
-  std::string isaName(llvm::StringRef Target) const;
+  std::string isaName(llvm::StringRef Target, bool HasXnack) const;
 };
 
 constexpr uint32_t MaxWorkgroupSize = 1024;
@@ -77,6 +79,8 @@ llvm::SmallVector<Architecture, 0> architectures();
 
 /// Finds \p Name, ignoring target features such as ":xnack-".
 llvm::Expected<const Architecture &> findArchitecture(llvm::StringRef Name);
+/// The same, for the APU that has that instruction set.
+llvm::Expected<const Architecture &> findApu(llvm::StringRef Name);
 
 /// The clock that the host and all devices share, in ticks of TimestampHz.
 uint64_t timestamp();

@@ -11,6 +11,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
+#include <cstdlib>
+
 using namespace llvm;
 
 namespace amdgpusim {
@@ -26,8 +28,8 @@ static bool fromJSON(const json::Value &Value, Config &C, json::Path Path) {
          Map.map("ascending_addresses", C.AscendingAddresses) &&
          Map.map("large_bar", C.LargeBar) &&
          Map.map("generic_isa", C.GenericIsa) &&
-         Map.map("pcie_atomics", C.PcieAtomics) &&
-         Map.map("verbose", C.Verbose);
+         Map.map("pcie_atomics", C.PcieAtomics) && Map.map("xnack", C.Xnack) &&
+         Map.map("apu", C.Apu) && Map.map("verbose", C.Verbose);
 }
 
 std::string Config::serialize() const {
@@ -42,6 +44,8 @@ std::string Config::serialize() const {
                       {"large_bar", LargeBar},
                       {"generic_isa", GenericIsa},
                       {"pcie_atomics", PcieAtomics},
+                      {"xnack", Xnack},
+                      {"apu", Apu},
                       {"verbose", Verbose}};
   std::string Text;
   raw_string_ostream(Text) << json::Value(std::move(Fields));
@@ -64,7 +68,25 @@ Error Config::validate() const {
     return createStringError("--threads must be at most " + Twine(MaxThreads));
   if (ResidentGroups < 1)
     return createStringError("--resident-groups must be at least 1");
-  return Arch.empty() ? Error::success() : findArchitecture(Arch).takeError();
+  return Arch.empty() ? Error::success() : architecture().takeError();
+}
+
+Expected<const Architecture &> Config::architecture() const {
+  Expected<const Architecture &> Gpu =
+      Apu ? findApu(Arch) : findArchitecture(Arch);
+  if (Gpu && Xnack && Gpu->isRdna())
+    return createStringError("--xnack needs an Instinct GPU, and " + Gpu->Name +
+                             " has no XNACK");
+  return Gpu;
+}
+
+bool Config::hasXnack(const Architecture &Gpu) const {
+  if (Gpu.isRdna())
+    return false;
+  // ROCr ignores any other value. Before CDNA2 the driver can turn XNACK on
+  // only for the whole machine.
+  StringRef Wish = std::getenv("HSA_XNACK");
+  return Wish != "0" && (Xnack || (Wish == "1" && Gpu.Kind >= Family::Cdna2));
 }
 
 } // namespace amdgpusim

@@ -14,6 +14,8 @@
 
 namespace amdgpusim {
 
+struct Architecture;
+
 /// The statuses that env(1) uses, which a program is unlikely to return.
 enum ExitStatus { Failed = 125, CannotRun = 126, NotFound = 127 };
 
@@ -37,9 +39,16 @@ struct Config {
   bool LargeBar = false;
   bool GenericIsa = false;
   bool PcieAtomics = false;
+  /// Whether a GPU retries an access to a page that it was not given.
+  bool Xnack = false;
+  bool Apu = false;
   bool Verbose = false;
 
   llvm::Error validate() const;
+  /// The GPU to simulate, once Arch is known.
+  llvm::Expected<const Architecture &> architecture() const;
+  /// Whether XNACK is on in this process, if its GPU is \p Gpu.
+  bool hasXnack(const Architecture &Gpu) const;
   std::string serialize() const;
   static llvm::Expected<Config> parse(llvm::StringRef Text);
 };

@@ -27,6 +27,7 @@ void Scheduler::stop() {
 }
 
 void Scheduler::submit(std::shared_ptr<Dispatch> Launch) {
+  Table.forgetPageableMemory();
   Launch->Counts = &Stats.kernel(Launch->name());
   Launch->Counts->Launches.fetch_add(1, std::memory_order_relaxed);
   Stats.update();

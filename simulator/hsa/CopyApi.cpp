@@ -36,8 +36,10 @@ struct Span {
 
 /// Raises a memory fault, and returns no data, if \p Device cannot reach it.
 static Span reach(Runtime &Machine, unsigned Device, uint64_t Address,
-                  uint64_t Size) {
+                  uint64_t Size, bool Writes) {
   auto Range = Machine.Memory.pageTable().find(Address, DeviceSet(1) << Device);
+  if (Range && Writes && Range->IsReadOnly)
+    Range = nullptr;
   if (Range && Range->contains(Address, Size))
     return {Range, Range->at(Address)};
   uint64_t Missing = Range ? Range->firstMissing(Address) : Address;
@@ -49,10 +51,12 @@ static Span reach(Runtime &Machine, unsigned Device, uint64_t Address,
 }
 
 static void perform(Runtime &Machine, const AsyncCopy &Copy) {
-  Span From = reach(Machine, Copy.Device, Copy.From, Copy.Size);
+  Machine.Memory.pageTable().forgetPageableMemory();
+  Span From =
+      reach(Machine, Copy.Device, Copy.From, Copy.Size, /*Writes=*/false);
   if (!From.Data)
     return;
-  Span To = reach(Machine, Copy.Device, Copy.To, Copy.Size);
+  Span To = reach(Machine, Copy.Device, Copy.To, Copy.Size, /*Writes=*/true);
   if (!To.Data)
     return;
   To.Owner->Backing.expectWrite(To.Data, Copy.Size);

@@ -25,13 +25,18 @@ struct Pool {
   }
   bool isSystem() const { return Agent.handle == Runtime::Cpu.handle; }
 
-  /// A card on PCIe offers no fine-grained VRAM.
-  bool exists() const { return isSystem() ? Kind != Lds : Kind >= Coarse; }
+  /// ROCr offers fine-grained VRAM only on GPUs that xGMI joins, as it does the
+  /// APUs of a node.
+  bool exists(const Architecture &Arch) const {
+    if (isSystem())
+      return Kind != Lds;
+    return Kind >= Coarse || (Kind == Fine && Arch.IsApu);
+  }
 
   static std::optional<Pool> find(const Runtime &Machine,
                                   hsa_amd_memory_pool_t Handle) {
     Pool Named = {{Handle.handle / NumKinds}, KindTy(Handle.handle % NumKinds)};
-    if (Machine.isAgent(Named.Agent) && Named.exists())
+    if (Machine.isAgent(Named.Agent) && Named.exists(Machine.Arch))
       return Named;
     return std::nullopt;
   }
@@ -77,8 +82,11 @@ hsa_status_t hsa_amd_agent_iterate_memory_pools(
     return HSA_STATUS_ERROR_INVALID_AGENT;
   if (!Visit)
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
-  for (auto Kind : {Pool::Fine, Pool::Kernarg, Pool::Coarse, Pool::Lds})
-    if (Pool Candidate = {Agent, Kind}; Candidate.exists())
+  static constexpr Pool::KindTy OfCpu[] = {Pool::Fine, Pool::Kernarg,
+                                           Pool::Coarse},
+                                OfGpu[] = {Pool::Coarse, Pool::Fine, Pool::Lds};
+  for (auto Kind : Machine->deviceOf(Agent) ? OfGpu : OfCpu)
+    if (Pool Candidate = {Agent, Kind}; Candidate.exists(Machine->Arch))
       if (hsa_status_t Status = Visit(Candidate.handle(), Data))
         return Status;
   return HSA_STATUS_SUCCESS;
@@ -138,10 +146,11 @@ hsa_status_t hsa_amd_agent_memory_pool_get_info(
         Out, Access == HSA_AMD_MEMORY_POOL_ACCESS_DISALLOWED_BY_DEFAULT);
   case HSA_AMD_AGENT_MEMORY_POOL_INFO_LINK_INFO: {
     hsa_amd_memory_pool_link_info_t Link = {};
-    Link.link_type = Found->isSystem() ? HSA_AMD_LINK_INFO_TYPE_PCIE
-                                       : HSA_AMD_LINK_INFO_TYPE_XGMI;
+    bool IsPcie = Found->isSystem() && !Machine->Arch.IsApu;
+    Link.link_type =
+        IsPcie ? HSA_AMD_LINK_INFO_TYPE_PCIE : HSA_AMD_LINK_INFO_TYPE_XGMI;
     Link.atomic_support_32bit = Link.atomic_support_64bit =
-        !Found->isSystem() || Machine->Options.PcieAtomics;
+        !IsPcie || Machine->Options.PcieAtomics;
     return answer<decltype(Link)>(Out, Link);
   }
   default:

@@ -40,9 +40,8 @@ void stop(const Twine &Message) {
 
 Runtime::Runtime(Config Settings, std::unique_ptr<Statistics> Counts,
                  std::unique_ptr<Allocator> Pools)
-    : Options(std::move(Settings)),
-      Arch(cantFail(findArchitecture(Options.Arch))), Stats(*Counts.release()),
-      Memory(*Pools.release()),
+    : Options(std::move(Settings)), Arch(cantFail(Options.architecture())),
+      Stats(*Counts.release()), Memory(*Pools.release()),
       Kernels(Arch, Options, Memory.pageTable(), Images, Stats) {
   while (Rings.size() < Options.Devices)
     Rings.emplace_back(Copies);
@@ -57,7 +56,8 @@ Expected<Runtime *> Runtime::create() {
     return Options.takeError();
   // Only now, when a program may have opened the library with its device code.
   if (Options->Arch.empty()) {
-    if (Error Err = findEmbeddedArchitecture().moveInto(Options->Arch)) {
+    if (Error Err =
+            findEmbeddedArchitecture(*Options).moveInto(Options->Arch)) {
       printError(toString(std::move(Err)));
       ::_exit(Failed);
     }
@@ -67,8 +67,8 @@ Expected<Runtime *> Runtime::create() {
   if (!Options->StatsFile.empty())
     if (Error Err = Stats->open(Options->StatsFile))
       return Err;
-  Expected<std::unique_ptr<Allocator>> Memory = Allocator::create(
-      cantFail(findArchitecture(Options->Arch)), *Options, *Stats);
+  Expected<std::unique_ptr<Allocator>> Memory =
+      Allocator::create(cantFail(Options->architecture()), *Options, *Stats);
   if (!Memory)
     return Memory.takeError();
   return new Runtime(std::move(*Options), std::move(Stats), std::move(*Memory));

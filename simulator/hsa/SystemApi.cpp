@@ -16,6 +16,7 @@ using namespace llvm;
 /// From a later version of the API than the headers.
 static constexpr uint32_t AgentInfoTimestampFrequency = 0xA016;
 static constexpr uint32_t AgentInfoNumXcc = 0xA111;
+static constexpr uint32_t SystemInfoXnackEnabled = 0x206;
 
 static constexpr hsa_isa_t OwnIsa = {1}, GenericIsa = {2};
 
@@ -77,7 +78,8 @@ hsa_status_t hsa_status_string(hsa_status_t Status, const char **Text) {
 }
 
 hsa_status_t hsa_system_get_info(hsa_system_info_t Attribute, void *Out) {
-  if (!Runtime::get())
+  Runtime *Machine = Runtime::get();
+  if (!Machine)
     return HSA_STATUS_ERROR_NOT_INITIALIZED;
   switch (rawValue(Attribute)) {
   case HSA_SYSTEM_INFO_VERSION_MAJOR:
@@ -90,7 +92,8 @@ hsa_status_t hsa_system_get_info(hsa_system_info_t Attribute, void *Out) {
   case HSA_AMD_SYSTEM_INFO_SVM_SUPPORTED:
     return answer<bool>(Out, true);
   case HSA_AMD_SYSTEM_INFO_SVM_ACCESSIBLE_BY_DEFAULT:
-    return answer<bool>(Out, false);
+  case SystemInfoXnackEnabled:
+    return answer<bool>(Out, Machine->Memory.pageTable().hasXnack());
   default:
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
   }
@@ -234,11 +237,12 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t Agent, hsa_agent_info_t Attribute,
 /// Empty if the GPUs have no such instruction set.
 static std::string nameOf(const Runtime &Machine, hsa_isa_t Isa) {
   const Architecture &Arch = Machine.Arch;
+  bool HasXnack = Machine.Memory.pageTable().hasXnack();
   if (Isa.handle == OwnIsa.handle)
-    return Arch.isaName(Arch.Name);
+    return Arch.isaName(Arch.Name, HasXnack);
   if (Isa.handle == GenericIsa.handle && Machine.Options.GenericIsa &&
       !Arch.GenericName.empty())
-    return Arch.isaName(Arch.GenericName);
+    return Arch.isaName(Arch.GenericName, HasXnack);
   return {};
 }
 

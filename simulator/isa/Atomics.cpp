@@ -77,11 +77,12 @@ private:
     }
 
     Window Range = W.Memory->find(At);
-    if (!Range.contains(At)) {
+    if (!Range.contains(At) || Range.IsReadOnly) {
       W.pageFault(At);
       return 0;
     }
-    if (!Range.IsSystem || (W.HasPcieAtomics && What.Bus == OnPcie::Carried))
+    if (!Range.IsSystem || W.Arch->IsApu ||
+        (W.HasPcieAtomics && What.Bus == OnPcie::Carried))
       return compareAndSwap(Range.at(At));
     if (!isEmulatedOnBus())
       return 0;

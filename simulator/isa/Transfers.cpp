@@ -112,6 +112,8 @@ private:
         Range = W.Memory->find(At);
         if (!Range.contains(At, Bytes))
           return W.pageFault(Range.firstMissing(At));
+        if (!IsLoad && Range.IsReadOnly)
+          return W.pageFault(At);
         if (IsUniform)
           return moveAll(Mask, Range.at(At));
       }

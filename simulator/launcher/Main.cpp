@@ -40,6 +40,8 @@ Runs PROGRAM on simulated AMD GPUs, and returns its exit status.
   --resident-groups N    Workgroups of a kernel that run at once (default: 32)
   --ascending-addresses  Place later device allocations higher, not lower
   --large-bar            Let the host read and write device memory
+  --xnack                Let kernels reach any host memory, as HSA_XNACK=1 does
+  --apu                  Make a gfx942 an MI300A, with XNACK on
   --generic-isa          List a generic ISA after a GPU's own, as newer ROCm does
   --pcie-atomics         Carry add, swap and compare-and-swap to host memory
   --verbose              Name the instruction behind each fault and trap
@@ -76,7 +78,9 @@ static Error setOption(Config &Options, StringRef Name, StringRef Value) {
   else if (Name == "stats")
     Options.StatsFile = Value;
   Options.AscendingAddresses |= Name == "ascending-addresses";
-  Options.LargeBar |= Name == "large-bar";
+  Options.Apu |= Name == "apu";
+  Options.Xnack |= Name == "xnack" || Options.Apu;
+  Options.LargeBar |= Name == "large-bar" || Options.Apu;
   Options.GenericIsa |= Name == "generic-isa";
   Options.PcieAtomics |= Name == "pcie-atomics";
   Options.Verbose |= Name == "verbose";
@@ -95,6 +99,8 @@ static Expected<Config> parseOptions(int Argc, char **Argv) {
       {"resident-groups", required_argument, nullptr, 0},
       {"ascending-addresses", no_argument, nullptr, 0},
       {"large-bar", no_argument, nullptr, 0},
+      {"xnack", no_argument, nullptr, 0},
+      {"apu", no_argument, nullptr, 0},
       {"generic-isa", no_argument, nullptr, 0},
       {"pcie-atomics", no_argument, nullptr, 0},
       {"verbose", no_argument, nullptr, 0},

@@ -55,19 +55,25 @@ static Names loadedFiles() {
   return Paths;
 }
 
-static Error checkSupport(StringRef Name) {
-  if (Name.contains(":xnack+"))
-    return createStringError("cannot simulate '" + Name + "', as XNACK is off");
-  return findArchitecture(Name).takeError();
+static Error checkSupport(StringRef Name, Config Options) {
+  Options.Arch = Name;
+  Expected<const Architecture &> Gpu = Options.architecture();
+  if (!Gpu)
+    return Gpu.takeError();
+  bool HasXnack = Options.hasXnack(*Gpu);
+  if (Name.contains(HasXnack ? ":xnack-" : ":xnack+"))
+    return createStringError("cannot simulate '" + Name + "', as XNACK is " +
+                             (HasXnack ? "on" : "off; --xnack turns it on"));
+  return Error::success();
 }
 
-Expected<std::string> findEmbeddedArchitecture() {
+Expected<std::string> findEmbeddedArchitecture(const Config &Options) {
   Names All;
   StringMap<unsigned> NumFiles;
   for (const std::string &Path : loadedFiles()) {
     for (const std::string &Name : architecturesIn(Path)) {
       All.push_back(Name);
-      if (!errorToBool(checkSupport(Name)))
+      if (!errorToBool(checkSupport(Name, Options)))
         ++NumFiles[StringRef(Name).split(':').first];
     }
   }
@@ -75,7 +81,7 @@ Expected<std::string> findEmbeddedArchitecture() {
     return createStringError("found no AMDGPU code in the program or its "
                              "libraries; name the GPU with --arch");
   if (NumFiles.empty())
-    return checkSupport(All.front());
+    return checkSupport(All.front(), Options);
 
   auto Popularity = [&](StringRef Name) {
     return NumFiles.lookup(Name.split(':').first);

@@ -7,15 +7,15 @@
 #ifndef SIMULATOR_LOADER_EMBEDDEDIMAGES_H
 #define SIMULATOR_LOADER_EMBEDDEDIMAGES_H
 
-#include "llvm/Support/Error.h"
+#include "common/Config.h"
 
 #include <string>
 
 namespace amdgpusim {
 
-/// An architecture that we can simulate, and that this process has offload
+/// An architecture that suits \p Options, and that this process has offload
 /// images for: in the program and all its libraries, if there is such a one.
-llvm::Expected<std::string> findEmbeddedArchitecture();
+llvm::Expected<std::string> findEmbeddedArchitecture(const Config &Options);
 
 } // namespace amdgpusim
 

@@ -67,9 +67,12 @@ Error ImageLoader::checkHeader() const {
   if (!Machine ||
       (Machine != Arch.ElfMachine && Machine != Arch.GenericElfMachine))
     return createStringError("it was not built for " + Arch.Name);
-  if ((Header.e_flags & EF_AMDGPU_FEATURE_XNACK_V4) ==
-      EF_AMDGPU_FEATURE_XNACK_ON_V4)
+  const uint32_t Xnack = Header.e_flags & EF_AMDGPU_FEATURE_XNACK_V4;
+  const bool HasXnack = Result.Memory.pageTable().hasXnack();
+  if (Xnack == EF_AMDGPU_FEATURE_XNACK_ON_V4 && !HasXnack)
     return createStringError("it needs XNACK, which is off");
+  if (Xnack == EF_AMDGPU_FEATURE_XNACK_OFF_V4 && HasXnack)
+    return createStringError("it needs XNACK to be off, and it is on");
   if ((Header.e_flags & EF_AMDGPU_FEATURE_SRAMECC_V4) ==
       EF_AMDGPU_FEATURE_SRAMECC_OFF_V4)
     return createStringError("it needs SRAM ECC to be off, and it is on");

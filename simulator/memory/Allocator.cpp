@@ -52,6 +52,8 @@ Allocator::Allocator(const Architecture &Arch, const Config &Options,
   // The first block stays unused, as a guard against the mapping below.
   Addresses.add(alignTo(Reserved.address(), BlockSize) + BlockSize,
                 Reserved.size() - 2 * BlockSize);
+  if (Options.hasXnack(Arch))
+    Table.enableXnack({Reserved.address(), Reserved.size()});
 }
 
 Expected<uint64_t> Allocator::takeAddresses(uint64_t Size) {

@@ -6,6 +6,8 @@
 
 #include "memory/PageTable.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace amdgpusim {
 
 void PageTable::map(std::shared_ptr<const Mapping> Range, DeviceSet Devices) {
@@ -56,7 +58,35 @@ std::shared_ptr<const Mapping> PageTable::find(uint64_t Address,
                                                DeviceSet Devices) const {
   std::lock_guard Lock(Mutex);
   const Entry *Found = entryAround(Address);
-  return Found && (Found->Devices & Devices) ? Found->Range : nullptr;
+  if (Found && (Found->Devices & Devices))
+    return Found->Range;
+  return hasXnack() ? findPageable(Address) : nullptr;
+}
+
+std::shared_ptr<const Mapping> PageTable::findPageable(uint64_t Address) const {
+  if (NotPageable->contains(Address))
+    return nullptr;
+  auto Holds = [&](HostRange R) {
+    return R.Begin <= Address && Address < R.End;
+  };
+  if (llvm::none_of(Pageable, Holds))
+    Pageable = readableHostRanges();
+  auto Found = llvm::find_if(Pageable, Holds);
+  if (Found == Pageable.end())
+    return nullptr;
+  // Not IsSystem, as the driver moves such pages to the GPU that touches them.
+  auto Range = std::make_shared<Mapping>();
+  Range->Address = Found->Begin;
+  Range->Size = Found->End - Found->Begin;
+  Range->Data = reinterpret_cast<char *>(Found->Begin);
+  Range->IsReadOnly = !Found->IsWritable;
+  return Range;
+}
+
+void PageTable::forgetPageableMemory() const {
+  std::lock_guard Lock(Mutex);
+  if (!std::exchange(Pageable, {}).empty())
+    Generation.fetch_add(1, std::memory_order_release);
 }
 
 std::shared_ptr<const Mapping> PageTable::find(uint64_t Address) const {

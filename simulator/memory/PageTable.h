@@ -12,6 +12,10 @@
 // the mappings that it remembers, so a kernel that races with a free touches
 // memory that still exists, and faults on its next access.
 //
+// With XNACK, an address that has no entry is looked up among the host's own
+// pages. Their list is read again for each dispatch and each copy, and whenever
+// it lacks an address.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef SIMULATOR_MEMORY_PAGETABLE_H
@@ -26,6 +30,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 namespace amdgpusim {
 
@@ -40,6 +45,7 @@ struct Window {
   char *Data = nullptr;
   /// System memory, which a GPU reaches over the bus, as opposed to VRAM.
   bool IsSystem = false;
+  bool IsReadOnly = false;
 
   bool contains(uint64_t First, uint64_t Bytes = 1) const {
     uint64_t Offset = First - Address;
@@ -75,6 +81,13 @@ public:
   DeviceSet access(uint64_t Address) const;
   void setAccess(uint64_t Address, DeviceSet Devices);
 
+  /// Turns XNACK on: devices then reach all that the host can read, but for the
+  /// addresses in \p Vram. Call it before any other thread uses the table.
+  void enableXnack(Window Vram) { NotPageable = Vram; }
+  bool hasXnack() const { return NotPageable.has_value(); }
+  /// The host may have mapped or unmapped pages since they were last looked up.
+  void forgetPageableMemory() const;
+
   /// The mapping around \p Address, if one of \p Devices can reach it.
   std::shared_ptr<const Mapping> find(uint64_t Address,
                                       DeviceSet Devices) const;
@@ -87,10 +100,13 @@ public:
 
 private:
   const Entry *entryAround(uint64_t Address) const;
+  std::shared_ptr<const Mapping> findPageable(uint64_t Address) const;
 
-  alignas(64) std::atomic<uint64_t> Generation = 0;
+  alignas(64) mutable std::atomic<uint64_t> Generation = 0;
   alignas(64) mutable std::mutex Mutex;
   std::map<uint64_t, Entry> Entries;
+  std::optional<Window> NotPageable;
+  mutable std::vector<HostRange> Pageable;
 };
 
 /// One thread's view of one device's memory.

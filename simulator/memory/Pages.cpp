@@ -6,6 +6,9 @@
 
 #include "memory/Pages.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
+
 #include <algorithm>
 #include <atomic>
 #include <cstring>
@@ -97,6 +100,27 @@ bool isMappedOnHost(uint64_t Address, uint64_t Size) {
   uint64_t First = alignDown(Address, ::getpagesize());
   return ::msync(reinterpret_cast<void *>(First), Address + Size - First,
                  MS_ASYNC) == 0;
+}
+
+std::vector<HostRange> readableHostRanges() {
+  auto Maps = MemoryBuffer::getFileAsStream("/proc/self/maps");
+  if (!Maps)
+    report_fatal_error(createFileError("/proc/self/maps", Maps.getError()));
+  std::vector<HostRange> Ranges;
+  for (StringRef Line : split((*Maps)->getBuffer(), '\n')) {
+    // Such as "7f00-7f10 rw-p ...".
+    HostRange Next;
+    if (Line.consumeInteger(16, Next.Begin) || !Line.consume_front("-") ||
+        Line.consumeInteger(16, Next.End) || !Line.consume_front(" r"))
+      continue;
+    Next.IsWritable = Line.starts_with("w");
+    if (!Ranges.empty() && Ranges.back().End == Next.Begin &&
+        Ranges.back().IsWritable == Next.IsWritable)
+      Ranges.back().End = Next.End;
+    else
+      Ranges.push_back(Next);
+  }
+  return Ranges;
 }
 
 void fillWithJunk(void *Data, uint64_t Size) {

@@ -12,6 +12,7 @@
 
 #include <cstdint>
 #include <utility>
+#include <vector>
 
 namespace amdgpusim {
 
@@ -50,6 +51,15 @@ private:
 
 /// Whether the host has all of these addresses mapped.
 bool isMappedOnHost(uint64_t Address, uint64_t Size);
+
+struct HostRange {
+  uint64_t Begin;
+  uint64_t End;
+  bool IsWritable;
+};
+
+/// What the host has mapped now. Neighbours that allow the same are joined.
+std::vector<HostRange> readableHostRanges();
 
 /// What memory and registers hold before anything is written to them.
 constexpr uint32_t Junk = 0xbaadf00d;

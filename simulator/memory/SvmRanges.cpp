@@ -21,7 +21,7 @@ void SvmRanges::update(uint64_t Begin, uint64_t End,
                        function_ref<void(SvmAccess &)> Change) {
   std::lock_guard Lock(Mutex);
   for (auto &[Address, Access] : make_range(splitAt(Begin), splitAt(End)))
-    Change(Access ? *Access : Access.emplace());
+    Change(Access ? *Access : Access.emplace(defaultAccess()));
   publish();
 }
 
@@ -62,7 +62,7 @@ SvmAccess SvmRanges::query(uint64_t Begin, uint64_t End) const {
     Common->Migrating &= Access->Migrating;
     Common->InPlace &= Access->InPlace;
   }
-  return Common.value_or(SvmAccess());
+  return Common.value_or(defaultAccess());
 }
 
 } // namespace amdgpusim

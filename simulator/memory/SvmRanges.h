@@ -46,6 +46,9 @@ private:
   /// A value holds up to the next key, and is empty for unregistered pages.
   using RangeMap = std::map<uint64_t, std::optional<SvmAccess>>;
 
+  SvmAccess defaultAccess() const {
+    return {Table.hasXnack() ? AllDevices : 0};
+  }
   RangeMap::iterator splitAt(uint64_t Address);
   void publish();
 

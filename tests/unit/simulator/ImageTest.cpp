@@ -59,6 +59,22 @@ TEST_F(Loading, SaysWhyItRefuses) {
   EXPECT_EQ(errorOf(Elf), "it is not linked");
 }
 
+TEST_F(Loading, XnackMustMatch) {
+  Config Options;
+  Options.Xnack = true;
+  Pools = cantFail(Allocator::create(Arch, Options, Stats));
+  std::string Elf = codeObject();
+  auto ErrorWith = [&](uint32_t Xnack) {
+    header(Elf).e_flags &= ~ELF::EF_AMDGPU_FEATURE_XNACK_V4;
+    header(Elf).e_flags |= Xnack;
+    return errorOf(Elf);
+  };
+  EXPECT_EQ(ErrorWith(ELF::EF_AMDGPU_FEATURE_XNACK_ANY_V4), "");
+  EXPECT_EQ(ErrorWith(ELF::EF_AMDGPU_FEATURE_XNACK_ON_V4), "");
+  EXPECT_EQ(ErrorWith(ELF::EF_AMDGPU_FEATURE_XNACK_OFF_V4),
+            "it needs XNACK to be off, and it is on");
+}
+
 TEST_F(Loading, GenericCodeRunsOnItsFamilyOnly) {
   std::string Elf = codeObject("gfx1100");
   header(Elf).e_flags = ELF::EF_AMDGPU_MACH_AMDGCN_GFX11_GENERIC;
