@@ -76,7 +76,13 @@ add_library(sanitizer STATIC
   report/TextFormat.cpp
   report/pointers/BadPointer.cpp
   report/pointers/PointerOrigin.cpp
-  report/pointers/StoredPointers.cpp)
+  report/pointers/StoredPointers.cpp
+  unified/CleanRanges.cpp
+  unified/Diagnosis.cpp
+  unified/HostBounds.cpp
+  unified/HostHints.cpp
+  unified/PointerNames.cpp
+  unified/XnackAdvice.cpp)
 target_include_directories(sanitizer PUBLIC . include)
 target_link_libraries(sanitizer
   PRIVATE project-settings ${CMAKE_DL_LIBS} PUBLIC device-abi LLVM)

@@ -38,6 +38,10 @@ T *findContaining(std::map<uint64_t, T> &Index, MemberT Extent,
 /// Pinned and Shared memory is the host's, and every device can reach it.
 enum class MemoryKind { Device, Pinned, Shared };
 
+/// With XNACK a GPU retries an access to a page that it was not given, once the
+/// driver has mapped it. Kernels then reach all of the host's memory.
+enum class Xnack { Unsupported, Off, On };
+
 class Device {
 public:
   struct Patch {
@@ -49,6 +53,7 @@ public:
 
   /// Its OpenMP device number.
   virtual int number() const = 0;
+  virtual Xnack xnack() const { return Xnack::Unsupported; }
 
   virtual llvm::Expected<uint64_t> allocate(uint64_t Size, MemoryKind Kind) = 0;
   virtual llvm::Error release(uint64_t Address, MemoryKind Kind) = 0;

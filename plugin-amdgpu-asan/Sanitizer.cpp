@@ -7,6 +7,7 @@
 #include "Sanitizer.h"
 #include "ProcessHooks.h"
 #include "data/Diagnosis.h"
+#include "report/HostMemory.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -56,6 +57,8 @@ Error Sanitizer::detach(Device &D) {
   Faults.detach(D, Enabled && Opts.DetectLeaks);
   Planner.detach(D);
   Data.detach(D);
+  // LeakSanitizer would take these bounds for pointers.
+  Model.lock()->Host.forget(abi::AllMemory);
   return Model.detach(D);
 }
 
@@ -98,6 +101,8 @@ bool Sanitizer::setPoison(Range Bytes, bool IsPoisoned) {
   Expected<bool> IsOurs = Poison.set(Bytes, IsPoisoned);
   if (!IsOurs)
     Reporter::fail(IsOurs.takeError());
+  if (!*IsOurs && IsPoisoned)
+    Model.lock()->Host.forget(Bytes);
   return *IsOurs;
 }
 
@@ -116,8 +121,22 @@ bool Sanitizer::checkTransfer(Device &D, const TransferEnd &From,
   if (To.IsOnDevice && From.IsOnDevice)
     Model.lock()->Copied.forget(Written);
   else if (To.IsOnDevice)
-    Model.lock()->Copied.noteCopy(From.Address, Written);
+    noteCopy(D, From.Address, Written, AllowUnknown);
   return true;
+}
+
+void Sanitizer::noteCopy(Device &D, uint64_t From, Range To,
+                         bool AllowUnknown) {
+  MappingModel::Access Known = Model.lock();
+  Known->Copied.noteCopy(From, To, [&](uint64_t Pointer) {
+    if (!AllowUnknown || !unified::mayBePointer(Pointer))
+      return false;
+    if (D.xnack() == Xnack::On)
+      return true;
+    // Without XNACK, kernels reach only what some library has given the GPU.
+    Known->Adopted.adopt(D, Pointer);
+    return Known->Map.find(Pointer) != nullptr;
+  });
 }
 
 bool Sanitizer::checkTargetFree(Device &D, uint64_t Address,
@@ -137,12 +156,29 @@ bool Sanitizer::checkHostFree(uint64_t Address) {
                       });
 }
 
+void Sanitizer::warnOfUncheckedHostMemory(const Image &I) {
+  if (!findHostShadow())
+    Faults.warnOnce(
+        "kernels' accesses to the host's heap, stack and globals are not "
+        "checked, because the host's code has no AddressSanitizer; build it "
+        "with -fsanitize=address too");
+  else if (!I.uses(abi::ImageInfo::ReadsHostShadow))
+    Faults.warnOnce(
+        "some of the kernels' accesses to the host's memory are not checked, "
+        "because an earlier release linked them; link the program again");
+}
+
 Expected<LaunchPlan>
 Sanitizer::beginLaunch(Device &D, const Image &I, LaunchRequest Request,
                        function_ref<data::Directive()> Launcher) {
   LaunchPlan Plan;
   bool IsChecked = Enabled && I.isChecked() && Kernels.accepts(Request.Region);
-  Request.AllowUnknown |= Opts.AllowUnmapped;
+  HostAccess &Host = Request.Region.Host;
+  if (Opts.AllowUnmapped && D.xnack() == Xnack::On)
+    Host = HostAccess::Allowed;
+  Request.AllowUnknown = Opts.AllowUnmapped || Host == HostAccess::Allowed;
+  if (IsChecked && Host == HostAccess::Allowed)
+    warnOfUncheckedHostMemory(I);
   if (I.isChecked()) {
     if (Error E = Planner.plan(D, I, Request, IsChecked).moveInto(Plan))
       return E;

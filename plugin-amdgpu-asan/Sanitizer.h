@@ -88,6 +88,8 @@ private:
   explicit Sanitizer(const Options &Opts);
 
   void enable();
+  void noteCopy(Device &D, uint64_t From, Range To, bool AllowUnknown);
+  void warnOfUncheckedHostMemory(const Image &I);
 
   const Options Opts;
   std::atomic<bool> Enabled = false;

@@ -327,6 +327,18 @@ const Function *amdgpu::findProcessorModel(const Module &M) {
   return Model;
 }
 
+bool amdgpu::mayUseXnack(const Module &M) {
+  return any_of(M, [](const Function &F) {
+    AMDGPU::GPUKind Processor = AMDGPU::parseArchAMDGCN(
+        F.getFnAttribute("target-cpu").getValueAsString());
+    return isKernel(F) &&
+           (AMDGPU::getArchAttrAMDGCN(Processor) & AMDGPU::FEATURE_XNACK) &&
+           !F.getFnAttribute("target-features")
+                .getValueAsString()
+                .contains("-xnack");
+  });
+}
+
 bool amdgpu::buysSpeedWithSize(StringRef Pass) {
   return is_contained<StringRef>({"AMDGPU atomic optimizations",
                                   "AMDGPU Insert Delay ALU",

@@ -31,6 +31,8 @@ constexpr llvm::StringLiteral ConstructorKernelNames[] = {"amdgcn.device.init",
                                                           "amdgcn.device.fini"};
 
 bool isTargetOf(const llvm::Module &M);
+/// Whether the code of \p M can run with XNACK on, and so reach host memory.
+bool mayUseXnack(const llvm::Module &M);
 bool isKernel(const llvm::Function &F);
 
 /// Whether \p V points to what the dispatch itself provides, such as its

@@ -15,6 +15,7 @@
 
 #include "CallStack.h"
 #include "omptarget-asan/Heap.h"
+#include "omptarget-asan/HostShadow.h"
 #include "omptarget-asan/Image.h"
 #include "omptarget-asan/Poison.h"
 #include "omptarget-asan/Queue.h"
@@ -134,7 +135,17 @@ private:
       if (!isCall() || Known.Kind == abi::RegionKind::Code)
         T = findIn(Known);
     });
+    abi::HostShadow Host(gpu::extensions().HostShadow);
+    if ((Reach & abi::ReachesHost) && Host.offset() &&
+        T.Kind == abi::Fault::Unknown)
+      checkOnHost(Host, T);
     return T;
+  }
+
+  void checkOnHost(abi::HostShadow Host, Target &T) const {
+    bool IsBad = !Host.covers(Address) | (Last >= abi::HostShadow::Top);
+    if (IsBad || Host.isPoisoned(Address, Last))
+      T = {{0, 0}, Never, abi::Fault::HostPoison};
   }
 
   Target findIn(abi::Region Known) const {

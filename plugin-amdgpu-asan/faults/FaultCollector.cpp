@@ -155,7 +155,8 @@ void FaultCollector::settleCounts(DeviceState &State) {
 static bool hasExactKey(const abi::Record &Fault, const Image *I) {
   // Only the host finds the kind and the variable of an unknown address.
   return I && I->version() >= abi::Extensions::Version &&
-         Fault.What.Kind != abi::Fault::Unknown;
+         Fault.What.Kind != abi::Fault::Unknown &&
+         Fault.What.Kind != abi::Fault::HostPoison;
 }
 
 void FaultCollector::reportOnDevice(DeviceState &State,
@@ -253,6 +254,11 @@ void FaultCollector::fail(const RuntimeFailure &Failure,
 void FaultCollector::warnOnce(StringRef Message) {
   Lock Guard(M);
   Reports.warnOnce(Message);
+}
+
+void FaultCollector::inform(StringRef Message) {
+  Lock Guard(M);
+  Reports.log(1, Message);
 }
 
 void FaultCollector::addFamily(Family F) {

@@ -76,6 +76,8 @@ public:
             bool IsExplained);
 
   void warnOnce(llvm::StringRef Message);
+  /// Prints \p Message if the verbosity is at least 1.
+  void inform(llvm::StringRef Message);
   /// For print_stats: the bytes that the data checks have gone through.
   void noteComparisons(uint64_t OnHost, uint64_t FromDevices);
   /// Gives a program that had a report its exit status.

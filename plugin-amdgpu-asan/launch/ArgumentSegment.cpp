@@ -20,6 +20,7 @@ static uint64_t endOfBounds(uint64_t NumArguments) {
 
 static void writeExtensions(char *Implicit, const LaunchPlan &Plan) {
   abi::Extensions Directory = {};
+  Directory.HostShadow = Plan.HostShadow;
   Directory.SiteSalt = Plan.SiteSalt;
   uint64_t End = endOfBounds(Plan.Arguments.size());
   for (auto [Offset, Block] : zip_equal(Directory.Blocks, Plan.Blocks)) {

@@ -26,11 +26,12 @@ struct LaunchRequest {
   std::optional<uint64_t> DynamicStackSize;
   /// How far the device lets that grow.
   uint64_t MaxStackSize;
-  bool AllowUnknown;
+  bool AllowUnknown = false;
 };
 
 struct LaunchPlan {
   abi::Launch Header = {};
+  uint32_t HostShadow = 0;
   uint32_t SiteSalt = 0;
   llvm::SmallVector<abi::ArgumentInfo> Arguments;
   /// Safe bounds for each of the kernel's fields.

@@ -57,13 +57,24 @@ BitVector LaunchPlanner::takeStalePages(DeviceState &State,
 static void addBounds(LaunchPlan &Plan, MappingModel::State &Known, Device &D,
                       const Image &I, const LaunchRequest &Request) {
   const TargetRegion &Region = Request.Region;
-  for (const KernelArgument &Argument : Region.Arguments)
-    if (Argument.Kind != KernelArgument::Mapped)
+  unified::HostBounds *Host =
+      Region.Host == HostAccess::Allowed ? &Known.Host : nullptr;
+  SmallVector<std::optional<abi::ArgumentInfo>> OnHost;
+  for (const KernelArgument &Argument : Region.Arguments) {
+    OnHost.push_back(Host ? Host->boundsOf(Argument) : std::nullopt);
+    if (Argument.Kind != KernelArgument::Mapped && !OnHost.back())
       Known.Adopted.adopt(D, Argument.Value);
-  for (auto [Info, Argument] : zip(Plan.Arguments, Region.Arguments))
-    Info = boundsOf(Argument, Known.Map, Request.AllowUnknown);
-  Plan.Fields =
-      Known.Copied.guessBounds(I.fieldsOf(Region.KernelName), Region.Arguments);
+  }
+  if (Host) {
+    Plan.HostShadow = Host->shadowOffset();
+    Host->publishHints();
+  }
+  bool TrustsUnknown = Request.AllowUnknown && !Plan.HostShadow;
+  for (auto [Info, Argument, Found] :
+       zip(Plan.Arguments, Region.Arguments, OnHost))
+    Info = Found ? *Found : boundsOf(Argument, Known.Map, TrustsUnknown);
+  Plan.Fields = Known.Copied.guessBounds(I.fieldsOf(Region.KernelName),
+                                         Region.Arguments, Host);
 }
 
 /// A check against an argument's bounds never sees its object's NameId, so the

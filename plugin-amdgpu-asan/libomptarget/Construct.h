@@ -75,7 +75,8 @@ Device *recordedDevice(DeviceTy &Device);
 /// The same, but null while the checks are off.
 Device *checkedDevice(DeviceTy &Device);
 
-/// Whether the program requires unified shared memory.
+/// Whether the program requires unified shared memory, or has an APU's
+/// zero-copy.
 bool sharesHostMemory();
 
 } // namespace omptarget_asan

@@ -193,6 +193,8 @@ void seam::addKernelArgument(int64_t Type, const TargetPointerResultTy &Lookup,
     return;
   KernelArgument &Argument = Innermost->Arguments.emplace_back();
   Argument.Name = Innermost->Item.Name;
+  if (isEnabled() && sharesHostMemory())
+    Argument.Line = readListItem(Innermost->Text).Line;
   if (Type & OMP_TGT_MAPTYPE_LITERAL)
     return;
 
@@ -213,6 +215,8 @@ void seam::addKernelArgument(int64_t Type, const TargetPointerResultTy &Lookup,
     Argument.Anchor = Lookup.getEntry()->TgtPtrBegin;
   } else {
     Argument.Kind = KernelArgument::Unmapped;
+    if (Lookup.isHostPointer())
+      Argument.Anchor = addressOf(DevicePointer);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "HsaSeams.h"
 #include "Library.h"
+#include "PluginDevice.h"
 #include "PluginManager.h"
 #include "Sanitizer.h"
 #include "Seams.h"
@@ -104,6 +105,16 @@ static hsa_status_t addOwnTarget(hsa_isa_t Isa, void *Targets) {
   static_cast<TargetSet *>(Targets)->emplace(
       StringRef(Name).split("--").second.rtrim('\0'));
   return HSA_STATUS_INFO_BREAK;
+}
+
+Xnack omptarget_asan::xnackOf(uint64_t Agent) {
+  TargetSet Own;
+  hsa_agent_iterate_isas({Agent}, addOwnTarget, &Own);
+  std::string Target = join(Own, "");
+  if (StringRef(Target).contains(":xnack+"))
+    return Xnack::On;
+  return StringRef(Target).contains(":xnack-") ? Xnack::Off
+                                               : Xnack::Unsupported;
 }
 
 static std::string describeMachine() {

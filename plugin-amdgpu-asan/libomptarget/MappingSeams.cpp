@@ -132,6 +132,9 @@ void seam::declared(DeviceTy &Device, const HostDataToTargetTy &Entry) {
     return;
   MapItem Item;
   Item.Name = intern(static_cast<const char *>(Entry.HstPtrName));
+  // Kernels then reach the host's variable through this pointer.
+  if (sharesHostMemory() && Item.Name.ends_with("_decl_tgt_ref_ptr"))
+    unified::offerHostVariable(*abi::objectAt<uint64_t>(Entry.HstPtrBegin));
   if (StringRef Name = fortran::demangle(Item.Name, ""); !Name.empty())
     Item.Name = Name;
   if (omptarget_asan::Device *D = recordedDevice(Device))

@@ -20,6 +20,8 @@ inline uint64_t addressOf(const void *Pointer) {
   return reinterpret_cast<uint64_t>(Pointer);
 }
 
+Xnack xnackOf(uint64_t Agent);
+
 /// Uses only operations that the plugin itself performs on a GPU.
 class PluginDevice final : public Device {
 public:
@@ -33,6 +35,7 @@ public:
   static int numberOf(uint64_t Agent);
 
   int number() const override;
+  Xnack xnack() const override { return XnackMode; }
   llvm::Expected<uint64_t> allocate(uint64_t Size, MemoryKind Kind) override;
   llvm::Error release(uint64_t Address, MemoryKind Kind) override;
   llvm::Error write(llvm::ArrayRef<Patch> Patches) override;
@@ -50,6 +53,7 @@ public:
 private:
   GenericDevice &Generic;
   uint64_t Agent;
+  const Xnack XnackMode = xnackOf(Agent);
   std::mutex Mutex;
   llvm::DenseMap<int32_t, const Image *> Images;
 };

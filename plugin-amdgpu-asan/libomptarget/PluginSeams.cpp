@@ -58,6 +58,9 @@ bool seam::isEnabled() { return Sanitizer::get().isEnabled(); }
 
 void seam::noticeImage(const __tgt_device_image &Image) {
   Sanitizer::get().noticeImage(bytesOf(Image));
+  if (isEnabled() &&
+      (sharesHostMemory() || Sanitizer::get().options().ZeroCopy))
+    unified::watchHostHeap();
 }
 
 void seam::attach(GenericDeviceTy &Device, uint64_t Agent) {
@@ -143,7 +146,18 @@ Error GenericDeviceTy::dataDelete(void *TgtPtr, TargetAllocTy Kind) {
 }
 
 bool seam::allowsZeroCopy() {
-  return !isEnabled() || Sanitizer::get().options().ZeroCopy;
+  if (!isEnabled())
+    return true;
+  bool Allows = Sanitizer::get().options().ZeroCopy;
+  // libomptarget asks again for each library.
+  static std::atomic<bool> HasTold;
+  if (!HasTold.exchange(true))
+    Sanitizer::get().faults().inform(
+        Allows ? "automatic zero-copy is on: maps make no device copies, and "
+                 "kernels are checked as with unified shared memory"
+               : "automatic zero-copy is off, so that maps make device copies "
+                 "that can be checked; zero_copy=1 turns it on");
+  return Allows;
 }
 
 void seam::locked(void *HostPointer, void *DevicePointer, uint64_t Size) {
@@ -182,6 +196,12 @@ static TargetRegion regionOf(const GenericDeviceTy &Device,
   Region.KernelName = intern(D.Kernel.getName());
   Region.MainThread = mainThreadOf(Device, D);
   Region.Arguments.resize(Values.size());
+  if (sharesHostMemory()) {
+    Region.Host = Device.Sanitized->xnack() == Xnack::On
+                      ? HostAccess::Allowed
+                      : HostAccess::LacksXnack;
+    Region.Launched = currentEvent();
+  }
   // The plugin's own argument comes first. A kernel with none runs
   // constructors.
   if (const Construct *C = Construct::current();
@@ -215,8 +235,8 @@ Error seam::prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
       {regionOf(Device, D), D.NumTeams, D.LDSSize - D.StaticLDSSize,
        D.FixedStackSize,
        D.UsesDynamicStack ? std::optional(D.DynamicStackSize) : std::nullopt,
-       D.UsesDynamicStack ? largestStack(D.Agent, D.NumTeams, D.NumThreads) : 0,
-       sharesHostMemory()},
+       D.UsesDynamicStack ? largestStack(D.Agent, D.NumTeams, D.NumThreads)
+                          : 0},
       currentDirective);
   if (!Plan)
     return Plan.takeError();

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "CopiedPointers.h"
+#include "unified/HostBounds.h"
 #include "llvm/Support/Endian.h"
 
 using namespace llvm;
@@ -13,7 +14,8 @@ using namespace omptarget_asan;
 /// A longer copy is taken for an array, and not read.
 static constexpr size_t MaxStructSize = 1024;
 
-void CopiedPointers::noteCopy(uint64_t From, Range To) {
+void CopiedPointers::noteCopy(uint64_t From, Range To,
+                              function_ref<bool(uint64_t)> IsUsable) {
   forget(To);
   // The host may not be able to read what devices can.
   if (To.size() > MaxStructSize || Map.find(From))
@@ -21,7 +23,7 @@ void CopiedPointers::noteCopy(uint64_t From, Range To) {
   constexpr uint64_t Size = sizeof(uint64_t);
   for (uint64_t At = -To.Begin % Size; At + Size <= To.size(); At += Size) {
     uint64_t Word = support::endian::read64le(abi::objectAt<char>(From + At));
-    if (Map.reachedBy(Word))
+    if (Map.reachedBy(Word) || (IsUsable && IsUsable(Word)))
       Pointers[To.Begin + At] = Word;
   }
 }
@@ -33,21 +35,30 @@ void CopiedPointers::forget(Range Place) {
 
 SmallVector<Range, 0>
 CopiedPointers::guessBounds(ArrayRef<abi::Field> Fields,
-                            ArrayRef<KernelArgument> Arguments) {
+                            ArrayRef<KernelArgument> Arguments,
+                            unified::HostBounds *Host) {
   SmallVector<uint64_t> Values;
   for (const KernelArgument &Argument : Arguments)
     Values.push_back(Argument.Value);
   SmallVector<Range, 0> Guesses;
   for (const abi::Field &F : Fields) {
-    auto It = F.Source < Values.size()
-                  ? Pointers.find(Values[F.Source] + F.Offset)
-                  : Pointers.end();
-    bool IsKnown = It != Pointers.end();
-    Values.push_back(IsKnown ? It->second : 0);
-    const Allocation *A = IsKnown ? Map.reachedBy(It->second) : nullptr;
-    Guesses.push_back(A ? A->safeBounds() : abi::UnknownField);
-    if (IsKnown && F.IsWritten)
-      Pointers.erase(It);
+    uint64_t Struct = F.Source < Values.size() ? Values[F.Source] : 0;
+    uint64_t Pointer = 0;
+    if (auto It = Pointers.find(Struct + F.Offset); It != Pointers.end()) {
+      Pointer = It->second;
+      if (F.IsWritten)
+        Pointers.erase(It);
+    } else if (Host && Struct) {
+      Pointer = Host->pointerAt(Struct + F.Offset);
+    }
+    Values.push_back(Pointer);
+
+    std::optional<Range> Safe;
+    if (const Allocation *A = Pointer ? Map.reachedBy(Pointer) : nullptr)
+      Safe = A->safeBounds();
+    else if (Host)
+      Safe = Host->safeAround(Pointer);
+    Guesses.push_back(Safe.value_or(abi::UnknownField));
   }
   return Guesses;
 }

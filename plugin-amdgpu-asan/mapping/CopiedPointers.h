@@ -13,6 +13,10 @@
 
 namespace omptarget_asan {
 
+namespace unified {
+class HostBounds;
+} // namespace unified
+
 /// What device memory probably holds, as far as attachments and copies of small
 /// structs show. See Field.h.
 class CopiedPointers {
@@ -20,14 +24,18 @@ public:
   explicit CopiedPointers(const AllocationMap &Map) : Map(Map) {}
 
   /// The bytes at \p From are on their way to the device's addresses \p To.
-  void noteCopy(uint64_t From, Range To);
+  /// \p IsUsable tells whether kernels may use a pointer that is not ours.
+  void noteCopy(uint64_t From, Range To,
+                llvm::function_ref<bool(uint64_t)> IsUsable = nullptr);
   void forget(Range Place);
 
   /// Safe bounds, or UnknownField, for each of \p Fields of a kernel that is
-  /// about to run with \p Arguments.
+  /// about to run with \p Arguments. \p Host is null unless it may use the
+  /// host's memory.
   llvm::SmallVector<Range, 0>
   guessBounds(llvm::ArrayRef<abi::Field> Fields,
-              llvm::ArrayRef<KernelArgument> Arguments);
+              llvm::ArrayRef<KernelArgument> Arguments,
+              unified::HostBounds *Host = nullptr);
 
 private:
   const AllocationMap &Map;

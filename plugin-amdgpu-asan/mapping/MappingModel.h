@@ -12,6 +12,7 @@
 #include "memory/AdoptedMemory.h"
 #include "memory/Allocator.h"
 #include "memory/LockedMemory.h"
+#include "unified/HostBounds.h"
 #include <atomic>
 #include <mutex>
 
@@ -27,6 +28,7 @@ public:
     Allocator Memory{Map};
     AdoptedMemory Adopted{Map};
     CopiedPointers Copied{Map};
+    unified::HostBounds Host{Map};
   };
 
   /// Holds the lock for as long as it exists.

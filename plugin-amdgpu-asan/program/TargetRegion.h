@@ -22,10 +22,21 @@ struct KernelArgument {
   };
 
   Origin Kind = Literal;
+  /// As in ListItem, where the program shares the host's memory.
+  unsigned Line = 0;
   llvm::StringRef Name;
-  /// For Mapped: an address inside the device copy.
+  /// For Mapped: an address inside the device copy. For an item in shared host
+  /// memory: its first byte.
   uint64_t Anchor = 0;
   uint64_t Value = 0;
+};
+
+/// Whether a kernel may use the host's memory as it is.
+enum class HostAccess {
+  Refused,
+  /// The program requires it, but the GPU cannot give it.
+  LacksXnack,
+  Allowed,
 };
 
 struct TargetRegion {
@@ -34,6 +45,10 @@ struct TargetRegion {
   /// The hardware thread that OpenMP calls thread 0 outside parallel regions.
   uint32_t MainThread = 0;
   llvm::SmallVector<KernelArgument, 0> Arguments;
+  HostAccess Host = HostAccess::Refused;
+  /// Recorded only if the program shares the host's memory, where no mapping
+  /// tells the scope of its variables.
+  Event Launched;
 };
 
 } // namespace omptarget_asan

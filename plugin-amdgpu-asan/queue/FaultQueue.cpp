@@ -42,7 +42,9 @@ FaultQueue::Key FaultQueue::keyOf(const abi::Record &R) {
 /// another may go on, and publish what the zero has led to.
 static bool mayBeConsequence(const abi::Record &R) {
   return R.What.Kind == abi::Fault::Trap ||
-         (R.What.Kind == abi::Fault::Unknown && isNearNull(R.What.Address));
+         ((R.What.Kind == abi::Fault::Unknown ||
+           R.What.Kind == abi::Fault::HostPoison) &&
+          isNearNull(R.What.Address));
 }
 
 std::vector<abi::Record> FaultQueue::take(Clock::duration Patience,

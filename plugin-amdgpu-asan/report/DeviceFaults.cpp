@@ -14,6 +14,8 @@
 #include "report/Overflows.h"
 #include "report/Symbolizer.h"
 #include "report/pointers/PointerOrigin.h"
+#include "unified/Diagnosis.h"
+#include "unified/XnackAdvice.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -32,6 +34,7 @@ public:
 private:
   void diagnoseAllocation(const Allocation *A);
   void diagnoseUnknown();
+  bool diagnoseOnHost();
   void diagnoseVariable();
   void diagnoseHeap();
   void findObject();
@@ -39,6 +42,7 @@ private:
     return F.Variable ? F.Variable : F.Origin;
   }
   std::optional<VariableInfo> variable() const;
+  const KernelArgument *tracedArgument() const;
   const Allocation *findNearbyAllocation() const;
   bool usesFreedChunk() const {
     return F.Kind == Fault::HeapUseAfterFree && F.Object.contains(F.Address);
@@ -150,12 +154,21 @@ const Allocation *Diagnosis::findNearbyAllocation() const {
   return nullptr;
 }
 
+const KernelArgument *Diagnosis::tracedArgument() const {
+  uint32_t Index = F.Access.argument();
+  return Region && Index && Index <= Region->Arguments.size()
+             ? &Region->Arguments[Index - 1]
+             : nullptr;
+}
+
+bool Diagnosis::diagnoseOnHost() {
+  return Region && Region->Host == HostAccess::Allowed &&
+         unified::diagnoseHostAccess(R, F, D, tracedArgument(), *Region, State);
+}
+
 void Diagnosis::diagnoseUnknown() {
   bool IsCall = F.Access.type() == abi::AccessInfo::Call;
-  const KernelArgument *Source = nullptr;
-  if (uint32_t Index = F.Access.argument();
-      Region && Index && Index <= Region->Arguments.size())
-    Source = &Region->Arguments[Index - 1];
+  const KernelArgument *Source = tracedArgument();
 
   bool IsHostMemory =
       classifyHostAddress(F.Address) == HostAddressKind::Private;
@@ -176,6 +189,8 @@ void Diagnosis::diagnoseUnknown() {
     return;
   }
   findPointerOrigin(R, D, Source, Region, IsForeign, State);
+  if (Region && IsHostMemory && !IsForeign)
+    unified::addXnackAdvice(R, Region->Host, D.xnack());
 }
 
 std::optional<VariableInfo> Diagnosis::variable() const {
@@ -239,13 +254,22 @@ Report Diagnosis::run() {
   case Fault::Unknown:
     diagnoseUnknown();
     break;
+  case Fault::HostPoison:
+    if (!diagnoseOnHost())
+      diagnoseUnknown();
+    break;
   case Fault::Overflow:
   case Fault::UseAfterFree:
   case Fault::Poisoned: {
     const Allocation *A = State.Map.find(F.Object.Begin);
     if (!A)
       A = State.Memory.findReleased(F.Object.Begin);
-    diagnoseAllocation(A && A->Object.Begin == F.Object.Begin ? A : nullptr);
+    if (A && A->Object.Begin == F.Object.Begin)
+      diagnoseAllocation(A);
+    else if (F.Kind == Fault::Overflow && !F.Object.End)
+      diagnoseUnknown();
+    else if (F.Kind != Fault::Overflow || !diagnoseOnHost())
+      diagnoseAllocation(nullptr);
     break;
   }
   case Fault::VariableOverflow:

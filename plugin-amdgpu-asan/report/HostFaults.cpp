@@ -67,7 +67,7 @@ omptarget_asan::diagnoseTransfer(const TransferEnd &End, bool AllowUnknown,
     A = State.Memory.findReleased(End.Address);
   if (!A) {
     if (AllowUnknown)
-      return std::nullopt;
+      return diagnoseHostEnd(End, State);
     Report R = transferReport(BugKind::UnmappedAccess, End);
     R.Why = cause::WrongSide{classifyHostAddress(End.Address) ==
                              HostAddressKind::Private};

@@ -16,7 +16,7 @@
 using namespace llvm;
 using namespace omptarget_asan;
 
-// From <sanitizer/asan_interface.h>, but weak.
+// From the headers in <sanitizer/>, but weak.
 extern "C" {
 [[gnu::weak]] void *__asan_region_is_poisoned(void *Begin, size_t Size);
 [[gnu::weak]] const char *__asan_locate_address(void *Address, char *Name,
@@ -26,6 +26,9 @@ extern "C" {
                                             size_t Size, int *Thread);
 [[gnu::weak]] size_t __asan_get_free_stack(void *Address, void **Trace,
                                            size_t Size, int *Thread);
+[[gnu::weak]] void __asan_get_shadow_mapping(size_t *Scale, size_t *Offset);
+[[gnu::weak]] const void *__sanitizer_get_allocated_begin(const void *Address);
+[[gnu::weak]] size_t __sanitizer_get_allocated_size(const void *Begin);
 }
 
 static Event eventFrom(decltype(__asan_get_alloc_stack) GetStack,
@@ -65,6 +68,28 @@ std::optional<HostObject> omptarget_asan::findHostObject(uint64_t Address) {
   return Object;
 }
 
+std::optional<Range> omptarget_asan::findHeapBlock(uint64_t Address) {
+  const void *Begin =
+      __sanitizer_get_allocated_begin
+          ? __sanitizer_get_allocated_begin(reinterpret_cast<void *>(Address))
+          : nullptr;
+  if (!Begin)
+    return std::nullopt;
+  auto First = reinterpret_cast<uint64_t>(Begin);
+  Range Block = {First, First + __sanitizer_get_allocated_size(Begin)};
+  return Block.contains(Address) ? std::optional(Block) : std::nullopt;
+}
+
+std::optional<abi::HostShadow> omptarget_asan::findHostShadow() {
+  if (!__asan_get_shadow_mapping)
+    return std::nullopt;
+  size_t Scale = 0, Offset = 0;
+  __asan_get_shadow_mapping(&Scale, &Offset);
+  assert(uint64_t(1) << Scale == abi::HostShadow::Granule &&
+         isUInt<32>(Offset) && "not the mapping of Linux on x86-64");
+  return abi::HostShadow(Offset);
+}
+
 std::optional<uint64_t> omptarget_asan::findHostPoison(Range R) {
   if (__asan_region_is_poisoned)
     if (void *Bad = __asan_region_is_poisoned(reinterpret_cast<void *>(R.Begin),
@@ -73,24 +98,51 @@ std::optional<uint64_t> omptarget_asan::findHostPoison(Range R) {
   return std::nullopt;
 }
 
-HostAddressKind omptarget_asan::classifyHostAddress(uint64_t Address) {
+namespace {
+struct ReadableMapping {
+  Range Addresses;
+  bool IsPrivate;
+};
+} // namespace
+
+/// The process's readable mappings that join up with the one around \p Address.
+static SmallVector<ReadableMapping> readableMappingsAround(uint64_t Address) {
   // Far quicker than the list, for an address that is in no mapping at all.
   if (msync(reinterpret_cast<void *>(alignDown(Address, getpagesize())), 1,
             MS_ASYNC))
-    return HostAddressKind::Unreadable;
+    return {};
+  SmallVector<ReadableMapping> Joined;
   auto Maps = MemoryBuffer::getFileAsStream("/proc/self/maps");
   for (StringRef Line : split(Maps ? (*Maps)->getBuffer() : "", '\n')) {
     // Such as "7f00-7f10 rw-p ...".
-    Range Addresses;
-    if (Line.consumeInteger(16, Addresses.Begin) || !Line.consume_front("-") ||
-        Line.consumeInteger(16, Addresses.End) || !Addresses.contains(Address))
+    Range Next;
+    if (Line.consumeInteger(16, Next.Begin) || !Line.consume_front("-") ||
+        Line.consumeInteger(16, Next.End) || !Line.starts_with(" r"))
       continue;
-    if (!Line.starts_with(" r"))
-      break;
-    return Line.substr(4).starts_with("p") ? HostAddressKind::Private
-                                           : HostAddressKind::Shared;
+    if (Joined.empty() || Joined.back().Addresses.End != Next.Begin) {
+      if (Next.Begin > Address)
+        break;
+      Joined.clear();
+    }
+    Joined.push_back({Next, Line.substr(4).starts_with("p")});
   }
+  if (!Joined.empty() && Joined.back().Addresses.End <= Address)
+    Joined.clear();
+  return Joined;
+}
+
+HostAddressKind omptarget_asan::classifyHostAddress(uint64_t Address) {
+  for (auto [Addresses, IsPrivate] : readableMappingsAround(Address))
+    if (Addresses.contains(Address))
+      return IsPrivate ? HostAddressKind::Private : HostAddressKind::Shared;
   return HostAddressKind::Unreadable;
+}
+
+std::optional<Range> omptarget_asan::findReadableMemory(uint64_t Address) {
+  SmallVector<ReadableMapping> Joined = readableMappingsAround(Address);
+  if (Joined.empty())
+    return std::nullopt;
+  return hullOf(Joined.front().Addresses, Joined.back().Addresses);
 }
 
 bool omptarget_asan::readHostMemory(uint64_t Address,

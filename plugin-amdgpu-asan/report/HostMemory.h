@@ -12,6 +12,7 @@
 #define OMPTARGET_ASAN_REPORT_HOSTMEMORY_H
 
 #include "Device.h"
+#include "omptarget-asan/HostShadow.h"
 #include "program/Event.h"
 #include "report/Report.h"
 
@@ -30,6 +31,11 @@ struct HostObject {
 /// The object that holds \p Address, or has it in a redzone.
 std::optional<HostObject> findHostObject(uint64_t Address);
 
+/// The live heap block that holds \p Address. Far quicker than the above.
+std::optional<Range> findHeapBlock(uint64_t Address);
+
+std::optional<abi::HostShadow> findHostShadow();
+
 /// The first address in \p R that the program may not use.
 std::optional<uint64_t> findHostPoison(Range R);
 
@@ -41,6 +47,9 @@ enum class HostAddressKind {
   Private,
 };
 HostAddressKind classifyHostAddress(uint64_t Address);
+
+/// All the memory around \p Address that the host can read.
+std::optional<Range> findReadableMemory(uint64_t Address);
 
 /// Returns false, instead of faulting, if the memory has gone.
 bool readHostMemory(uint64_t Address, llvm::MutableArrayRef<char> Bytes);

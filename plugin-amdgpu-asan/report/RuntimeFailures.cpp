@@ -26,6 +26,7 @@ struct Unforeseen {
   StackTrace Running;
   /// Their arguments that may lead to the faulting address.
   SmallVector<StringRef> Unmapped;
+  HostAccess Host = HostAccess::Refused;
 
   void explain(Explanation &Out) const {
     Out.note(StringRef(Failure.Message).trim());
@@ -44,7 +45,11 @@ struct Unforeseen {
     for (StringRef Name : Unmapped)
       Out.note("it may come from '" + Name +
                "', which had no device copy when its region began");
-    if (Failure.Kind != RuntimeFailure::OnDevice)
+    if (Failure.Address && Host == HostAccess::Allowed)
+      Out.setHint("the host has no memory there that allows this access. Host "
+                  "ASan has not poisoned the address, so no check could refuse "
+                  "it, and its line is unknown.");
+    else if (Failure.Kind != RuntimeFailure::OnDevice)
       Out.setHint(
           "no check saw this, so its line is unknown. Code has no checks if it "
           "was built without -fsanitize=address, opts out of them, or is left "
@@ -123,8 +128,10 @@ omptarget_asan::diagnoseRuntimeFailure(const RuntimeFailure &Failure,
     if (!Kernels.insert(Region->KernelName).second)
       continue;
     Why.Running.push_back(frameOf(*Region));
+    Why.Host = Region->Host;
     for (const KernelArgument &Argument : Region->Arguments)
-      if (Failure.Address && mayLeadTo(Argument, *Failure.Address))
+      if (Failure.Address && Why.Host != HostAccess::Allowed &&
+          mayLeadTo(Argument, *Failure.Address))
         Why.Unmapped.push_back(Argument.Name);
   }
   if (Why.Running.size() == 1)

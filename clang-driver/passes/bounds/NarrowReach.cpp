@@ -36,6 +36,8 @@ PreservedAnalyses NarrowReachPass::run(Module &M, ModuleAnalysisManager &) {
       directCallsOf(M.getFunction(abi::hook::Check));
   uint32_t Reach =
       M.getFunction(abi::hook::Allocate) ? uint32_t(abi::ReachesHeap) : 0;
+  if (amdgpu::mayUseXnack(M))
+    Reach |= abi::ReachesHost;
   bool HasVariables = hasEscapingVariables(M);
   for (CallInst *Call : Checks) {
     abi::AccessInfo Access = accessOfCheck(*Call);

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "AMDGPU.h"
 #include "Marks.h"
 #include "PadGlobals.h"
 #include "Passes.h"
@@ -35,6 +36,8 @@ static uint32_t featuresOf(const Module &M) {
       Calls("__asan_poison_intra_object_redzone") ||
       Calls("__asan_register_globals"))
     Features |= abi::ImageInfo::UsesPoison;
+  if (amdgpu::mayUseXnack(M))
+    Features |= abi::ImageInfo::ReadsHostShadow;
   return Features;
 }
 

@@ -52,7 +52,9 @@ enum Reach : uint32_t {
   /// Without this the heap is still checked, for another image may use it, but
   /// an access between two chunks is not blamed on the nearer.
   ReachesHeap = 4,
-  ReachesAll = 7
+  /// The host's own memory, which takes XNACK.
+  ReachesHost = 8,
+  ReachesAll = 15
 };
 
 /// Added to the check hook's AccessInfo in a kernel that never calls free, and

@@ -67,6 +67,8 @@ struct ImageInfo {
     /// The heap holds only the OpenMP runtime's state and the variables it
     /// shares.
     OnlyRuntimeAllocates = 4,
+    /// Its checks use Extensions::HostShadow.
+    ReadsHostShadow = 8,
   };
 
   /// Stays first in every version.

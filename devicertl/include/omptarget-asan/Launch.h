@@ -56,7 +56,7 @@ enum class Family : uint32_t { Data };
 struct Extensions {
   static constexpr uint32_t Version = 4;
   static constexpr uint32_t Offset = 216;
-  static constexpr uint32_t MaxFamilies = 8;
+  static constexpr uint32_t MaxFamilies = 7;
   static constexpr uint32_t Alignment = 16;
 
   /// The room that all blocks share. Only the host depends on it.
@@ -71,6 +71,9 @@ struct Extensions {
 
   /// Each block's offset from the implicit arguments, or 0 if there is none.
   uint32_t Blocks[MaxFamilies];
+  /// The offset of the HostShadow that unknown addresses are checked against,
+  /// or 0.
+  uint32_t HostShadow;
   /// For siteKey() in Queue.h.
   uint32_t SiteSalt;
 };

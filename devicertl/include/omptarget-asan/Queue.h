@@ -54,7 +54,9 @@ enum class Fault : uint32_t {
   // The data checks'. The address is 0 for a variable that has none.
   UninitializedRead,
   StaleRead,
-  Last = StaleRead,
+  /// Host ASan forbids it, or the host has no such address. There is no object.
+  HostPoison,
+  Last = HostPoison,
 };
 
 enum class TrapCause : uint32_t {

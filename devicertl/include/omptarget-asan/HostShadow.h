@@ -1,0 +1,68 @@
+//===- HostShadow.h - Host ASan's own shadow --------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// With XNACK a kernel reads it in place. It has a byte for every eight of the
+// host's: 0 if all may be used, from 1 to 7 if only so many leading ones may,
+// and a negative number, which tells why, if none may.
+//
+//   | program | shadow | program                |
+//   Bottom  Offset   Offset + Top / 8          Top
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OMPTARGET_ASAN_ABI_HOSTSHADOW_H
+#define OMPTARGET_ASAN_ABI_HOSTSHADOW_H
+
+#include "omptarget-asan/Memory.h"
+
+namespace omptarget_asan::abi {
+
+class HostShadow {
+public:
+  static constexpr uint64_t Granule = 8;
+  /// The host's addresses lie between these. Lower ones come from null.
+  static constexpr uint64_t Bottom = 1 << 20, Top = uint64_t(1) << 47;
+
+  explicit HostShadow(uint64_t Offset) : Offset(Offset) {}
+
+  uint64_t offset() const { return Offset; }
+
+  /// Whether the program can have memory at \p Address.
+  bool covers(uint64_t Address) const {
+    return (Address - Bottom < Top - Bottom) &
+           (Address - Offset >= Top / Granule);
+  }
+
+  uint64_t addressOfByte(uint64_t Address) const {
+    return Offset + Address / Granule;
+  }
+
+  /// Relaxed: the program's own synchronization orders allocation and use.
+  int8_t byteOf(uint64_t Address) const {
+    return objectAt<const Atomic<int8_t, Scope::System>>(addressOfByte(Address))
+        ->load();
+  }
+
+  /// Whether any byte from \p First up to, and with, \p Last is poisoned.
+  bool isPoisoned(uint64_t First, uint64_t Last) const {
+    uint64_t At = First;
+    int32_t Missing;
+    do {
+      int32_t Usable = byteOf(At);
+      At = (At | (Granule - 1)) + 1;
+      int32_t Needed = At <= Last ? Granule : Last % Granule + 1;
+      Missing = afresh(Usable ? Needed - Usable : 0);
+    } while ((Missing <= 0) & (At <= Last));
+    return afresh(Missing) > 0;
+  }
+
+private:
+  uint64_t Offset;
+};
+
+} // namespace omptarget_asan::abi
+
+#endif // OMPTARGET_ASAN_ABI_HOSTSHADOW_H

@@ -1,0 +1,101 @@
+//===- PointerNames.cpp - The pointer to a host object --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "PointerNames.h"
+#include "program/types/ItemTypes.h"
+#include "report/HostMemory.h"
+#include "report/Symbolizer.h"
+#include "unified/HostBounds.h"
+#include "llvm/ADT/DenseSet.h"
+
+using namespace llvm;
+using namespace omptarget_asan;
+using namespace omptarget_asan::unified;
+
+// These keep a report quick, however large the program's data is.
+static constexpr size_t MaxHolders = 256;
+static constexpr uint64_t MaxBytesPerHolder = 64 << 10;
+
+static NamedPointer describe(const KernelArgument &Argument,
+                             const TargetRegion &Region,
+                             const ProgramState &State) {
+  NamedPointer Result = {Argument.Name, "", std::nullopt};
+  std::optional<Symbolizer::HostPlace> Place =
+      State.Symbols.findPlace(Region.Launched);
+  if (!Place)
+    return Result;
+  // Clang gives no name to the object of a member function.
+  StringRef Item = Argument.Name.empty() ? "*this" : Argument.Name;
+  Result.Target = findTypeOf({Item, Argument.Line}, Argument.Value,
+                             Place->Module, Place->Offset);
+  // Where a pointer is the whole item, it is its value that the kernel gets.
+  if (Result.Target && !Result.Target->IsPointee &&
+      Result.Target->Type.category() == DataType::Pointer)
+    Result.Target = Result.Target->dereference(Argument.Value);
+  return Result;
+}
+
+/// The words of the host object at \p Address, from there on.
+static std::vector<uint64_t> readWords(uint64_t Address) {
+  std::optional<abi::HostShadow> Shadow = findHostShadow();
+  if (!Shadow || !Shadow->covers(Address) ||
+      Shadow->isPoisoned(Address, Address))
+    return {};
+  Range Clean = scanForPoison(
+      *Shadow, Address, neighbourhoodOf(*Shadow, Address, MaxBytesPerHolder));
+  std::vector<uint64_t> Words((Clean.End - Address) / sizeof(uint64_t));
+  if (!readHostMemory(Address, {reinterpret_cast<char *>(Words.data()),
+                                Words.size() * sizeof(uint64_t)}))
+    Words.clear();
+  return Words;
+}
+
+/// A search by breadth, so that it finds the shortest name.
+static std::optional<NamedPointer>
+findStoredPointer(Range Object, std::vector<NamedPointer> Holders) {
+  DenseSet<uint64_t> Seen;
+  for (size_t Next = 0; Next < Holders.size(); ++Next) {
+    std::optional<TypedObject> Holder = Holders[Next].Target;
+    if (!Holder || !Holder->mayHoldPointers())
+      continue;
+    for (auto [Index, Word] : enumerate(readWords(Holder->Address))) {
+      bool IsFound = Object.contains(Word);
+      if (!IsFound && (Holders.size() >= MaxHolders || !mayBePointer(Word)))
+        continue;
+      uint64_t Place = Holder->Address + Index * sizeof(Word);
+      TypedObject Part = Holder->partAt({Place, Place + sizeof(Word)});
+      NamedPointer Stored = {Holders[Next].Item, Part.Expression, std::nullopt};
+      if (Part.isPointer())
+        Stored.Target = Part.dereference(Word);
+      // A container hides its pointers.
+      if (IsFound &&
+          (Stored.Target || Part.Type.category() == DataType::Opaque))
+        return Stored;
+      if (Stored.Target && Seen.insert(Word).second)
+        Holders.push_back(std::move(Stored));
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<NamedPointer> unified::findPointerTo(Range Object,
+                                                   const KernelArgument *Traced,
+                                                   const TargetRegion &Region,
+                                                   const ProgramState &State) {
+  auto LeadsThere = [&](const KernelArgument &Argument) {
+    return Object.contains(Argument.Anchor ? Argument.Anchor : Argument.Value);
+  };
+  const KernelArgument *Direct =
+      Traced ? Traced : find_if(Region.Arguments, LeadsThere);
+  if (Direct != Region.Arguments.end())
+    return describe(*Direct, Region, State);
+
+  std::vector<NamedPointer> Holders;
+  for (const KernelArgument &Argument : Region.Arguments)
+    if (Argument.Kind != KernelArgument::Mapped && mayBePointer(Argument.Value))
+      Holders.push_back(describe(Argument, Region, State));
+  return findStoredPointer(Object, std::move(Holders));
+}
