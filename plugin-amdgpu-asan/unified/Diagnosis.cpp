@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Diagnosis.h"
+#include "program/types/ItemTypes.h"
 #include "report/Explanation.h"
 #include "report/HostMemory.h"
 #include "report/Objects.h"
@@ -12,7 +13,6 @@
 #include "report/pointers/StoredPointers.h"
 #include "unified/CleanRanges.h"
 #include "unified/PointerNames.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -104,36 +104,26 @@ static BugKind kindOf(Poison P) {
 }
 
 /// The object that holds \p Address.
-static std::optional<HostObject> objectAt(HostShadow Shadow, uint64_t Address,
-                                          const ProgramState &State) {
-  if (std::optional<HostObject> Found = findHostObject(Address);
-      Found && Found->Addresses.contains(Address))
-    return Found;
-  // Host ASan knows no variable-length array, and may give a global's
-  // neighbour. The shadow still has their bounds.
+static std::optional<HostObject> objectAt(HostShadow Shadow, uint64_t Address) {
+  // Host ASan gives any global that begins within 64 bytes after an address.
+  for (uint64_t Back = 0; Back <= 64; Back += HostShadow::Granule)
+    if (std::optional<HostObject> Found = findHostObject(Address - Back);
+        Found && Found->Addresses.contains(Address))
+      return Found;
+  // It does not know a variable-length array, whose bounds the shadow has.
   if (!Shadow.covers(Address) || Shadow.isPoisoned(Address, Address))
     return std::nullopt;
   Range Clean = scanForPoison(Shadow, Address,
                               neighbourhoodOf(Shadow, Address, MaxObjectSize));
-  switch (kindOf(poisonAt(Shadow, Clean.End))) {
-  case BugKind::StackBufferOverflow:
-    return HostObject{MemoryObject::HostStack, "", Clean, {}, {}};
-  case BugKind::GlobalBufferOverflow:
-    return HostObject{
-        MemoryObject::HostGlobal,
-        intern(demangle(State.Symbols.hostSymbolAt(Clean.End - 1))),
-        Clean,
-        {},
-        {}};
-  default:
+  if (poisonAt(Shadow, Clean.Begin - 1) != Poison::AllocaLeft)
     return std::nullopt;
-  }
+  return HostObject{MemoryObject::HostStack, "", Clean, {}, {}};
 }
 
 /// The object that holds \p Address, or the nearer of the two around its
 /// redzone.
-static std::optional<HostObject> objectNear(HostShadow Shadow, uint64_t Address,
-                                            const ProgramState &State) {
+static std::optional<HostObject> objectNear(HostShadow Shadow,
+                                            uint64_t Address) {
   // On the heap, host ASan prefers a live block to a freed one, and knows empty
   // ones.
   if (poisonAt(Shadow, Address) == Poison::HeapRedzone)
@@ -141,7 +131,7 @@ static std::optional<HostObject> objectNear(HostShadow Shadow, uint64_t Address,
   for (uint64_t Distance = 0; Distance < MaxRedzoneSize; ++Distance)
     for (uint64_t At : {Address - Distance, Address + Distance})
       if (!isRedzone(poisonAt(Shadow, At)))
-        return objectAt(Shadow, At, State);
+        return objectAt(Shadow, At);
   return std::nullopt;
 }
 
@@ -167,25 +157,46 @@ static std::optional<Subscript> findSubscript(const TypedObject &Target,
   return Result.First <= Result.Last ? std::optional(Result) : std::nullopt;
 }
 
-static BadHostAccess findCause(Report &R, Range Object, uint64_t Bad,
-                               const Device &D, const KernelArgument *Traced,
+/// The type of a host variable that the region's own file declares.
+static std::optional<TypedObject> typeOf(const MemoryObject &Variable,
+                                         const TargetRegion &Region,
+                                         const ProgramState &State) {
+  std::optional<Symbolizer::HostPlace> Place =
+      State.Symbols.findPlace(Region.Launched);
+  if (!Place || Variable.Name.empty())
+    return std::nullopt;
+  return findTypeOf({Variable.Name}, Variable.Addresses, Place->Module,
+                    Region.Directive.File);
+}
+
+/// Also names the variable of \p R.
+static BadHostAccess findCause(Report &R, uint64_t Bad, const Device &D,
+                               const KernelArgument *Traced,
                                const TargetRegion &Region,
                                const ProgramState &State) {
-  BadHostAccess Why;
+  Range Object = R.Object ? R.Object->Addresses : Range{Bad, Bad + 1};
+  std::optional<TypedObject> Type;
   if (std::optional<NamedPointer> Named =
           findPointerTo(Object, Traced, Region, State)) {
     R.Variable = Named->Item;
     R.Pointer = Named->Stored;
-    Why.IsCertain = Traced;
-    if (Named->Target && !Object.contains(Bad))
-      Why.Outside = findSubscript(*Named->Target, Object, Bad);
+    Type = Named->Target;
   } else if (std::vector<StoredPointer> OnDevice =
                  findStoredPointers(Object, R, D, &Region, State);
              OnDevice.size() == 1) {
     R.Variable = OnDevice[0].Holder.Name;
     R.Pointer = OnDevice[0].Expression;
   }
-  Why.Source = R.Pointer.empty() ? R.Variable : R.Pointer;
+  BadHostAccess Why = {R.Pointer.empty() ? R.Variable : R.Pointer,
+                       /*IsCertain=*/Traced != nullptr, std::nullopt};
+  if (!R.Object)
+    return Why;
+  if (R.Variable.empty())
+    R.Variable = R.Object->Name;
+  if (!Type)
+    Type = typeOf(*R.Object, Region, State);
+  if (Type && !Object.contains(Bad))
+    Why.Outside = findSubscript(*Type, Object, Bad);
   return Why;
 }
 
@@ -201,7 +212,7 @@ bool unified::diagnoseHostAccess(Report &R, const abi::Finding &F,
   uint64_t Bad;
   std::optional<HostObject> Object;
   if (HasLeftObject) {
-    Object = objectAt(*Shadow, F.Object.End - 1, State);
+    Object = objectAt(*Shadow, F.Object.End - 1);
     if (!Object)
       return false;
     Bad = F.Object.contains(F.Address) ? F.Object.End : F.Address;
@@ -213,14 +224,11 @@ bool unified::diagnoseHostAccess(Report &R, const abi::Finding &F,
   } else {
     Bad = firstBadByte(*Shadow, R.What.bytes());
     R.Kind = kindOf(poisonAt(*Shadow, Bad));
-    Object = objectNear(*Shadow, Bad == F.Address ? Bad : Bad - 1, State);
+    Object = objectNear(*Shadow, Bad == F.Address ? Bad : Bad - 1);
   }
 
   if (Object)
     R.setObject(describe(*Object, State.Symbols));
-  R.Why = findCause(R, Object ? Object->Addresses : Range{Bad, Bad + 1}, Bad, D,
-                    Traced, Region, State);
-  if (R.Variable.empty() && Object)
-    R.Variable = Object->Name;
+  R.Why = findCause(R, Bad, D, Traced, Region, State);
   return true;
 }

@@ -9,7 +9,7 @@ import sys
 def use_if_asked(config, lit_config):
     """Returns the architecture of the GPUs, or None for the simulator."""
     if not lit_config.params.get("gpu"):
-        config.available_features |= {"simulator", "two-gpus"}
+        config.available_features |= {"simulator", "two-gpus", "xnack"}
         return None
 
     # The last lets this mode be rehearsed under amdgpu-sim.
@@ -35,6 +35,8 @@ def use_if_asked(config, lit_config):
 
     if len(archs) > 1:
         config.available_features.add("two-gpus")
+    if archs[0] in ("gfx90a", "gfx942", "gfx950"):
+        config.available_features.add("xnack")
     # Some tests fill the GPU's memory, or leave a kernel running.
     lit_config.parallelism_groups["gpu"] = 1
     config.parallelism_group = "gpu"

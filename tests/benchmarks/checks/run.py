@@ -14,6 +14,7 @@ import tables
 from data import DataBenchmark
 from host import HostBenchmark
 from toolchain import HERE, Toolchain
+from unified import MACHINES, UnifiedBenchmark
 
 ROOT = HERE.parents[2]
 PAGE = ROOT / "docs" / "performance.md"
@@ -33,7 +34,8 @@ def update_page(sections: dict[str, str]) -> None:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--only", choices=["device", "host", "data"], help="measure one part")
+    parts = ["device", "host", "data", "unified"]
+    add("--only", choices=parts, help="measure one part")
     add("--arch", action="append", choices=device.ARCHITECTURES)
     add("--kernel", action="append", choices=device.SOURCES)
     add("--quick", action="store_true", help="leave out stock, host ASan and host time")
@@ -88,6 +90,15 @@ def benchmark(options: argparse.Namespace, tools: Toolchain) -> list[str]:
         if not options.kernel:
             sections["data-host"] = data.host_table()
         missed += data.missed
+    if options.only in (None, "unified"):
+        unified = UnifiedBenchmark(tools)
+        machines = [arch for arch in MACHINES if arch in (options.arch or MACHINES)]
+        if not machines:
+            sys.exit(f"only {' and '.join(MACHINES)} are measured on unified memory")
+        sections["unified"] = unified.kernel_table(machines, kernels)
+        if not options.kernel and not options.quick:
+            sections["unified-host"] = unified.host_table()
+        missed += unified.missed
 
     print("\n".join(sections.values()))
     if options.update:

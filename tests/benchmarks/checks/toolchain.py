@@ -52,6 +52,8 @@ class Toolchain:
             sys.exit(f"{arguments} failed:\n{ran.stderr}")
         return ran.stdout
 
-    def statistics(self, arch: str, command: Sequence[object], **settings: str) -> Any:
-        output = self.run(command, f"--arch={arch}", "--stats=/dev/stdout", **settings)
-        return json.loads(output)
+    def statistics(
+        self, arch: str, command: Sequence[object], *options: str, **settings: str
+    ) -> Any:
+        options += (f"--arch={arch}", "--stats=/dev/stdout")
+        return json.loads(self.run(command, *options, **settings))

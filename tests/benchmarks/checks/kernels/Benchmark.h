@@ -16,6 +16,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+// The kernels' maps then make no copies.
+#ifdef UNIFIED
+#pragma omp requires unified_shared_memory
+#endif
+
 /// Real programs learn their sizes at run time.
 static inline int atRunTime(int Value) {
   volatile int Copy = Value;

@@ -1,4 +1,4 @@
-// Follows pointers from node to node of a pool in device memory.
+// Follows pointers from node to node of a pool.
 
 #include "Benchmark.h"
 
@@ -9,13 +9,17 @@ struct Node {
 
 int main(void) {
   int N = atRunTime(1 << 15), Hops = atRunTime(32);
-  int Device = omp_get_default_device();
+#ifdef UNIFIED
+  int Owner = omp_get_initial_device();
+#else
+  int Owner = omp_get_default_device();
+#endif
   size_t Bytes = N * sizeof(struct Node);
-  struct Node *Pool = omp_target_alloc(Bytes, Device), *Image = malloc(Bytes);
+  struct Node *Pool = omp_target_alloc(Bytes, Owner), *Image = malloc(Bytes);
   int *Next = randomIntegers(N, N);
   for (int I = 0; I < N; ++I)
     Image[I] = (struct Node){Pool + Next[I], I % 16};
-  omp_target_memcpy(Pool, Image, Bytes, 0, 0, Device, omp_get_initial_device());
+  omp_target_memcpy(Pool, Image, Bytes, 0, 0, Owner, omp_get_initial_device());
 
   double *Sums = randomDoubles(N);
 #pragma omp target teams distribute parallel for is_device_ptr(Pool)           \
@@ -36,7 +40,7 @@ int main(void) {
       Sum += Image[At].Value;
     expectResult(Sums[I], Sum);
   }
-  omp_target_free(Pool, Device);
+  omp_target_free(Pool, Owner);
   free(Image);
   return 0;
 }
