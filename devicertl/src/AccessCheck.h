@@ -136,15 +136,19 @@ private:
         T = findIn(Known);
     });
     abi::HostShadow Host(gpu::extensions().HostShadow);
-    if ((Reach & abi::ReachesHost) && Host.offset() &&
+    if ((Reach & abi::ReachesHost) && Host.offset() && !isCall() &&
         T.Kind == abi::Fault::Unknown)
       checkOnHost(Host, T);
     return T;
   }
 
   void checkOnHost(abi::HostShadow Host, Target &T) const {
-    bool IsBad = !Host.covers(Address) | (Last >= abi::HostShadow::Top);
-    if (IsBad || Host.isPoisoned(Address, Last))
+    abi::Range Block =
+        abi::shadow::hostBlockNear(gpu::launch().Shadow, Address);
+    bool IsWild = !Host.covers(Address) | (Last >= abi::HostShadow::Top);
+    if (holdsAccess(Block))
+      T = {Block, Always, abi::Fault::Unknown};
+    else if (IsWild || Host.isPoisoned(Address, Last))
       T = {{0, 0}, Never, abi::Fault::HostPoison};
   }
 

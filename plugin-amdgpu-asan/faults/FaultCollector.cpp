@@ -152,11 +152,13 @@ void FaultCollector::settleCounts(DeviceState &State) {
 }
 
 /// Whether the key of \p Fault's site holds all that suppressions can match.
-static bool hasExactKey(const abi::Record &Fault, const Image *I) {
-  // Only the host finds the kind and the variable of an unknown address.
+static bool hasExactKey(const abi::Record &Fault, const Image *I,
+                        const TargetRegion *Region) {
+  // Only the host finds the kind and the variable of an unknown address, and of
+  // one in its own memory.
   return I && I->version() >= abi::Extensions::Version &&
          Fault.What.Kind != abi::Fault::Unknown &&
-         Fault.What.Kind != abi::Fault::HostPoison;
+         !(Region && Region->Host == HostAccess::Allowed);
 }
 
 void FaultCollector::reportOnDevice(DeviceState &State,
@@ -176,7 +178,8 @@ void FaultCollector::reportOnDevice(DeviceState &State,
   if (Reporter::Site *Site = Reports.report(R)) {
     State.Tallies.push_back({Fault.Site, R.Count, Site});
   } else if (Fault.Site != abi::Record::NoSite &&
-             !hasExactKey(Fault, Symbols.imageAt(Fault.Frames[0]))) {
+             !hasExactKey(Fault, Symbols.imageAt(Fault.Frames[0]),
+                          State.Launches.find(Fault.Launch))) {
     State.Queue->forget(Fault);
     State.SitesToRearm.push_back(Fault.Site);
   }

@@ -16,9 +16,9 @@ template <typename T> void ShadowTable::store(uint32_t Offset, const T &Value) {
 }
 
 ShadowTable::ShadowTable() {
-  while (Bytes.size() < HintsEnd)
+  while (Bytes.size() < HostBlocksEnd)
     newPage();
-  for (uint32_t At = HintsOffset; At < HintsEnd; At += sizeof(Range))
+  for (uint32_t At = HintsOffset; At < HostBlocksEnd; At += sizeof(Range))
     store(At, abi::NoMemory);
 }
 
@@ -108,6 +108,13 @@ Range ShadowTable::hintFor(uint64_t Pointer) const {
   Range Hint;
   std::memcpy(&Hint, &Bytes[hintOffset(Pointer)], sizeof(Hint));
   return Hint;
+}
+
+void ShadowTable::setHostBlocks(ArrayRef<Range> Blocks) {
+  assert(Blocks.size() <= NumHostBlocks && "no room for them");
+  for (uint32_t Index = 0; Index < NumHostBlocks; ++Index)
+    store(HostBlocksOffset + Index * sizeof(Range),
+          Index < Blocks.size() ? Blocks[Index] : abi::NoMemory);
 }
 
 BitVector ShadowTable::takeChanges() {

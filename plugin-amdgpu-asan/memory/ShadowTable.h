@@ -35,6 +35,8 @@ public:
   void addHint(uint64_t Pointer, Range Object);
   void withdrawHint(uint64_t Pointer, Range Object);
   Range hintFor(uint64_t Pointer) const;
+  /// \p Blocks are in the order of their addresses.
+  void setHostBlocks(llvm::ArrayRef<Range> Blocks);
 
   const abi::Region *lookup(uint64_t Address) const {
     return abi::shadow::lookup(reinterpret_cast<uint64_t>(Bytes.data()),

@@ -68,9 +68,25 @@ void HostHints::withdraw(Hint &H) {
   H = {};
 }
 
+void HostHints::listLargest() {
+  std::vector<Range> Blocks;
+  for (const Hint &H : Published)
+    if (H.Safe.size())
+      Blocks.push_back(H.Safe);
+  if (Blocks.size() > abi::shadow::NumHostBlocks) {
+    std::nth_element(Blocks.begin(),
+                     Blocks.begin() + abi::shadow::NumHostBlocks, Blocks.end(),
+                     [](Range A, Range B) { return A.size() > B.size(); });
+    Blocks.resize(abi::shadow::NumHostBlocks);
+  }
+  sort(Blocks, [](Range A, Range B) { return A.Begin < B.Begin; });
+  Table.setHostBlocks(Blocks);
+}
+
 void HostHints::publish(abi::HostShadow Shadow,
                         function_ref<std::optional<Range>(uint64_t)> FindSafe) {
   Published.resize(std::size(Candidates));
+  bool HasChanged = false;
   for (auto [Word, H] : zip_equal(Candidates, Published)) {
     uint64_t Seen = Word.load(Relaxed), Pointer = Seen & PointerMask;
     // A container that shrinks poisons its last byte.
@@ -79,16 +95,24 @@ void HostHints::publish(abi::HostShadow Shadow,
     if (Pointer == H.Pointer && !(Seen & IsNew) && !HasShrunk)
       continue;
     withdraw(H);
+    HasChanged = true;
     if (!Pointer || !Word.compare_exchange_strong(Seen, Seen & ~IsNew, Relaxed))
       continue;
     H = {Pointer, FindSafe(Pointer).value_or(Range{})};
     if (H.Safe.size())
       Table.addHint(Pointer, H.Safe);
   }
+  if (HasChanged)
+    listLargest();
 }
 
 void HostHints::forget(Range Bytes) {
+  bool HasChanged = false;
   for (Hint &H : Published)
-    if (H.Safe.Begin < Bytes.End && Bytes.Begin < H.Safe.End)
+    if (H.Safe.Begin < Bytes.End && Bytes.Begin < H.Safe.End) {
       withdraw(H);
+      HasChanged = true;
+    }
+  if (HasChanged)
+    listLargest();
 }

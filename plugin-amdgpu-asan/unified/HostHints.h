@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // A pointer that a kernel loads from an array or a global is mostly one that
-// malloc has returned, so the largest blocks become hints (see Shadow.h).
+// malloc has returned, so large blocks become hints (see Shadow.h). For other
+// pointers, the check hook searches a list of the very largest.
 //
 // Each hint has one word for its candidate. malloc and free change that word,
 // without a lock, and a launch reads them all. So the cost of neither depends
@@ -48,6 +49,7 @@ private:
   };
 
   void withdraw(Hint &H);
+  void listLargest();
 
   ShadowTable &Table;
   /// One for each of the table's, once any is published.

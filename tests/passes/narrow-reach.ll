@@ -7,10 +7,14 @@
 ; RUN: %{narrow} %t/team.ll | FileCheck %s --check-prefix=VARIABLES
 ; RUN: %{narrow} %t/variadic.ll | FileCheck %s --check-prefix=VARIABLES
 ; RUN: %{narrow} %t/call.ll | FileCheck %s --check-prefix=CODE
+; RUN: %{narrow} %t/kernel.ll -mcpu=gfx90a | FileCheck %s --check-prefix=HOST
+; RUN: %{narrow} %t/kernel.ll -mcpu=gfx90a -mattr=-xnack | FileCheck %s --check-prefix=NOTHING
+; RUN: %{narrow} %t/kernel.ll -mcpu=gfx1100 | FileCheck %s --check-prefix=NOTHING
 
 ; NOTHING: @__omptarget_asan_check(i64 {{%.*}}, i32 1025, i32 0,
 ; VARIABLES: @__omptarget_asan_check(i64 {{%.*}}, i32 1025, i32 1,
 ; CODE: @__omptarget_asan_check(i64 {{%.*}}, i32 2, i32 2,
+; HOST: @__omptarget_asan_check(i64 {{%.*}}, i32 1025, i32 8,
 
 ; Only a kernel that never frees may remember the bounds of malloc's memory.
 ; HEAP-LABEL: @allocates(
@@ -80,5 +84,13 @@ define void @f(i32 %count, ...) "omptarget-asan" {
 ;--- call.ll
 define void @f(ptr %callee) "omptarget-asan" {
   call void %callee()
+  ret void
+}
+
+;--- kernel.ll
+@cell = external addrspace(1) global ptr
+define amdgpu_kernel void @kernel() "omptarget-asan" {
+  %p = load ptr, ptr addrspace(1) @cell
+  store i32 1, ptr %p
   ret void
 }

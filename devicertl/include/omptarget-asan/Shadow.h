@@ -24,6 +24,9 @@
 // one load. A hint is any object that may be used, so a wrong one is harmless.
 // It is 16 aligned bytes, which we expect a copy to write as one.
 //
+// The largest blocks of the host's own follow, in the order of their addresses,
+// for kernels that share its memory. They too are only hints.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef OMPTARGET_ASAN_ABI_SHADOW_H
@@ -83,6 +86,22 @@ constexpr uint32_t HintFactor = 0x9e3779b1;
 constexpr uint32_t hintOffset(uint64_t Pointer) {
   return HintsOffset +
          (uint32_t(Pointer) * HintFactor >> (32 - HintBits)) * sizeof(Range);
+}
+
+/// Each is a Range, and NoMemory if unused.
+constexpr uint32_t HostBlocksOffset = HintsEnd;
+constexpr uint32_t NumHostBlocks = 128;
+constexpr uint32_t HostBlocksEnd =
+    HostBlocksOffset + NumHostBlocks * sizeof(Range);
+
+/// The last of those that begins at or below \p Address, or else the first.
+inline Range hostBlockNear(uint64_t Shadow, uint64_t Address) {
+  uint32_t At = HostBlocksOffset;
+  for (uint32_t Step = NumHostBlocks / 2 * sizeof(Range); Step >= sizeof(Range);
+       Step /= 2)
+    if (objectAt<const Range>(Shadow + (At + Step))->Begin <= Address)
+      At += Step;
+  return *objectAt<const Range>(Shadow + At);
 }
 
 /// The offset of \p Address's entry in \p Node, whose level is \p Shift.

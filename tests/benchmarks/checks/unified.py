@@ -11,8 +11,9 @@ from toolchain import INPUTS, Toolchain
 # Each with the option that turns its XNACK on.
 MACHINES = {"gfx90a": "--xnack", "gfx942": "--apu"}
 MAX_MEAN, MAX_INSTRUCTIONS = 1.3, 2.5
-# Its pointers are neither arguments nor members, so it relies on the hints.
-ROWS = INPUTS / "Rows.c"
+# Its pointers are neither arguments nor members, so it relies on hints. Which of
+# those collide varies with the addresses of a run.
+ROWS, MAX_ROWS = INPUTS / "Rows.c", 3.5
 STEPS = ["`malloc` and `free`", "Launch on two blocks"]
 
 
@@ -44,14 +45,13 @@ class UnifiedBenchmark:
             print(arch, *(f"{name} {cost:.2f}" for name, cost in each.items()))
             mean, worst = geometric_mean(each.values()), max(each.values())
             is_whole = kernels == list(KERNELS)
-            if max(worst, of_rows[arch]) > MAX_INSTRUCTIONS or (
-                is_whole and mean > MAX_MEAN
-            ):
-                figures = f"{mean:.3f}x, {worst:.3f}x, rows {of_rows[arch]:.3f}x"
-                self.missed.append(f"{arch} on unified memory: {figures}")
+            if worst > MAX_INSTRUCTIONS or (is_whole and mean > MAX_MEAN):
+                self.missed.append(f"{arch} unified: {mean:.3f}x, {worst:.3f}x")
+            if of_rows[arch] > MAX_ROWS:
+                self.missed.append(f"{arch} unified rows: {of_rows[arch]:.3f}x")
             cost = f"**{mean:.2f}×** (at most {worst:.2f}×)"
             rows.append([f"{arch} `{MACHINES[arch]}`", cost, f"{of_rows[arch]:.2f}×"])
-        return table(["Instructions", "The kernels", "Separate rows"], rows)
+        return table(["Instructions", "The kernels", "Tables of rows"], rows)
 
     def host_table(self) -> str:
         source = INPUTS / "HostHeap.c"

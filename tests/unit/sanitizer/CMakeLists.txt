@@ -1,6 +1,6 @@
 add_unit_tests(SanitizerTests
   SOURCES AllocatorTest.cpp ArgumentSegmentTest.cpp CopiedPointersTest.cpp
-          DeviceHeapTest.cpp FaultQueueTest.cpp
+          DeviceHeapTest.cpp FaultQueueTest.cpp HostShadowTest.cpp
           MappingTableTest.cpp OptionsTest.cpp PoisonTest.cpp ShadowTest.cpp WindowTest.cpp
   LIBRARIES sanitizer)
 

@@ -78,7 +78,7 @@ TEST(Shadow, CostDoesNotGrowWithSizeOrHistory) {
     update(Copy, Table);
     // One copy may span the hints, between the root and the other nodes.
     EXPECT_LE(D.BytesWritten,
-              abi::shadow::HintsEnd + 9 * ShadowTable::PageSize);
+              abi::shadow::HostBlocksEnd + 9 * ShadowTable::PageSize);
     Table.erase(Block);
   }
   EXPECT_LE(Table.bytes().size() - ShadowTable().bytes().size(),

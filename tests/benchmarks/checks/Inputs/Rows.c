@@ -1,27 +1,31 @@
-// Adds two matrices whose rows are blocks of their own, one of them through a
-// global pointer.
+// Multiplies two matrices that are tables of rows. Those of the first are blocks
+// of their own. Those of the second lie in one block, and a global points to it.
 
 #include "../kernels/Benchmark.h"
 
-static double **Addend;
-#pragma omp declare target to(Addend)
+static double **Right;
+#pragma omp declare target to(Right)
 
-static double **randomMatrix(int Height, int Width) {
-  double **Rows = (double **)malloc(Height * sizeof(double *));
-  for (int Row = 0; Row < Height; ++Row)
-    Rows[Row] = randomDoubles(Width);
-  return Rows;
+static inline double product(double *const *Left, int N, int Row, int Column) {
+  double Sum = 0;
+  for (int K = 0; K < N; ++K)
+    Sum += Left[Row][K] * Right[K][Column];
+  return Sum;
 }
 
 int main(void) {
-  int Height = atRunTime(128), Width = atRunTime(1024);
-  double **Sum = randomMatrix(Height, Width);
-  Addend = randomMatrix(Height, Width);
-  double Expected = Sum[Height - 1][9] + Addend[Height - 1][9];
+  int N = atRunTime(128);
+  double *Block = randomDoubles(N * N), *Result = randomDoubles(N * N);
+  double **Left = (double **)malloc(N * sizeof(double *));
+  Right = (double **)malloc(N * sizeof(double *));
+  for (int Row = 0; Row < N; ++Row) {
+    Left[Row] = randomDoubles(N);
+    Right[Row] = Block + (size_t)Row * N;
+  }
 #pragma omp target teams distribute parallel for collapse(2)
-  for (int Row = 0; Row < Height; ++Row)
-    for (int Column = 0; Column < Width; ++Column)
-      Sum[Row][Column] += Addend[Row][Column];
-  expectResult(Sum[Height - 1][9], Expected);
+  for (int Row = 0; Row < N; ++Row)
+    for (int Column = 0; Column < N; ++Column)
+      Result[Row * N + Column] = product(Left, N, Row, Column);
+  expectResult(Result[N + 2], product(Left, N, 1, 2));
   return 0;
 }
