@@ -121,15 +121,15 @@ bool Sanitizer::checkTransfer(Device &D, const TransferEnd &From,
   if (To.IsOnDevice && From.IsOnDevice)
     Model.lock()->Copied.forget(Written);
   else if (To.IsOnDevice)
-    noteCopy(D, From.Address, Written, AllowUnknown);
+    noteCopy(D, From.Address, Written, Current.AllowUnknown);
   return true;
 }
 
 void Sanitizer::noteCopy(Device &D, uint64_t From, Range To,
-                         bool AllowUnknown) {
+                         bool SharesHostMemory) {
   MappingModel::Access Known = Model.lock();
   Known->Copied.noteCopy(From, To, [&](uint64_t Pointer) {
-    if (!AllowUnknown || !unified::mayBePointer(Pointer))
+    if (!SharesHostMemory || !unified::mayBePointer(Pointer))
       return false;
     if (D.xnack() == Xnack::On)
       return true;

@@ -88,7 +88,7 @@ private:
   explicit Sanitizer(const Options &Opts);
 
   void enable();
-  void noteCopy(Device &D, uint64_t From, Range To, bool AllowUnknown);
+  void noteCopy(Device &D, uint64_t From, Range To, bool SharesHostMemory);
   void warnOfUncheckedHostMemory(const Image &I);
 
   const Options Opts;

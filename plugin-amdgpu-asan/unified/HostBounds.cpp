@@ -20,7 +20,7 @@ HostBounds::HostBounds(AllocationMap &Map)
     Clean.emplace(*Shadow);
 }
 
-std::optional<Range> HostBounds::safeAround(uint64_t Pointer) {
+std::optional<Range> HostBounds::findClean(uint64_t Pointer) {
   if (Pointer < abi::NullPageSize)
     return std::nullopt;
   for (uint64_t Limit = Pointer + MaxBias;
@@ -35,6 +35,17 @@ std::optional<Range> HostBounds::safeAround(uint64_t Pointer) {
     return Unknown;
   std::optional<Range> Found = Clean->around(Pointer);
   return Found ? std::optional(intersect(*Found, Unknown)) : std::nullopt;
+}
+
+std::optional<Range> HostBounds::safeAround(uint64_t Pointer) {
+  std::optional<Range> Safe = findClean(Pointer);
+  // Code without our checks poisons unseen, so other bounds may still hold
+  // this.
+  for (uint64_t Edge :
+       {Safe ? Safe->Begin - 1 : Pointer, Safe ? Safe->End : Pointer})
+    if (Shadow && poisonAt(*Shadow, Edge) == Poison::User)
+      forget({Edge, Edge + 1});
+  return Safe;
 }
 
 std::optional<abi::ArgumentInfo>
@@ -73,7 +84,7 @@ uint64_t HostBounds::pointerAt(uint64_t Place) const {
 void HostBounds::publishHints() {
   if (Shadow)
     Hints.publish(*Shadow,
-                  [&](uint64_t Pointer) { return safeAround(Pointer); });
+                  [&](uint64_t Pointer) { return findClean(Pointer); });
 }
 
 void HostBounds::forget(Range Bytes) {

@@ -47,6 +47,8 @@ public:
   void forget(Range Bytes);
 
 private:
+  std::optional<Range> findClean(uint64_t Pointer);
+
   const AllocationMap &Map;
   std::optional<abi::HostShadow> Shadow;
   std::optional<CleanRanges> Clean;

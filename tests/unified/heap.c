@@ -15,6 +15,7 @@
 // RUN: %fails %run GLOBAL_POINTER 2>&1 | FileCheck %s --check-prefix=GLOBAL_POINTER
 // RUN: %fails %run COPY 2>&1 | FileCheck %s --check-prefix=COPY
 // RUN: %fails %run POOL 2>&1 | FileCheck %s --check-prefix=POOL
+// RUN: %fails %run SLOT 2>&1 | FileCheck %s --check-prefix=SLOT
 // RUN: %fails %run NULL_ARRAY 2>&1 | FileCheck %s --check-prefix=NULL_ARRAY
 // RUN: %fails %run WILD 2>&1 | FileCheck %s --check-prefix=WILD
 // RUN: %fails %run UNMAPPED 2>&1 | FileCheck %s --check-prefix=UNMAPPED
@@ -86,6 +87,22 @@ static void largeBlock(void) {
   }
   EXPECT_EQ(Sum, 2 * (1000 + Count / 2));
   free(Values);
+}
+
+/// A pool that was built without our checks takes back a slot.
+static void foreignPool(void) {
+  void (*volatile Poison)(const volatile void *, size_t) =
+      __asan_poison_memory_region;
+  int *Pool = iota(1000), *Slot = Pool + 500;
+  for (int Round = 0; Round < 2; ++Round) {
+    // SLOT: SUMMARY: AddressSanitizer: use-after-poison {{.*}}heap.c:[[#@LINE+2]]:
+#pragma omp target
+    ++*Slot;
+    if (bug("SLOT"))
+      Poison(Slot, 64);
+  }
+  EXPECT_EQ(*Slot, 502);
+  free(Pool);
 }
 
 enum { Height = 4, Width = 512 };
@@ -176,6 +193,7 @@ int main(int Argc, char **Argv) {
     EXPECT_EQ(opaque(iota(opaque(10000))[1]), 1);
   arguments();
   largeBlock();
+  foreignPool();
   storedPointers();
   copies();
   anonymousMemory();
