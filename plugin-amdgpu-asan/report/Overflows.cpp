@@ -101,11 +101,14 @@ static std::string elementsOf(const Section &S) {
                  : formatv("elements {0} to {1}", S.First, S.Last).str();
 }
 
+std::string omptarget_asan::describeIndex(const Section &Array, int64_t Index) {
+  return formatv("the access is to {0}; {1} {2}.", elementBeyond(Array, Index),
+                 Array.Shape ? "the array is" : "'" + Array.Array + "' has",
+                 elementsOf(Array));
+}
+
 void IndexOutsideArray::explain(Explanation &Out) const {
-  Out.setHint(
-      formatv("the access is to {0}; {1} {2}.", elementBeyond(Array, Index),
-              Array.Shape ? "the array is" : "'" + Array.Array + "' has",
-              elementsOf(Array)));
+  Out.setHint(describeIndex(Array, Index));
 }
 
 void IndexOutsideSection::explain(Explanation &Out) const {

@@ -16,6 +16,9 @@ namespace omptarget_asan {
 struct Allocation;
 struct Mapping;
 
+/// Such as "the access is to element 10; 'a' has elements 0 to 9."
+std::string describeIndex(const TypedObject::Section &Array, int64_t Index);
+
 /// Why the access of \p R lies outside \p A.
 Cause findOverflowCause(const Report &R, const Allocation &A,
                         const ProgramState &State);

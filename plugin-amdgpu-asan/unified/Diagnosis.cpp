@@ -9,6 +9,7 @@
 #include "report/Explanation.h"
 #include "report/HostMemory.h"
 #include "report/Objects.h"
+#include "report/Overflows.h"
 #include "report/Symbolizer.h"
 #include "report/pointers/StoredPointers.h"
 #include "unified/CleanRanges.h"
@@ -27,8 +28,8 @@ static constexpr uint64_t MaxObjectSize = uint64_t(4) << 30,
 namespace {
 
 struct Subscript {
-  std::string Array;
-  int64_t Index, First, Last;
+  TypedObject::Section Array;
+  int64_t Index;
 };
 
 struct BadHostAccess {
@@ -76,9 +77,7 @@ void BadHostAccess::explain(Explanation &Out) const {
   if (!Outside)
     return Out.setHint(Remedy);
   Remedy[0] = toUpper(Remedy[0]);
-  Out.setHint(formatv(
-      "the access is to element {0}; '{1}' has elements {2} to {3}. {4}",
-      Outside->Index, Outside->Array, Outside->First, Outside->Last, Remedy));
+  Out.setHint(describeIndex(Outside->Array, Outside->Index) + " " + Remedy);
 }
 
 /// As host ASan names it, but for its finer kinds of overflow on the stack.
@@ -151,10 +150,11 @@ static std::optional<Subscript> findSubscript(const TypedObject &Target,
       Target.sectionAt(hullOf(Object, {Bad, Bad + 1}));
   if (!S)
     return std::nullopt;
-  Subscript Result = {S->Array, S->indexOf(Bad),
-                      S->indexOf(Object.Begin - 1) + 1,
-                      S->indexOf(Object.End) - 1};
-  return Result.First <= Result.Last ? std::optional(Result) : std::nullopt;
+  S->First = S->indexOf(Object.Begin - 1) + 1;
+  S->Last = S->indexOf(Object.End) - 1;
+  if (S->First > S->Last)
+    return std::nullopt;
+  return Subscript{*S, S->indexOf(Bad)};
 }
 
 /// The type of a host variable that the region's own file declares.

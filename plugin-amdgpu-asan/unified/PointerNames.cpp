@@ -27,13 +27,16 @@ static NamedPointer describe(const KernelArgument &Argument,
       State.Symbols.findPlace(Region.Launched);
   if (!Place)
     return Result;
-  // Clang gives no name to the object of a member function.
-  StringRef Item = Argument.Name.empty() ? "*this" : Argument.Name;
-  Result.Target = findTypeOf({Item, Argument.Line}, Argument.Value,
-                             Place->Module, Place->Offset);
+  // Flang passes the variable itself, even if that is a descriptor. Clang gives
+  // no name to the object of a member function.
+  bool IsFortran = Region.Directive.isFortran();
+  ListItem Item = {Argument.Name.empty() && !IsFortran ? "*this"
+                                                       : Argument.Name,
+                   Argument.Line, /*IsEnclosing=*/IsFortran};
+  Result.Target =
+      findTypeOf(Item, Argument.Value, Place->Module, Place->Offset);
   // Where a pointer is the whole item, it is its value that the kernel gets.
-  if (Result.Target && !Result.Target->IsPointee &&
-      Result.Target->Type.category() == DataType::Pointer)
+  if (!IsFortran && Result.Target && Result.Target->isPointer())
     Result.Target = Result.Target->dereference(Argument.Value);
   return Result;
 }
@@ -53,6 +56,22 @@ static std::vector<uint64_t> readWords(uint64_t Address) {
   return Words;
 }
 
+/// What \p Pointer, which holds \p Value, leads to.
+static TypedObject follow(const TypedObject &Pointer, uint64_t Value) {
+  TypedObject Target = Pointer.dereference(Value);
+  if (!Pointer.Type.isFortran())
+    return Target;
+  // A descriptor, which has the array's bounds.
+  using abi::Descriptor;
+  std::vector<uint64_t> Words = readWords(Pointer.Address);
+  Words.resize((sizeof(Descriptor) +
+                Descriptor::MaxRank * sizeof(Descriptor::Dimension)) /
+               sizeof(uint64_t));
+  Target.Shape =
+      fortran::ArrayShape::get(*reinterpret_cast<Descriptor *>(Words.data()));
+  return Target;
+}
+
 /// A search by breadth, so that it finds the shortest name.
 static std::optional<NamedPointer>
 findStoredPointer(Range Object, std::vector<NamedPointer> Holders) {
@@ -68,8 +87,8 @@ findStoredPointer(Range Object, std::vector<NamedPointer> Holders) {
       uint64_t Place = Holder->Address + Index * sizeof(Word);
       TypedObject Part = Holder->partAt({Place, Place + sizeof(Word)});
       NamedPointer Stored = {Holders[Next].Item, Part.Expression, std::nullopt};
-      if (Part.isPointer())
-        Stored.Target = Part.dereference(Word);
+      if (Part.isPointer() && Part.Address == Place)
+        Stored.Target = follow(Part, Word);
       // A container hides its pointers.
       if (IsFound &&
           (Stored.Target || Part.Type.category() == DataType::Opaque))
