@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "HostMemory.h"
+#include "program/fortran/Names.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -57,7 +58,7 @@ std::optional<HostObject> omptarget_asan::findHostObject(uint64_t Address) {
   HostObject Object = {Kind == "heap"    ? MemoryObject::HostHeap
                        : Kind == "stack" ? MemoryObject::HostStack
                                          : MemoryObject::HostGlobal,
-                       intern(Name),
+                       intern(fortran::demangle(Name, Name)),
                        {First, First + Size},
                        {},
                        {}};

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "PointerNames.h"
+#include "mapping/MappingTable.h"
 #include "program/types/ItemTypes.h"
 #include "report/HostMemory.h"
 #include "report/Symbolizer.h"
@@ -113,8 +114,14 @@ std::optional<NamedPointer> unified::findPointerTo(Range Object,
     return describe(*Direct, Region, State);
 
   std::vector<NamedPointer> Holders;
-  for (const KernelArgument &Argument : Region.Arguments)
-    if (Argument.Kind != KernelArgument::Mapped && mayBePointer(Argument.Value))
+  for (KernelArgument Argument : Region.Arguments) {
+    // Flang maps descriptors `close`, and their originals hold the same.
+    if (Argument.Kind == KernelArgument::Mapped) {
+      const Mapping *M = State.Mappings.findByDevice(Argument.Anchor);
+      Argument.Value = M ? M->hostAddressOf(Argument.Value) : 0;
+    }
+    if (mayBePointer(Argument.Value))
       Holders.push_back(describe(Argument, Region, State));
+  }
   return findStoredPointer(Object, std::move(Holders));
 }

@@ -33,6 +33,7 @@ program arrays
     ! ALLOCATABLE: SUMMARY: AddressSanitizer: heap-buffer-overflow {{.*}}.F90:[[#@LINE+1]]:
     work(i + w) = i
     ! COMPONENT: HINT: the access is to 'm%cells(101)'; the array is 'm%cells(1:100)'.
+    ! FIXED: is 0 bytes after the 40-byte host global variable 'table'
     ! FIXED: HINT: the access is to 'table(10)'; the array is 'table(0:9)'.
     m%cells(i + c) = table(mod(i, 10) + t)
   end do
