@@ -20,11 +20,13 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_library(simulator-common STATIC
   common/Architecture.cpp
   common/Config.cpp
+  common/Messages.cpp
   common/Statistics.cpp)
 target_link_libraries(simulator-common PUBLIC simulator-settings)
 
 # The GPU: its memory, its instructions, and what runs them.
 add_library(simulator-gpu STATIC
+  aql/PacketProcessor.cpp
   decode/BlockBuilder.cpp
   decode/CodeCache.cpp
   decode/Disassembler.cpp
@@ -48,6 +50,7 @@ add_library(simulator-gpu STATIC
   isa/Transfers.cpp
   loader/EmbeddedImages.cpp
   loader/Image.cpp
+  loader/Startup.cpp
   memory/Allocator.cpp
   memory/FreeRanges.cpp
   memory/PageTable.cpp
@@ -96,3 +99,5 @@ target_compile_definitions(amdgpu-sim PRIVATE
 set_target_properties(amdgpu-sim PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${BIN_DIR}")
 add_dependencies(amdgpu-sim simulator-hsa)
 install(TARGETS amdgpu-sim DESTINATION bin)
+
+add_subdirectory(kfd)

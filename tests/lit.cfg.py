@@ -47,6 +47,7 @@ def tool(folder, name):
 
 passes = tool(config.project_lib_dir, "passes.so")
 hooks = tool(config.project_lib_dir, "devicertl.bc")
+front_end = shlex.join(gpus.simulator_options(lit_config))
 simulator = tool(config.project_bin_dir, "amdgpu-sim")
 hsa_runtime = tool(config.project_lib_dir, "simulator/libhsa-runtime64.so")
 offload = f"-g -fopenmp --offload-arch=%arch %level -I{shlex.quote(support)}"
@@ -77,13 +78,17 @@ config.substitutions += [
     ("%llvm_bin", shlex.quote(config.llvm_bin_dir)),
     ("%llvm_lib", shlex.quote(config.llvm_lib_dir)),
     ("%device_libs", shlex.quote(config.device_libs_dir)),
-    ("%amdgpu-sim", tool(support, "on-gpu") if gpu else simulator),
+    ("%amdgpu-sim", tool(support, "on-gpu") if gpu else f"{simulator} {front_end}"),
+    ("%front_end", front_end),
     # Only to link with: a program runs with the HSA runtime that it finds.
     ("%hsa", f"-idirafter {shlex.quote(config.hsa_include_dir)} {hsa_runtime}"),
     ("%opt", f"opt -load-pass-plugin={passes} -omptarget-asan-hooks={hooks}"),
 ]
 
-# The prefix of AMD's own HSA runtime.
-if rocr := lit_config.params.get("rocr"):
+# The prefix of AMD's own HSA runtime, and perhaps of its HIP runtime.
+if rocr := lit_config.params.get("rocm") or lit_config.params.get("rocr"):
+    rocr = os.path.abspath(rocr)
+    if os.path.exists(os.path.join(rocr, "lib", "libamdhip64.so")):
+        config.available_features.add("hip")
     config.available_features.add("rocr")
     config.substitutions.append(("%rocr", shlex.quote(rocr)))

@@ -26,7 +26,12 @@ abi::ArgumentInfo omptarget_asan::boundsOf(const KernelArgument &Argument,
   // in another. So it is held only to an object that it is the very start of.
   bool IsOwnObject = IsMapped || (Argument.Value == A->Object.Begin &&
                                   !Map.isSectionBase(Argument.Value));
-  if (IsOwnObject && A->hasExactBounds() && !A->IsFreed)
+  if (IsOwnObject && A->isOneObject() && !A->IsFreed)
     Info.Allowed = A->Object;
+  // With no redzone between them, that start is also its neighbour's end.
+  if (const Allocation *Before =
+          A->IsAdopted ? Map.find(A->Object.Begin - 1) : nullptr;
+      Before && Before->Use == Allocation::Purpose::Foreign)
+    Info.Allowed.Begin = std::min(Info.Allowed.Begin, Before->Object.Begin);
   return Info;
 }

@@ -31,7 +31,7 @@ target_compile_options(offload-headers INTERFACE -fno-exceptions)
 add_library(omptarget SHARED ConstructSeams.cpp DataSeams.cpp Exports.cpp
   FailureSeams.cpp FortranSeams.cpp HsaSeams.cpp LibrarySeams.cpp
   MappingSeams.cpp MemorySeams.cpp PluginDevice.cpp PluginSeams.cpp
-  SharedVirtualMemory.cpp ${LLVM_VERSION_DIR}/Differences.cpp)
+  LeakRoots.cpp SharedVirtualMemory.cpp ${LLVM_VERSION_DIR}/Differences.cpp)
 target_include_directories(omptarget SYSTEM PRIVATE "${plugins}/amdgpu/dynamic_hsa")
 target_compile_definitions(omptarget PRIVATE TARGET_NAME=omptarget DEBUG_PREFIX="omptarget")
 precompile(omptarget PluginManager.h)
@@ -83,7 +83,8 @@ set_target_properties(omptarget PROPERTIES
   LINK_DEPENDS "${version_scripts}")
 list(TRANSFORM version_scripts PREPEND "LINKER:--version-script=")
 # nodelete: the exit status is set when the library is finalized.
-target_link_options(omptarget PRIVATE ${version_scripts} LINKER:-z,defs,-z,nodelete)
+target_link_options(omptarget PRIVATE ${version_scripts} LINKER:-z,defs,-z,nodelete
+  LINKER:--wrap=hsa_amd_memory_lock)
 target_link_libraries(omptarget PRIVATE
   project-settings offload-headers sanitizer "${OPENMP_LIBRARY}")
 install(TARGETS omptarget DESTINATION ${PRIVATE_LIB_SUBDIR})

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "HsaSeams.h"
+#include "LeakRoots.h"
 #include "Library.h"
 #include "PluginDevice.h"
 #include "PluginManager.h"
@@ -92,7 +93,11 @@ const char *seam::openHsaRuntime() {
   return hsaRuntime().Problem.empty() ? hsaRuntime().Path.c_str() : nullptr;
 }
 
-void seam::hsaInitReturned(bool Succeeded) { IsHsaInitialized = Succeeded; }
+void seam::hsaInitReturned(bool Succeeded) {
+  IsHsaInitialized = Succeeded;
+  if (Succeeded)
+    std::atexit(exposeRuntimeMemoryToLeakCheck);
+}
 
 /// As in "gfx90a:sramecc+:xnack-".
 using TargetSet = std::set<std::string>;

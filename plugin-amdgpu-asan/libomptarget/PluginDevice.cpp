@@ -49,6 +49,10 @@ PluginDevice::~PluginDevice() { allDevices()->erase(Agent); }
 
 bool PluginDevice::hasAny() { return !allDevices()->empty(); }
 
+SmallVector<uint64_t> PluginDevice::agents() {
+  return to_vector(make_first_range(*allDevices()));
+}
+
 int PluginDevice::numberOf(uint64_t Agent) {
   PluginDevice *D = allDevices()->lookup(Agent);
   return D ? D->number() : -1;

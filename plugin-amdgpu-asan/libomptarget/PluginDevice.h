@@ -31,6 +31,7 @@ public:
   ~PluginDevice() override;
 
   static bool hasAny();
+  static llvm::SmallVector<uint64_t> agents();
   /// That of the device with the HSA handle \p Agent, or -1.
   static int numberOf(uint64_t Agent);
 

@@ -26,7 +26,7 @@ void AdoptedMemory::adopt(Device &D, uint64_t Address) {
     Ranges.erase(Old);
   }
   if (New && !Map.find(Address)) {
-    Map.addForeign(*New);
+    Map.addAdopted(*New);
     Ranges.push_back(*New);
   }
 }

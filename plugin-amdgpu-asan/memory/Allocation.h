@@ -41,6 +41,8 @@ struct Allocation {
   uint64_t RequestedSize = 0;
   Purpose Use = Purpose::Runtime;
   bool IsFreed = false;
+  /// Foreign memory that is known to be one whole allocation.
+  bool IsAdopted = false;
 
   /// Null for Foreign memory.
   Device *Owner = nullptr;
@@ -67,6 +69,9 @@ struct Allocation {
   bool isFromAllocator() const { return Use < Purpose::Global; }
   /// Whether it has redzones, so that all accesses to it must stay inside.
   bool hasExactBounds() const { return Use < Purpose::ImageData; }
+  /// Whether an access that leaves it is known to leave an object.
+  bool isOneObject() const { return hasExactBounds() || IsAdopted; }
+
   /// What a kernel may use of it without asking; perhaps NoMemory.
   Range safeBounds() const {
     return IsFreed || Poison || Use == Purpose::DeviceHeap ? abi::NoMemory

@@ -151,7 +151,25 @@ void AllocationMap::addForeign(Range R) {
   if (R.Begin >= R.End)
     return;
   ForeignRanges.push_back(R);
+  // What reaches past an adopted allocation shows that to have been freed.
+  for (Allocation *Known : overlapping(wholeGranules(R)))
+    if (Known->IsAdopted && !Known->Object.contains(R.Begin, R.size()))
+      edit(*Known, [](Allocation &A) {
+        A.IsAdopted = false;
+        A.Object = A.Block;
+      });
   coverGaps(R);
+}
+
+void AllocationMap::addAdopted(Range R) {
+  addForeign(R);
+  if (Allocation *Piece = find(R.Begin);
+      Piece && Piece->Use == Purpose::Foreign &&
+      Piece->Block.Begin == R.Begin && Piece->Block.End == wholeGranules(R).End)
+    edit(*Piece, [&](Allocation &A) {
+      A.IsAdopted = true;
+      A.Object = R;
+    });
 }
 
 bool AllocationMap::removeForeign(uint64_t Begin) {

@@ -26,6 +26,8 @@ public:
 
   /// Unlike our own allocations, these ranges may overlap anything.
   void addForeign(Range R);
+  /// The same, for a range that its library has made as one allocation.
+  void addAdopted(Range R);
   /// Returns false if no such range begins at \p Begin.
   bool removeForeign(uint64_t Begin);
 

@@ -138,8 +138,7 @@ const Allocation *Diagnosis::findNearbyAllocation() const {
     uint64_t Least = UINT64_MAX;
     for (uint64_t Address : Addresses) {
       const Allocation *A = State.Map.find(Address);
-      if (!A || A->IsFreed || !A->hasExactBounds() ||
-          A->Use == Purpose::Runtime)
+      if (!A || A->IsFreed || !A->isOneObject() || A->Use == Purpose::Runtime)
         continue;
       uint64_t Distance = A->Object.distanceTo(F.Address, F.Size);
       if (Distance < Least &&
@@ -261,6 +260,12 @@ Report Diagnosis::run() {
   case Fault::Overflow:
   case Fault::UseAfterFree:
   case Fault::Poisoned: {
+    // The bounds of another library's allocation may take in the one before it.
+    if (const Allocation *Last = State.Map.find(F.Object.End - 1);
+        Last && Last->IsAdopted && F.Kind == Fault::Overflow) {
+      diagnoseAllocation(Last);
+      break;
+    }
     const Allocation *A = State.Map.find(F.Object.Begin);
     if (!A)
       A = State.Memory.findReleased(F.Object.Begin);

@@ -71,6 +71,10 @@ struct Architecture : Generation {
 };
 
 constexpr uint32_t MaxWorkgroupSize = 1024;
+constexpr uint32_t WavesPerComputeUnit = 32;
+/// What the runtime is told of the first two levels.
+constexpr uint32_t CacheBytes[] = {16 << 10, 8 << 20};
+constexpr uint32_t CacheLineBytes = 64;
 constexpr uint64_t ScratchPoolBytesPerXcc = uint64_t(4) << 30;
 constexpr uint64_t TimestampHz = 100'000'000;
 

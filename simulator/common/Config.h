@@ -10,6 +10,7 @@
 #include "llvm/Support/Error.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace amdgpusim {
@@ -29,6 +30,8 @@ struct Config {
   /// If empty, each process takes the one that it was built for.
   std::string Arch;
   std::string StatsFile;
+  /// The prefix of AMD's runtime. Only the launcher has it.
+  std::optional<std::string> Rocm;
   uint64_t Devices = 1;
   uint64_t Seed = 0;
   /// Host threads that run workgroups; 0 means one for each core.

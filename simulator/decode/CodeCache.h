@@ -28,6 +28,7 @@ public:
   CodeCache(const Architecture &Arch, Window Code)
       : Arch(Arch), Code(Code), Slots(Code.Size / 4), Decoder(Arch) {}
 
+  const Architecture &architecture() const { return Arch; }
   bool contains(uint64_t Address) const { return Code.contains(Address, 4); }
 
   /// The block at \p Address, which this cache must contain.

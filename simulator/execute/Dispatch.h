@@ -9,7 +9,7 @@
 
 #include "common/Statistics.h"
 #include "isa/Wave.h"
-#include "loader/Image.h"
+#include "loader/LoadedCode.h"
 
 #include <array>
 #include <functional>
@@ -27,7 +27,7 @@ struct Fault {
 
 /// Constant once submitted, except for IsCancelled.
 struct Dispatch {
-  std::shared_ptr<Image> Code;
+  std::shared_ptr<LoadedCode> Code;
   const Symbol *Kernel = nullptr;
   /// In work-items. The last workgroup of a dimension may be partial.
   Dim3 GridSize = {};
@@ -36,6 +36,8 @@ struct Dispatch {
   uint32_t ScratchBytesPerLane = 0;
 
   uint64_t KernargAddress = 0;
+  /// The words of the arguments that each wave finds in its SGPRs.
+  llvm::SmallVector<uint32_t, 0> PreloadedArguments;
   uint64_t PacketAddress = 0;
   uint64_t PacketIndex = 0;
   uint64_t QueueAddress = 0;

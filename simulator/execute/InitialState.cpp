@@ -26,7 +26,7 @@ static uint32_t field(uint32_t Register, int32_t Mask) {
 unsigned allocatedVgprs(const kernel_descriptor_t &Kernel,
                         const Architecture &Arch) {
   if (Arch.isRdna() || Arch.Kind == Family::Cdna1)
-    return (Arch.isRdna() ? 8 : 4) *
+    return (Arch.WaveSize == 32 ? 8 : 4) *
            (1 + field(Kernel.compute_pgm_rsrc1,
                       COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT));
   return 4 * (1 + field(Kernel.compute_pgm_rsrc3,
@@ -60,7 +60,8 @@ static void setUserSgprs(Wave &W, const Dispatch &Launch) {
   if (Wanted & KERNEL_CODE_PROPERTY_ENABLE_SGPR_FLAT_SCRATCH_INIT)
     PushPair(QueueScratch);
   if (Wanted & KERNEL_CODE_PROPERTY_ENABLE_SGPR_PRIVATE_SEGMENT_SIZE)
-    W.S[Next] = Launch.ScratchBytesPerLane;
+    W.S[Next++] = Launch.ScratchBytesPerLane;
+  copy(Launch.PreloadedArguments, W.S + Next);
 }
 
 /// RDNA4 has the wave's position in trap registers, and in no others.
@@ -141,6 +142,10 @@ void setInitialState(Wave &W, const Dispatch &Launch, const WavePosition &At) {
   setWorkItems(W, Kernel.compute_pgm_rsrc2, At);
   W.Mode = initialMode(Kernel.compute_pgm_rsrc1, *W.Arch);
   W.Pc = Launch.Kernel->Address + Kernel.kernel_code_entry_byte_offset;
+  // The code starts with loads for firmware that cannot preload arguments.
+  constexpr uint64_t FallbackBytes = 256;
+  if (!Launch.PreloadedArguments.empty())
+    W.Pc += FallbackBytes;
   W.State = WaveState::Running;
 }
 

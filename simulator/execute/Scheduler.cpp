@@ -74,7 +74,7 @@ std::optional<Scheduler::Turn> Scheduler::nextTurn() {
     if (CanStart && (P->PrefersNew || P->Paused.empty())) {
       Next.NewIndex = P->Started++;
       if (Spare.empty())
-        Spare.push_back(std::make_unique<Workgroup>(Arch, Options, Images));
+        Spare.push_back(std::make_unique<Workgroup>(Options, Images));
       Next.Group = std::move(Spare.back());
       Spare.pop_back();
     } else {

@@ -29,12 +29,15 @@ namespace amdgpusim {
 
 class Scheduler {
 public:
-  Scheduler(const Architecture &Arch, const Config &Options,
-            const PageTable &Table, const ImageSet &Images, Statistics &Stats)
-      : Arch(Arch), Options(Options), Table(Table), Images(Images),
+  Scheduler(const Config &Options, const PageTable &Table, CodeMap &Images, Statistics &Stats)
+      : Options(Options), Table(Table), Images(Images),
         Stats(Stats) {}
   Scheduler(const Scheduler &) = delete;
   ~Scheduler() { stop(); }
+
+  const Config &options() const { return Options; }
+  const PageTable &pageTable() const { return Table; }
+  CodeMap &code() const { return Images; }
 
   /// Ends the threads, whatever is still running, until the next submit().
   void stop();
@@ -68,10 +71,9 @@ private:
   Workgroup::Outcome run(Turn &T, PageTableCache &Memory) const;
   std::shared_ptr<Dispatch> endTurn(Turn &T, bool IsOver);
 
-  const Architecture &Arch;
   const Config &Options;
   const PageTable &Table;
-  const ImageSet &Images;
+  CodeMap &Images;
   Statistics &Stats;
 
   std::mutex Mutex;

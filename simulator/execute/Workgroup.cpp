@@ -35,9 +35,8 @@ static constexpr unsigned StepsAfterBarrier = 16;
 /// address, and faults report it.
 static constexpr uint64_t ScratchRegion = uint64_t(0x2000) << 32;
 
-Error Workgroup::provideMemory(Slot &S, uint64_t ScratchBytes) const {
-  if (!S.Registers.data()) {
-    uint64_t RowBytes = 4 * Arch.WaveSize;
+Error Workgroup::provideMemory(Slot &S, unsigned Lanes, uint64_t ScratchBytes) const {
+  if (uint64_t RowBytes = 4 * Lanes; S.Registers.size() != vgpr::Count * RowBytes) {
     if (Error Err =
             Pages::allocate(vgpr::Count * RowBytes).moveInto(S.Registers))
       return Err;
@@ -54,6 +53,7 @@ Error Workgroup::provideMemory(Slot &S, uint64_t ScratchBytes) const {
 Error Workgroup::start(const Dispatch &Next, uint64_t Index) {
   if (std::exchange(DispatchId, Next.Id) != Next.Id)
     Scalars.invalidate();
+  const Architecture &Arch = Next.Code->code().architecture();
   Launch = &Next;
   GroupIndex = Index;
   Vgprs = allocatedVgprs(*Next.Kernel->Kernel, Arch);
@@ -86,7 +86,7 @@ Error Workgroup::start(const Dispatch &Next, uint64_t Index) {
     if (At.Index == Slots.size())
       Slots.push_back(std::make_unique<Slot>());
     Slot &S = *Live.emplace_back(Slots[At.Index].get());
-    if (Error Err = provideMemory(S, ScratchBytes))
+    if (Error Err = provideMemory(S, Arch.WaveSize, ScratchBytes))
       return Err;
     S.Index = At.Index;
     S.Credit = 0;
@@ -113,7 +113,7 @@ Error Workgroup::start(const Dispatch &Next, uint64_t Index) {
 /// Finds the code for a wave that has left its image, or faults.
 bool Workgroup::followJump(Slot &S) {
   Wave &W = S.State;
-  std::shared_ptr<Image> Target = Images.find(W.Pc, Launch->Code->device());
+  std::shared_ptr<LoadedCode> Target = Images.find(W.Pc, Launch->Code->device());
   if (Target && Target->code().contains(W.Pc)) {
     S.Code = &Target->code();
     if (!is_contained(Visited, Target))
@@ -156,7 +156,7 @@ void Workgroup::runSlice(Slot &S) {
 void Workgroup::recordFault(const Slot &S, uint64_t Pc) {
   const Wave &W = S.State;
   std::string What;
-  if (std::shared_ptr<Image> In = Images.find(Pc, Launch->Code->device());
+  if (std::shared_ptr<LoadedCode> In = Images.find(Pc, Launch->Code->device());
       In && In->code().contains(Pc))
     What = formatv("'{0}' at {1:x}", In->code().describe(Pc),
                    Pc - In->loadDelta());

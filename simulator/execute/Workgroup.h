@@ -28,9 +28,8 @@ public:
     Faulted
   };
 
-  Workgroup(const Architecture &Arch, const Config &Options,
-            const ImageSet &Images)
-      : Arch(Arch), Options(Options), Images(Images) {}
+  Workgroup(const Config &Options, CodeMap &Images)
+      : Options(Options), Images(Images) {}
 
   /// Becomes workgroup number \p Index of \p Launch.
   llvm::Error start(const Dispatch &Launch, uint64_t Index);
@@ -54,7 +53,7 @@ private:
     Pages Scratch;
   };
 
-  llvm::Error provideMemory(Slot &S, uint64_t ScratchBytes) const;
+  llvm::Error provideMemory(Slot &S, unsigned Lanes, uint64_t ScratchBytes) const;
   void runSlice(Slot &S);
   bool followJump(Slot &S);
   void recordFault(const Slot &S, uint64_t Pc);
@@ -62,9 +61,8 @@ private:
   void completeBarrier();
   Outcome runRounds();
 
-  const Architecture &Arch;
   const Config &Options;
-  const ImageSet &Images;
+  CodeMap &Images;
 
   const Dispatch *Launch = nullptr;
   uint64_t DispatchId = 0;
@@ -80,7 +78,7 @@ private:
   std::vector<uint32_t> Lds;
   ScalarCache Scalars;
   /// Images other than the kernel's that a wave has jumped to.
-  std::vector<std::shared_ptr<Image>> Visited;
+  std::vector<std::shared_ptr<LoadedCode>> Visited;
 
   /// Counts for the current turn.
   uint64_t Instructions = 0;

@@ -6,12 +6,8 @@
 
 #include "hsa/Runtime.h"
 
-#include "loader/EmbeddedImages.h"
+#include "loader/Startup.h"
 
-#include "llvm/Support/raw_ostream.h"
-
-#include <cstdio>
-#include <cstdlib>
 #include <unistd.h>
 
 using namespace llvm;
@@ -21,57 +17,30 @@ namespace amdgpusim {
 static std::mutex LifetimeMutex;
 static std::atomic<Runtime *> TheRuntime = nullptr;
 static std::atomic<unsigned> Users = 0;
-/// A forked child has none of the threads, and a stale copy of the counts.
+/// A forked child has none of the threads.
 static pid_t Owner;
 
-// Not errs(), which may have been destroyed by the time a kernel faults.
-static void print(StringRef Severity, const Twine &Message) {
-  std::fputs(("amdgpu-sim: " + Severity + ": " + Message + "\n").str().c_str(),
-             stderr);
-}
-
-void printError(const Twine &Message) { print("error", Message); }
-void printNote(const Twine &Message) { print("note", Message); }
-
-void stop(const Twine &Message) {
-  printError(Message);
-  std::abort();
-}
-
-Runtime::Runtime(Config Settings, std::unique_ptr<Statistics> Counts,
+Runtime::Runtime(Config Settings, Statistics &Stats,
                  std::unique_ptr<Allocator> Pools)
     : Options(std::move(Settings)), Arch(cantFail(Options.architecture())),
-      Stats(*Counts.release()), Memory(*Pools.release()),
-      Kernels(Arch, Options, Memory.pageTable(), Images, Stats) {
+      Stats(Stats), Memory(*Pools.release()),
+      Kernels(Options, Memory.pageTable(), Images, Stats) {
   while (Rings.size() < Options.Devices)
     Rings.emplace_back(Copies);
 }
 
 Expected<Runtime *> Runtime::create() {
-  const char *Text = std::getenv(Config::Variable);
-  if (!Text)
-    return createStringError("this HSA runtime works only under amdgpu-sim");
-  Expected<Config> Options = Config::parse(Text);
+  Expected<Config> Options = readConfig();
   if (!Options)
     return Options.takeError();
-  // Only now, when a program may have opened the library with its device code.
-  if (Options->Arch.empty()) {
-    if (Error Err =
-            findEmbeddedArchitecture(*Options).moveInto(Options->Arch)) {
-      printError(toString(std::move(Err)));
-      ::_exit(Failed);
-    }
-  }
-
-  auto Stats = std::make_unique<Statistics>();
-  if (!Options->StatsFile.empty())
-    if (Error Err = Stats->open(Options->StatsFile))
-      return Err;
+  Expected<Statistics &> Stats = startStatistics(*Options);
+  if (!Stats)
+    return Stats.takeError();
   Expected<std::unique_ptr<Allocator>> Memory =
       Allocator::create(cantFail(Options->architecture()), *Options, *Stats);
   if (!Memory)
     return Memory.takeError();
-  return new Runtime(std::move(*Options), std::move(Stats), std::move(*Memory));
+  return new Runtime(std::move(*Options), *Stats, std::move(*Memory));
 }
 
 Runtime *Runtime::get() { return Users ? TheRuntime.load() : nullptr; }
@@ -92,10 +61,6 @@ hsa_status_t Runtime::acquire() {
     }
     TheRuntime = *Created;
     Owner = ::getpid();
-    std::atexit([] {
-      if (::getpid() == Owner)
-        instance().Stats.finish();
-    });
   }
   ++Users;
   return HSA_STATUS_SUCCESS;

@@ -8,11 +8,13 @@
 #define SIMULATOR_HSA_RUNTIME_H
 
 #include "common/Config.h"
+#include "common/Messages.h"
 #include "execute/Scheduler.h"
 #include "hsa/CopyRing.h"
 #include "hsa/Handles.h"
 #include "hsa/Signal.h"
 #include "hsa/TaskThread.h"
+#include "loader/Image.h"
 
 namespace amdgpusim {
 
@@ -69,18 +71,12 @@ public:
   Handles<const Symbol> Symbols;
 
 private:
-  Runtime(Config Options, std::unique_ptr<Statistics> Stats,
-          std::unique_ptr<Allocator> Memory);
+  Runtime(Config Options, Statistics &Stats, std::unique_ptr<Allocator> Memory);
   static llvm::Expected<Runtime *> create();
 
   std::mutex Mutex;
   std::vector<std::pair<hsa_amd_system_event_callback_t, void *>> EventHandlers;
 };
-
-/// These write "amdgpu-sim: error: ..." or the like to standard error.
-void printError(const llvm::Twine &Message);
-void printNote(const llvm::Twine &Message);
-[[noreturn]] void stop(const llvm::Twine &Message);
 
 } // namespace amdgpusim
 

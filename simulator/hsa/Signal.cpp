@@ -12,20 +12,6 @@
 
 namespace amdgpusim {
 
-bool Condition::holdsFor(int64_t Value) const {
-  switch (Kind) {
-  case HSA_SIGNAL_CONDITION_EQ:
-    return Value == Operand;
-  case HSA_SIGNAL_CONDITION_NE:
-    return Value != Operand;
-  case HSA_SIGNAL_CONDITION_LT:
-    return Value < Operand;
-  case HSA_SIGNAL_CONDITION_GTE:
-    return Value >= Operand;
-  }
-  return false;
-}
-
 int64_t Signal::load() const {
   std::lock_guard Lock(Mutex);
   return Value;

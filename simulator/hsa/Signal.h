@@ -14,7 +14,7 @@
 #ifndef SIMULATOR_HSA_SIGNAL_H
 #define SIMULATOR_HSA_SIGNAL_H
 
-#include "hsa/Hsa.h"
+#include "aql/Condition.h"
 
 #include <condition_variable>
 #include <functional>
@@ -22,13 +22,6 @@
 #include <vector>
 
 namespace amdgpusim {
-
-struct Condition {
-  hsa_signal_condition_t Kind = HSA_SIGNAL_CONDITION_EQ;
-  int64_t Operand = 0;
-
-  bool holdsFor(int64_t Value) const;
-};
 
 class Signal {
 public:

@@ -174,10 +174,10 @@ static std::optional<uint32_t> getGpuNumber(const Architecture &Arch,
       {HSA_AGENT_INFO_QUEUE_MAX_SIZE, Queue::MaxSize},
       {HSA_AGENT_INFO_QUEUE_TYPE, HSA_QUEUE_TYPE_MULTI},
       {HSA_AMD_AGENT_INFO_CHIP_ID, Arch.ChipId},
-      {HSA_AMD_AGENT_INFO_CACHELINE_SIZE, 64},
+      {HSA_AMD_AGENT_INFO_CACHELINE_SIZE, CacheLineBytes},
       {HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT, Arch.ComputeUnits},
       {HSA_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY, Arch.ClockMHz},
-      {HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU, 32},
+      {HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU, WavesPerComputeUnit},
       {HSA_AMD_AGENT_INFO_NUM_SHADER_ENGINES, Arch.ShaderEngines},
       {AgentInfoNumXcc, Arch.Xccs},
       {HSA_AMD_AGENT_INFO_NUM_SIMDS_PER_CU, Arch.SimdsPerComputeUnit}};
@@ -208,7 +208,7 @@ static hsa_status_t getGpuInfo(const Architecture &Arch, uint32_t Attribute,
   case HSA_AGENT_INFO_GRID_MAX_DIM:
     return answer<hsa_dim3_t>(Out, {UINT32_MAX, UINT32_MAX, UINT32_MAX});
   case HSA_AGENT_INFO_CACHE_SIZE:
-    return answer<std::array<uint32_t, 4>>(Out, {16 << 10, 8 << 20, 0, 0});
+    return answer<std::array<uint32_t, 4>>(Out, {CacheBytes[0], CacheBytes[1], 0, 0});
   case AgentInfoTimestampFrequency:
     return answer<uint64_t>(Out, TimestampHz);
   default:

@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // The launcher only sets up the environment and then becomes the program. The
-// simulator itself is the HSA runtime that the program then finds.
+// simulator itself is the HSA runtime that the program then finds, or with
+// --rocm, a preloaded library that plays the kernel driver.
 //
 //===----------------------------------------------------------------------===//
 
@@ -34,6 +35,8 @@ Runs PROGRAM on simulated AMD GPUs, and returns its exit status.
   --arch NAME            A GPU such as gfx90a (default: what PROGRAM was built
                          for)
   --devices N            Number of GPUs (default: 1)
+  --rocm PREFIX          Use the HSA and HIP runtimes in PREFIX/lib, and simulate
+                         the kernel driver beneath them
   --stats FILE           Write instruction and memory counts as JSON
   --seed N               Vary the order in which waves run (default: 0)
   --threads N            Host threads that run kernels (default: one a core)
@@ -75,6 +78,8 @@ static Error setOption(Config &Options, StringRef Name, StringRef Value) {
 
   if (Name == "arch")
     Options.Arch = Value;
+  else if (Name == "rocm")
+    Options.Rocm = Value;
   else if (Name == "stats")
     Options.StatsFile = Value;
   Options.AscendingAddresses |= Name == "ascending-addresses";
@@ -93,6 +98,7 @@ static Expected<Config> parseOptions(int Argc, char **Argv) {
   static constexpr option Known[] = {
       {"arch", required_argument, nullptr, 0},
       {"devices", required_argument, nullptr, 0},
+      {"rocm", required_argument, nullptr, 0},
       {"stats", required_argument, nullptr, 0},
       {"seed", required_argument, nullptr, 0},
       {"threads", required_argument, nullptr, 0},
@@ -149,25 +155,74 @@ static Error prepareStatsFile(std::string &Name) {
   return Statistics().open(Path);
 }
 
+static Error checkRocmOptions(const Config &Options) {
+  for (auto [IsGiven, Name] :
+       {std::pair(Options.AscendingAddresses, "--ascending-addresses"),
+        std::pair(Options.GenericIsa, "--generic-isa")})
+    if (IsGiven)
+      return createStringError(Twine(Name) + " cannot be used with --rocm, " +
+                               "where AMD's runtime decides that");
+  if (Options.Apu)
+    return createStringError("--apu cannot be used with --rocm, as the "
+                             "simulated driver has only discrete GPUs");
+  if (Options.Rocm->empty())
+    return createStringError("--rocm needs a value");
+  return Error::success();
+}
+
 static Error completeOptions(Config &Options) {
   if (Error Err = Options.validate())
     return Err;
+  if (Options.Rocm)
+    if (Error Err = checkRocmOptions(Options))
+      return Err;
   return Options.StatsFile.empty() ? Error::success()
                                    : prepareStatsFile(Options.StatsFile);
 }
 
-static Expected<std::string> findRuntimeDirectory(const char *Argv0) {
+static std::string simulatorDirectory(const char *Argv0) {
   std::string Self = sys::fs::getMainExecutable(Argv0, &optind);
   SmallString<128> Directory(sys::path::parent_path(Self));
   sys::path::append(Directory, AMDGPU_SIM_RUNTIME_DIR);
   sys::path::remove_dots(Directory, /*remove_dot_dot=*/true);
-  if (!sys::fs::exists(Directory + "/libhsa-runtime64.so"))
-    return createStringError("the simulator's libhsa-runtime64.so is not in '" +
-                             Directory + "'");
+  return Directory.str().str();
+}
+
+/// Makes a list in the environment start or end with \p Item.
+static void extendList(const char *Variable, StringRef Item, bool AtFront) {
+  StringRef Others = std::getenv(Variable);
+  std::string List = Others.empty() ? Item.str()
+                     : AtFront      ? (Item + ":" + Others).str()
+                                    : (Others + ":" + Item).str();
+  ::setenv(Variable, List.c_str(), /*overwrite=*/1);
+}
+
+static Error useRuntimeIn(const Twine &Folder) {
+  SmallString<128> Directory;
+  Folder.toVector(Directory);
+  if (std::error_code Code = sys::fs::make_absolute(Directory))
+    return createFileError(Directory, Code);
+  if (!sys::fs::exists(Directory + "/libhsa-runtime64.so.1"))
+    return createStringError("libhsa-runtime64.so.1 is not in '" + Directory +
+                             "'");
   if (Directory.find_first_of(":;") != StringRef::npos)
     return createStringError("LD_LIBRARY_PATH cannot hold the path '" +
                              Directory + "'");
-  return Directory.str().str();
+  extendList("LD_LIBRARY_PATH", Directory, /*AtFront=*/true);
+  return Error::success();
+}
+
+static Error preloadDriver(const std::string &Directory) {
+  // Otherwise the program would go on without it, and find the real GPUs.
+  const std::string Library = Directory + "/libamdgpu-sim-preload.so";
+  if (!sys::fs::exists(Library))
+    return createStringError("--rocm needs '" + Library + "', which is built only if the headers of libdrm and Linux 6 are installed");
+  if (Library.find_first_of(": ") != std::string::npos)
+    return createStringError("LD_PRELOAD cannot hold the path '" + Library + "'");
+  extendList("LD_PRELOAD", Library, /*AtFront=*/false);
+  // A shared ASan runtime wants to be first, for the sake of malloc.
+  extendList("ASAN_OPTIONS", "verify_asan_link_order=0", /*AtFront=*/true);
+  return Error::success();
 }
 
 static Error setUpEnvironment(const Config &Options, const char *Argv0) {
@@ -175,13 +230,12 @@ static Error setUpEnvironment(const Config &Options, const char *Argv0) {
   if (!__builtin_cpu_supports("avx2"))
     return createStringError("built for a CPU with AVX2, which this one lacks");
 #endif
-  Expected<std::string> Libraries = findRuntimeDirectory(Argv0);
-  if (!Libraries)
-    return Libraries.takeError();
-  if (StringRef Others = std::getenv("LD_LIBRARY_PATH"); !Others.empty())
-    *Libraries += (":" + Others).str();
-
-  ::setenv("LD_LIBRARY_PATH", Libraries->c_str(), /*overwrite=*/1);
+  const std::string Ours = simulatorDirectory(Argv0);
+  if (Error Err = useRuntimeIn(Options.Rocm ? *Options.Rocm + "/lib" : Ours))
+    return Err;
+  if (Options.Rocm)
+    if (Error Err = preloadDriver(Ours))
+      return Err;
   ::setenv("OMP_TARGET_OFFLOAD", "mandatory", /*overwrite=*/1);
   ::setenv(Config::Variable, Options.serialize().c_str(), /*overwrite=*/1);
   return Error::success();

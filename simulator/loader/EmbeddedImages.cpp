@@ -11,6 +11,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Object/OffloadBinary.h"
+#include "llvm/Support/DataExtractor.h"
 
 #include <link.h>
 
@@ -22,27 +23,47 @@ namespace amdgpusim {
 using Names = std::vector<std::string>;
 
 /// What cannot be read names no architecture.
+static void addOpenMPImages(MemoryBufferRef Section, Names &Found) {
+  SmallVector<OffloadFile> Images;
+  consumeError(extractOffloadBinaries(Section, Images));
+  for (const OffloadFile &Image : Images)
+    if (Image.getBinary()->getTriple().starts_with("amdgcn"))
+      Found.push_back(Image.getBinary()->getArch().str());
+}
+
+/// Reads the first bundle, unless it is compressed.
+static void addHipImages(StringRef Section, Names &Found) {
+  if (!Section.consume_front("__CLANG_OFFLOAD_BUNDLE__"))
+    return;
+  DataExtractor Bundle(Section, /*IsLittleEndian=*/true, /*AddressSize=*/8);
+  DataExtractor::Cursor At(0);
+  for (uint64_t Left = Bundle.getU64(At); At && Left; --Left) {
+    // An entry is an offset, a size and a name.
+    Bundle.skip(At, 2 * sizeof(uint64_t));
+    StringRef Name = Bundle.getBytes(At, Bundle.getU64(At));
+    if (StringRef Arch = Name.split("amdgcn-amd-amdhsa--").second; !Arch.empty())
+      Found.push_back(Arch.str());
+  }
+  consumeError(At.takeError());
+}
+
 static Names architecturesIn(StringRef Path) {
   auto File = expectedToOptional(ObjectFile::createObjectFile(Path));
   if (!File)
     return {};
-  SmallVector<OffloadFile> Images;
-  for (SectionRef Section : File->getBinary()->sections())
-    // The name has a suffix for an image that a partial link made.
-    if (expectedToOptional(Section.getName())
-            .value_or("")
-            .starts_with(".llvm.offloading"))
-      if (auto Contents = expectedToOptional(Section.getContents()))
-        consumeError(extractOffloadBinaries({*Contents, Path}, Images));
-
   Names Found;
-  for (const OffloadFile &Image : Images)
-    if (Image.getBinary()->getTriple().starts_with("amdgcn"))
-      Found.push_back(Image.getBinary()->getArch().str());
+  for (SectionRef Section : File->getBinary()->sections()) {
+    StringRef Name = expectedToOptional(Section.getName()).value_or("");
+    StringRef Contents = expectedToOptional(Section.getContents()).value_or("");
+    // The name has a suffix for an image that a partial link made.
+    if (Name.starts_with(".llvm.offloading"))
+      addOpenMPImages({Contents, Path}, Found);
+    else if (Name == ".hip_fatbin")
+      addHipImages(Contents, Found);
+  }
   return Found;
 }
 
-/// The program first, and then its libraries.
 static Names loadedFiles() {
   Names Paths;
   ::dl_iterate_phdr(

@@ -108,6 +108,7 @@ Error ImageLoader::loadSegments() {
   if (!Base)
     return Base.takeError();
   Result.Range = Result.Memory.pageTable().find(*Base);
+  Result.Extent = *Result.Range;
   Result.IsLoaded = true;
 
   for (const ElfFile::Elf_Phdr &Segment : Segments) {
@@ -198,14 +199,8 @@ Error ImageLoader::readKernel(Symbol &Descriptor) {
   if (!Result.Code->contains(Descriptor.Address +
                              Fields.kernel_code_entry_byte_offset))
     return createStringError("'" + Descriptor.Name + "' points to no code");
-  bool IsWave32 = Fields.kernel_code_properties &
-                  amdhsa::KERNEL_CODE_PROPERTY_ENABLE_WAVEFRONT_SIZE32;
-  if (IsWave32 != (Arch.WaveSize == 32))
-    return createStringError("'" + Descriptor.Name + "' is not for wave" +
-                             Twine(Arch.WaveSize));
-  if (Fields.kernarg_preload)
-    return createStringError("'" + Descriptor.Name +
-                             "' preloads arguments, which is not simulated");
+  if (Error Err = checkWaveSize(Descriptor, Arch))
+    return Err;
   Result.KernelAt[Descriptor.Address] = Result.Symbols.size();
   return Error::success();
 }
@@ -259,7 +254,7 @@ void Image::unload() {
     Memory.free(Range->Address);
 }
 
-const Symbol *Image::findKernel(uint64_t Address) const {
+const Symbol *Image::findKernel(uint64_t Address) {
   auto Found = KernelAt.find(Address);
   return Found == KernelAt.end() ? nullptr : &Symbols[Found->second];
 }
@@ -274,7 +269,7 @@ void ImageSet::remove(const std::shared_ptr<Image> &Loaded) {
   erase(Images, Loaded);
 }
 
-std::shared_ptr<Image> ImageSet::find(uint64_t Address, unsigned Device) const {
+std::shared_ptr<LoadedCode> ImageSet::find(uint64_t Address, unsigned Device) {
   std::lock_guard Lock(Mutex);
   for (const std::shared_ptr<Image> &Loaded : Images)
     if (Loaded->device() == Device && Loaded->contains(Address))

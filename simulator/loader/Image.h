@@ -7,27 +7,13 @@
 #ifndef SIMULATOR_LOADER_IMAGE_H
 #define SIMULATOR_LOADER_IMAGE_H
 
-#include "decode/CodeCache.h"
+#include "loader/LoadedCode.h"
 #include "memory/Allocator.h"
-
-#include "llvm/ADT/StringMap.h"
-#include "llvm/Support/AMDHSAKernelDescriptor.h"
-
-#include <optional>
 
 namespace amdgpusim {
 
-struct Symbol {
-  std::string Name;
-  unsigned Device;
-  uint64_t Address;
-  uint64_t Size;
-  /// Set if this is a kernel's ".kd" symbol.
-  std::optional<llvm::amdhsa::kernel_descriptor_t> Kernel;
-};
-
 /// One contiguous allocation, with a single load delta.
-class Image {
+class Image final : public LoadedCode {
 public:
   /// Loads and relocates \p Elf, which may hold anything.
   static llvm::Expected<std::shared_ptr<Image>> load(llvm::StringRef Elf,
@@ -35,43 +21,32 @@ public:
                                                      unsigned Device,
                                                      Allocator &Memory);
 
-  Image(const Image &) = delete;
-  ~Image() { unload(); }
+  ~Image() override { unload(); }
 
   /// Frees the device memory. Waves that still run the code will fault.
   void unload();
 
-  unsigned device() const { return Device; }
-  uint64_t loadDelta() const { return Range->Address; }
-  bool contains(uint64_t Address) const { return Range->contains(Address); }
-  CodeCache &code() { return *Code; }
-
   const std::vector<Symbol> &symbols() const { return Symbols; }
-  /// The kernel whose descriptor is at \p Address.
-  const Symbol *findKernel(uint64_t Address) const;
+  const Symbol *findKernel(uint64_t Address) override;
 
 private:
   friend class ImageLoader;
-  Image(Allocator &Memory, unsigned Device) : Memory(Memory), Device(Device) {}
+  Image(Allocator &Memory, unsigned Device) : LoadedCode(Device), Memory(Memory) {}
 
   Allocator &Memory;
-  const unsigned Device;
   bool IsLoaded = false;
-  std::shared_ptr<const Mapping> Range;
-  std::unique_ptr<CodeCache> Code;
   std::vector<Symbol> Symbols;
   std::map<uint64_t, size_t> KernelAt;
 };
 
-/// The images that are loaded on all devices. Thread-safe.
-class ImageSet {
+class ImageSet final : public CodeMap {
 public:
   void add(std::shared_ptr<Image> Loaded);
   void remove(const std::shared_ptr<Image> &Loaded);
-  std::shared_ptr<Image> find(uint64_t Address, unsigned Device) const;
+  std::shared_ptr<LoadedCode> find(uint64_t Address, unsigned Device) override;
 
 private:
-  mutable std::mutex Mutex;
+  std::mutex Mutex;
   std::vector<std::shared_ptr<Image>> Images;
 };
 

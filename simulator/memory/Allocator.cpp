@@ -23,11 +23,6 @@ static uint64_t footprint(uint64_t Size) {
   return alignTo(Size + PageSize, Allocator::BlockSize);
 }
 
-/// Dirtying all of a large allocation would make the host commit all of it.
-static void dirtyStart(const Mapping &Range) {
-  fillWithJunk(Range.Data, std::min(Range.Size, Allocator::BlockSize));
-}
-
 Expected<std::unique_ptr<Allocator>> Allocator::create(const Architecture &Arch,
                                                        const Config &Options,
                                                        Statistics &Stats) {
@@ -141,7 +136,7 @@ Expected<uint64_t> Allocator::allocateVram(unsigned Device, uint64_t Size) {
         mapVram(Device, alignTo(Size, UseFragments ? BlockSize : PageSize));
     if (!Block)
       return Block.takeError();
-    dirtyStart(**Block);
+    dirtyStart((*Block)->Data, (*Block)->Size);
     Address = (*Block)->Address;
   }
   return recordOnDevice(Allocation::Vram, Device, Address, Size);
@@ -168,7 +163,7 @@ Expected<uint64_t> Allocator::allocateSystem(uint64_t Size, DeviceSet Granted) {
   uint64_t Address = Range->Address = Range->Backing.address();
   Range->Data = Range->Backing.data();
   Range->IsSystem = true;
-  dirtyStart(*Range);
+  dirtyStart(Range->Data, Range->Size);
 
   std::lock_guard Lock(Mutex);
   Table.map(std::move(Range), Granted);

@@ -64,6 +64,7 @@ struct Window {
 struct Mapping : Window {
   /// Empty if the memory is the program's own.
   Pages Backing;
+  bool IsExecutable = false;
 };
 
 class PageTable {

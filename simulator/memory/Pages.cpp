@@ -19,6 +19,8 @@ using namespace llvm;
 
 namespace amdgpusim {
 
+static constexpr uint64_t HugePageSize = 2 * 1024 * 1024;
+
 Pages &Pages::operator=(Pages &&Other) noexcept {
   std::swap(Data, Other.Data);
   std::swap(Size, Other.Size);
@@ -59,17 +61,22 @@ Expected<Pages> Pages::allocate(uint64_t Size) {
   return Result;
 }
 
-static Expected<Pages> mapTwice(int File, uint64_t Size, uint64_t Alias) {
-  if (::ftruncate(File, Size) != 0)
+static bool mapFile(uint64_t Address, int File, uint64_t Offset, uint64_t Size) {
+  return ::mmap(reinterpret_cast<void *>(Address), Size, PROT_READ | PROT_WRITE,
+                MAP_SHARED | MAP_FIXED, File, Offset) != MAP_FAILED;
+}
+
+Expected<Pages> Pages::share(int File, uint64_t Offset, uint64_t Size) {
+  Expected<Pages> Result = reserve(Size);
+  if (Result && !mapFile(Result->address(), File, Offset, Size))
     return mappingError(Size);
-  Expected<Pages> Result = Pages::reserve(Size);
-  if (Result)
-    for (uint64_t Address : {Result->address(), Alias})
-      if (::mmap(reinterpret_cast<void *>(Address), Size,
-                 PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, File,
-                 0) == MAP_FAILED)
-        return mappingError(Size);
   return Result;
+}
+
+static Expected<Pages> mapTwice(int File, uint64_t Size, uint64_t Alias) {
+  if (::ftruncate(File, Size) != 0 || !mapFile(Alias, File, 0, Size))
+    return mappingError(Size);
+  return Pages::share(File, 0, Size);
 }
 
 Expected<Pages> Pages::allocateWithAlias(uint64_t Size, uint64_t Alias) {
@@ -88,7 +95,6 @@ void Pages::removeAlias(uint64_t Size, uint64_t Alias) {
 }
 
 void Pages::expectWrite(char *Start, uint64_t Bytes) const {
-  constexpr uint64_t HugePageSize = 2 * 1024 * 1024;
   auto Address = reinterpret_cast<uint64_t>(Start);
   uint64_t First = alignTo(Address, HugePageSize);
   uint64_t End = alignDown(Address + Bytes, HugePageSize);
@@ -125,6 +131,10 @@ std::vector<HostRange> readableHostRanges() {
 
 void fillWithJunk(void *Data, uint64_t Size) {
   std::fill_n(static_cast<uint32_t *>(Data), Size / 4, Junk);
+}
+
+void dirtyStart(void *Data, uint64_t Size) {
+  fillWithJunk(Data, std::min(Size, HugePageSize));
 }
 
 template <uint64_t Step>

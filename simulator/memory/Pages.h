@@ -33,6 +33,8 @@ public:
   /// removeAlias().
   static llvm::Expected<Pages> allocateWithAlias(uint64_t Size, uint64_t Alias);
   static void removeAlias(uint64_t Size, uint64_t Alias);
+  /// A part of \p File, which others may have mapped too.
+  static llvm::Expected<Pages> share(int File, uint64_t Offset, uint64_t Size);
   /// Addresses that nothing else will use and that the host cannot touch.
   static llvm::Expected<Pages> reserve(uint64_t Size);
 
@@ -66,6 +68,10 @@ constexpr uint32_t Junk = 0xbaadf00d;
 
 /// \p Data and \p Size are multiples of 4.
 void fillWithJunk(void *Data, uint64_t Size);
+
+/// Fills the start with junk. Dirtying all of a large allocation would make the
+/// host commit all of it.
+void dirtyStart(void *Data, uint64_t Size);
 
 /// Copies as a DMA engine does: unseen by any tool that intercepts memcpy.
 void copyDirectly(char *To, const char *From, uint64_t Size);

@@ -6,7 +6,7 @@
 
 #include "memory/SvmRanges.h"
 
-#include "llvm/ADT/iterator_range.h"
+#include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 
@@ -22,6 +22,41 @@ void SvmRanges::update(uint64_t Begin, uint64_t End,
   std::lock_guard Lock(Mutex);
   for (auto &[Address, Access] : make_range(splitAt(Begin), splitAt(End)))
     Change(Access ? *Access : Access.emplace(defaultAccess()));
+  publish();
+}
+
+void SvmRanges::erase(uint64_t Begin, uint64_t End) {
+  auto Last = splitAt(End), First = splitAt(Begin);
+  First->second.reset();
+  Ranges.erase(std::next(First), Last);
+  if (!Last->second)
+    Ranges.erase(Last);
+  if (First != Ranges.begin() && !std::prev(First)->second)
+    Ranges.erase(First);
+}
+
+void SvmRanges::forget(uint64_t Begin, uint64_t End) {
+  std::lock_guard Lock(Mutex);
+  auto First = std::prev(Ranges.upper_bound(Begin));
+  if (std::none_of(First, Ranges.lower_bound(End),
+                   [](const auto &Range) { return Range.second; }))
+    return;
+  erase(Begin, End);
+  publish();
+}
+
+void SvmRanges::forgetUnmapped() {
+  std::lock_guard Lock(Mutex);
+  if (all_of(Published, [](const PageTable::Entry &E) {
+        return isMappedOnHost(E.Range->Address, E.Range->Size);
+      }))
+    return;
+  uint64_t Gap = 0;
+  for (HostRange Mapped : readableHostRanges()) {
+    if (Gap < Mapped.Begin)
+      erase(Gap, Mapped.Begin);
+    Gap = Mapped.End;
+  }
   publish();
 }
 
@@ -61,6 +96,12 @@ SvmAccess SvmRanges::query(uint64_t Begin, uint64_t End) const {
       Common = Access;
     Common->Migrating &= Access->Migrating;
     Common->InPlace &= Access->InPlace;
+    Common->SetFlags &= Access->SetFlags;
+    Common->ClearFlags &= Access->ClearFlags;
+    Common->Granularity = std::min(Common->Granularity, Access->Granularity);
+    for (auto Location : {&SvmAccess::PreferredLocation, &SvmAccess::PrefetchLocation})
+      if ((*Common).*Location != (*Access).*Location)
+        (*Common).*Location = SvmAccess::Anywhere;
   }
   return Common.value_or(defaultAccess());
 }

@@ -27,6 +27,15 @@ struct SvmAccess {
   DeviceSet Migrating = 0;
   DeviceSet InPlace = 0;
 
+  /// Advice, which changes nothing here, with the driver's defaults. A flag is
+  /// in neither set if pages differ, and a location is then Anywhere.
+  static constexpr uint32_t Anywhere = UINT32_MAX;
+  uint32_t PreferredLocation = Anywhere;
+  uint32_t PrefetchLocation = Anywhere;
+  uint32_t SetFlags = 3;
+  uint32_t ClearFlags = ~SetFlags;
+  uint32_t Granularity = 9;
+
   DeviceSet devices() const { return Migrating | InPlace; }
 };
 
@@ -37,6 +46,10 @@ public:
 
   void update(uint64_t Begin, uint64_t End,
               llvm::function_ref<void(SvmAccess &)> Change);
+
+  void forget(uint64_t Begin, uint64_t End);
+  /// Forgets the pages that the host no longer has.
+  void forgetUnmapped();
 
   /// What all the registered pages in a range allow. As in Linux's driver,
   /// pages that were never registered do not count, unless there are no others.
@@ -50,6 +63,7 @@ private:
     return {Table.hasXnack() ? AllDevices : 0};
   }
   RangeMap::iterator splitAt(uint64_t Address);
+  void erase(uint64_t Begin, uint64_t End);
   void publish();
 
   PageTable &Table;

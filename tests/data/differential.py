@@ -19,7 +19,11 @@ LEVELS = ["-O2", "-O0", "-O1", "-O3"]
 FLAGS = ["-g", "-fopenmp", "-fsanitize=address", "-fsanitize-address-gpu-checks=data"]
 
 
-def compare(program: Program, seed: int, tools: Path, folder: Path) -> Iterator[str]:
+def compare(
+    program: Program, seed: int, settings: argparse.Namespace, folder: Path
+) -> Iterator[str]:
+    tools = settings.tools
+    front_end = ["--rocm", settings.rocm] if settings.rocm else []
     source, binary = folder / f"seed-{seed}.c", folder / f"seed-{seed}"
     source.write_text("\n".join(program.lines) + "\n")
     arch = f"--offload-arch={ARCHITECTURES[seed % len(ARCHITECTURES)]}"
@@ -27,7 +31,7 @@ def compare(program: Program, seed: int, tools: Path, folder: Path) -> Iterator[
     subprocess.run([*map(str, build), "-o", str(binary)], check=True)
     options = "halt_on_error=0:exitcode=0:log_format=json"
     run = subprocess.run(
-        [str(tools / "amdgpu-sim"), "--devices=2", "--", str(binary)],
+        [str(tools / "amdgpu-sim"), *front_end, "--devices=2", "--", str(binary)],
         env=os.environ | {"LIBOMPTARGET_ASAN": options},
         capture_output=True,
         text=True,
@@ -54,6 +58,7 @@ def main() -> int:
     parser.add_argument("--steps", type=int, default=240, help="in each program")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="for the programs")
     parser.add_argument("--tools", type=Path, default=ROOT / "build" / "bin")
+    parser.add_argument("--rocm", metavar="PREFIX", help="as for amdgpu-sim")
     options = parser.parse_args()
     first, _, last = options.seeds.partition("-")
 
@@ -63,7 +68,7 @@ def main() -> int:
         folder = options.keep or Path(temporary)
         for seed in range(int(first), int(last or first) + 1):
             program = Program(seed, options.steps)
-            errors += compare(program, seed, options.tools, folder)
+            errors += compare(program, seed, options, folder)
             for read in program.reads.values():
                 may_pass = None in read.verdicts
                 is_sure = not may_pass or len(read.verdicts) == 1

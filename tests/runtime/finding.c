@@ -1,5 +1,5 @@
 // Which HSA runtime a program takes, and what it says when it finds no GPU.
-// REQUIRES: simulator
+// REQUIRES: stand-in
 // ARCHS: gfx942
 // LEVELS: -O2
 // RUN: %build --offload-arch=gfx90a:xnack+

@@ -1,5 +1,6 @@
 // The stock libomptarget takes --apu for an MI300A, and maps without copies.
 //
+// REQUIRES: stand-in
 // RUN: %stock_openmp --offload-arch=gfx942 %s -o %t %hsa
 // RUN: %amdgpu-sim --apu %t | FileCheck %s --check-prefix=APU -DMAP=zero-copy
 // RUN: env HSA_XNACK=0 %amdgpu-sim --apu %t \

@@ -17,9 +17,9 @@
 //
 // LLVM 19's heap check compares against the wrong address, so it depends on
 // the layout. Either order can be had.
-// RUN: %amdgpu-sim %t h | FileCheck %s --check-prefix=BELOW
-// RUN: %amdgpu-sim --ascending-addresses %t h \
-// RUN:   | FileCheck %s --check-prefix=ABOVE
+// RUN: %if stand-in %{ %amdgpu-sim %t h | FileCheck %s --check-prefix=BELOW %}
+// RUN: %if stand-in %{ %amdgpu-sim --ascending-addresses %t h \
+// RUN:   | FileCheck %s --check-prefix=ABOVE %}
 // BELOW: later memory is below the image
 // ABOVE: later memory is above the image
 

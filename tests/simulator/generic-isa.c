@@ -1,6 +1,6 @@
 // Stock libomptarget 19 keeps the last ISA that is listed, and so loses the GPU.
 //
-// REQUIRES: llvm-19
+// REQUIRES: llvm-19, stand-in
 //
 // RUN: %stock_openmp --offload-arch=gfx1100 %s -o %t
 // RUN: %amdgpu-sim %t

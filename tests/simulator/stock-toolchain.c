@@ -1,6 +1,7 @@
 // Stock Clang and the unmodified libomptarget work, and the launcher finds the
 // architecture by itself.
 //
+// REQUIRES: stand-in
 // RUN: rm -rf %t && mkdir -p %t
 // RUN: %stock_openmp --offload-arch=gfx90a:xnack- %s -o %t/gfx90a
 // RUN: %amdgpu-sim -- %t/gfx90a | FileCheck %s -DLANES=64
@@ -26,7 +27,7 @@
 // RUN: not --crash %amdgpu-sim --arch gfx942 %t/gfx90a
 //
 // CHECK: sum 499500 with [[LANES]] lanes
-// INCOMPLETE: libhsa-runtime64.so is not in '{{.*}}new home
+// INCOMPLETE: libhsa-runtime64.so.1 is not in '{{.*}}new home
 
 #include <stdio.h>
 

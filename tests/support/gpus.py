@@ -1,4 +1,5 @@
-"""With lit's parameter `gpu`, tests run on the machine's GPUs."""
+"""With lit's parameter `gpu`, tests run on the machine's GPUs. With `rocm`, they run
+on the simulator beneath that installation's HSA runtime."""
 
 import ctypes
 import os
@@ -6,11 +7,21 @@ import subprocess
 import sys
 
 
+def simulator_options(lit_config):
+    """Returns the options of amdgpu-sim that choose its front end."""
+    rocm = lit_config.params.get("rocm")
+    return [f"--rocm={os.path.abspath(rocm)}"] if rocm else []
+
+
 def use_if_asked(config, lit_config):
     """Returns the architecture of the GPUs, or None for the simulator."""
     if not lit_config.params.get("gpu"):
         config.available_features |= {"simulator", "two-gpus", "xnack"}
+        if not simulator_options(lit_config):
+            config.available_features.add("stand-in")
         return None
+    if simulator_options(lit_config):
+        lit_config.fatal("the parameters gpu and rocm exclude each other")
 
     # The last lets this mode be rehearsed under amdgpu-sim.
     for name, value in os.environ.items():

@@ -37,7 +37,8 @@ class MatrixTest(lit.formats.ShTest):
 
     `// ARCHS:` and `// LEVELS:` narrow the matrix, and so do lit's parameters
     `arch` and `level`. Unless `matrix=full`, each level runs on only one
-    architecture, which varies with the test's name. A `gpu` is the only
+    architecture, which varies with the test's name. With `matrix=once`, only the
+    first architecture runs, at one level. A `gpu` is the only
     architecture, whatever the test says.
     """
 
@@ -54,6 +55,8 @@ class MatrixTest(lit.formats.ShTest):
         levels = axis("LEVELS", "level", LEVELS)
         if params.get("matrix") == "full":
             return list(itertools.product(archs, levels))
+        if params.get("matrix") == "once":
+            return list(zip(archs, ["-O2"] if "-O2" in levels else levels[:1]))
         start = zlib.crc32(test.path_in_suite[-1].encode())
         rotation = itertools.islice(itertools.cycle(archs), start % 6, None)
         return list(zip(rotation, levels))

@@ -22,4 +22,6 @@ config.available_features = {"amdgcn-amd-amdhsa", "amdgpu", "clang", "gpu", "omp
 if config.has_fortran:
     config.available_features.add("flang")
 
-config.test_format = OffloadSuite(gpus.use_if_asked(config, lit_config))
+config.test_format = OffloadSuite(
+    gpus.use_if_asked(config, lit_config), gpus.simulator_options(lit_config)
+)

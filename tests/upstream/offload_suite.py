@@ -158,8 +158,9 @@ class OffloadTest(lit.Test.Test):
 class OffloadSuite(lit.formats.TestFormat):
     """lit's parameters `arch` and `mode` select what is run."""
 
-    def __init__(self, gpu):
+    def __init__(self, gpu, simulator_options):
         self.gpu = gpu
+        self.simulator_options = simulator_options
 
     def machines(self, config, params):
         """Yields each architecture, and the environment to run its programs in."""
@@ -167,7 +168,7 @@ class OffloadSuite(lit.formats.TestFormat):
             yield self.gpu, {**config.environment, "OMP_TARGET_OFFLOAD": "mandatory"}
             return
         for arch in params.get("arch", ARCHITECTURES).split(","):
-            yield arch, simulator_environment(config, arch)
+            yield arch, simulator_environment(config, arch, *self.simulator_options)
 
     def getTestsInDirectory(self, suite, path_in_suite, lit_config, config):
         if path_in_suite:
@@ -196,7 +197,7 @@ class OffloadSuite(lit.formats.TestFormat):
                 }
                 if test.name in expectations.LARGE_BAR and not self.gpu:
                     test.config.environment |= simulator_environment(
-                        config, arch, "--large-bar"
+                        config, arch, *self.simulator_options, "--large-bar"
                     )
                 test.config.substitutions = substitutions(config, arch, test.flags())
                 yield test

@@ -8,7 +8,7 @@
 #define SIMULATOR_TESTS_UNIT_SIMULATOR_HSA_HSAFIXTURE_H
 
 #include "common/Architecture.h"
-#include "hsa/Hsa.h"
+#include "common/Hsa.h"
 
 #include <gtest/gtest.h>
 

@@ -9,8 +9,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SIMULATOR_HSA_HSA_H
-#define SIMULATOR_HSA_HSA_H
+#ifndef SIMULATOR_COMMON_HSA_H
+#define SIMULATOR_COMMON_HSA_H
 
 #pragma GCC visibility push(default)
 #include <hsa/hsa.h>
@@ -41,4 +41,4 @@ hsa_status_t answer(void *Out, const std::remove_cv_t<T> &Value) {
 
 } // namespace amdgpusim
 
-#endif // SIMULATOR_HSA_HSA_H
+#endif // SIMULATOR_COMMON_HSA_H
