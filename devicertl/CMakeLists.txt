@@ -7,7 +7,7 @@ target_include_directories(device-abi INTERFACE include)
 # version, and takes the kernel's when it is linked in.
 set(device_flags --target=amdgcn-amd-amdhsa -nogpulib -std=c++17 -Os
   -ffreestanding -fno-exceptions -fno-rtti -fvisibility=hidden
-  -fno-unroll-loops -Xclang -mcode-object-version=none -Wall -Wextra
+  -fno-unroll-loops -fconstexpr-steps=10000000 -Xclang -mcode-object-version=none -Wall -Wextra
   -Wno-bitwise-instead-of-logical
   "-I${CMAKE_CURRENT_SOURCE_DIR}/include")
 if(OMPTARGET_ASAN_WERROR)
@@ -29,7 +29,7 @@ function(compile_for_device name source)
 endfunction()
 
 set(modules)
-foreach(path Check Fatal Malloc Poison Print Stable data/Hooks)
+foreach(path Check Fatal Malloc Poison Print Stable data/Hooks races/RaceHooks)
   cmake_path(GET path FILENAME name)
   compile_for_device(${name} "${CMAKE_CURRENT_SOURCE_DIR}/src/${path}.cpp")
   list(APPEND modules ${name}.bc)

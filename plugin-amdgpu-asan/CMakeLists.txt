@@ -56,6 +56,15 @@ add_library(sanitizer STATIC
   program/types/TypedObject.cpp
   queue/FaultQueue.cpp
   queue/RingReader.cpp
+  races/Causes.cpp
+  races/Diagnosis.cpp
+  races/Footprint.cpp
+  races/LaunchShadow.cpp
+  races/RaceChecker.cpp
+  races/RegionChecker.cpp
+  races/Tables.cpp
+  races/TaskGraph.cpp
+  races/Workspace.cpp
   report/Causes.cpp
   report/DeviceFaults.cpp
   report/Explanation.cpp

@@ -23,3 +23,8 @@ Expected<uint64_t> Device::allocateInitialized(uint64_t Size,
     return joinErrors(std::move(E), release(*Address, MemoryKind::Device));
   return Address;
 }
+
+Error Device::clear(Range Bytes) {
+  std::vector<char> Zeros(Bytes.size());
+  return Zeros.empty() ? Error::success() : write(Patch{Bytes.Begin, Zeros});
+}

@@ -65,6 +65,9 @@ public:
   virtual llvm::Error read(uint64_t Address,
                            llvm::MutableArrayRef<char> Bytes) = 0;
 
+  /// Writes zeros, and waits as write() does.
+  virtual llvm::Error clear(Range Bytes);
+
   /// A read that a report can do without. It fails at once if a launch is in
   /// flight, and after a short wait if the copy does not end.
   virtual bool tryRead(uint64_t Address, llvm::MutableArrayRef<char> Bytes) = 0;

@@ -7,6 +7,7 @@
 #include "Sanitizer.h"
 #include "ProcessHooks.h"
 #include "data/Diagnosis.h"
+#include "races/Diagnosis.h"
 #include "report/HostMemory.h"
 
 using namespace llvm;
@@ -14,10 +15,11 @@ using namespace omptarget_asan;
 
 Sanitizer::Sanitizer(const Options &Opts) : Opts(Opts) {
   hookProcess(Faults);
-  Faults.addFamily(
-      [this](Report &R, const abi::Finding &Found, const ProgramState &Known) {
-        data::addCause(R, Found, Data, Known);
-      });
+  Faults.addFamily([this](Report &R, const abi::Record &Fault,
+                          const TargetRegion *, const ProgramState &Known) {
+    data::addCause(R, Fault.What, Data, Known);
+  });
+  Faults.addFamily(races::addCause);
   if (Opts.Enable == Options::Switch::On)
     enable();
 }
@@ -59,7 +61,7 @@ Error Sanitizer::detach(Device &D) {
   Data.detach(D);
   // LeakSanitizer would take these bounds for pointers.
   Model.lock()->Host.forget(abi::AllMemory);
-  return Model.detach(D);
+  return joinErrors(Races.releaseShadow(D).takeError(), Model.detach(D));
 }
 
 Expected<const Image *> Sanitizer::loadImage(Device &D, StringRef Bytes,
@@ -170,7 +172,8 @@ void Sanitizer::warnOfUncheckedHostMemory(const Image &I) {
 
 Expected<LaunchPlan>
 Sanitizer::beginLaunch(Device &D, const Image &I, LaunchRequest Request,
-                       function_ref<data::Directive()> Launcher) {
+                       function_ref<data::Directive()> Launcher,
+                       races::TaskId Task) {
   LaunchPlan Plan;
   bool IsChecked = Enabled && I.isChecked() && Kernels.accepts(Request.Region);
   HostAccess &Host = Request.Region.Host;
@@ -187,25 +190,31 @@ Sanitizer::beginLaunch(Device &D, const Image &I, LaunchRequest Request,
         "a kernel runs from an image that has no checks, so its accesses are "
         "not checked; compile and link it with -fsanitize=address");
   }
-  if (!Enabled)
+  if (!Enabled) {
+    races::turnChecksOff(I, Request.Region, Plan);
     return Plan;
+  }
 
   // A kernel without arguments runs constructors, before anything is mapped.
-  std::optional<TargetRegion> Followed;
-  if (Data.isEnabled() && !Request.Region.Arguments.empty())
-    Followed = Request.Region;
-  Plan.Header.Id = Faults.beginLaunch(D, std::move(Request.Region), IsChecked);
+  bool Followed = Data.isEnabled() && !Request.Region.Arguments.empty();
+  Plan.Header.Id = Faults.beginLaunch(D, Request.Region, IsChecked);
   if (Followed && !Data.checksHost())
     Faults.warnOnce("the host's reads of stale and uninitialized data are not "
                     "checked, because its code has no AddressSanitizer");
   if (Followed)
-    Data.beginLaunch(D, I, *Followed, Launcher(), IsChecked, Plan);
+    Data.beginLaunch(D, I, Request.Region, Launcher(), IsChecked, Plan);
+  if (!IsChecked || !Opts.DetectRaces)
+    races::turnChecksOff(I, Request.Region, Plan);
+  else if (Error E = Races.beginLaunch(
+               D, I, Request, [&] { return Launcher().Item; }, Task, Plan))
+    return E;
   return Plan;
 }
 
 void Sanitizer::endLaunch(Device &D, uint32_t Id) {
   Data.endLaunch(D, Id);
   Faults.endLaunch(D, Id);
+  Races.endLaunch(D, Id);
 }
 
 void Sanitizer::atExit() {

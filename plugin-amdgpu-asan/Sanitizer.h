@@ -29,6 +29,7 @@
 #include "mapping/MappingModel.h"
 #include "mapping/Poisoner.h"
 #include "options/Options.h"
+#include "races/RaceChecker.h"
 #include "report/HostFaults.h"
 #include <atomic>
 
@@ -46,6 +47,7 @@ public:
   const Options &options() const { return Opts; }
   MappingModel &model() { return Model; }
   data::DataChecker &data() { return Data; }
+  races::RaceChecker &races() { return Races; }
   FaultCollector &faults() { return Faults; }
 
   // Devices and images.
@@ -78,7 +80,8 @@ public:
   /// If \p I has no checks, the plan holds nothing else.
   llvm::Expected<LaunchPlan>
   beginLaunch(Device &D, const Image &I, LaunchRequest Request,
-              llvm::function_ref<data::Directive()> Launcher);
+              llvm::function_ref<data::Directive()> Launcher,
+              races::TaskId Task);
   void endLaunch(Device &D, uint32_t Id);
 
   /// Gives a program that had a report its exit status.
@@ -99,6 +102,7 @@ private:
   data::DataChecker Data{Opts, Model};
   FaultCollector Faults{Opts, Model};
   LaunchPlanner Planner{Model, Faults};
+  races::RaceChecker Races{Model, Faults};
 };
 
 } // namespace omptarget_asan

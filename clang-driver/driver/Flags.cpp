@@ -36,16 +36,15 @@ static constexpr FlagInfo Table[] = {
     {"-fsanitize-address-gpu-lds=", "auto|inplace|global", &Flags::LDS,
      "Keep checked LDS variables in LDS if their redzones fit (auto; the "
      "default), always (inplace) or never (global)"},
-    {"-fsanitize-address-gpu-checks=", "data|all|none", &Flags::Checks,
+    {"-fsanitize-address-gpu-checks=", "data|races|all|none", &Flags::Checks,
      "Checks beyond bounds, separated by commas: data finds reads of stale and "
-     "uninitialized data",
+     "uninitialized data, and races finds data races",
      /*IsList=*/true}};
 
-bool Flags::asksForDataChecks() const {
+bool Flags::asksFor(StringRef Family) const {
   bool IsAsked = false;
-  for (StringRef Family : split(Checks, ','))
-    IsAsked =
-        is_contained({"data", "all"}, Family) || (IsAsked && Family != "none");
+  for (StringRef Name : split(Checks, ','))
+    IsAsked = Name == Family || Name == "all" || (IsAsked && Name != "none");
   return IsAsked;
 }
 
@@ -74,7 +73,8 @@ void Flags::diagnoseConflicts(clang::DiagnosticsEngine &Diags) const {
         << "-fsanitize-address-gpu-runtime-lib="
         << "-fsanitize-address-gpu-runtime=stock";
   // Only our own runtime knows the mappings.
-  if (asksForDataChecks() && (asksForStock() || !RuntimeLib.empty()))
+  if ((asksFor("data") || asksFor("races")) &&
+      (asksForStock() || !RuntimeLib.empty()))
     Diags.Report(clang::diag::err_drv_argument_not_allowed_with)
         << "-fsanitize-address-gpu-checks="
         << (asksForStock() ? "-fsanitize-address-gpu-runtime=stock"

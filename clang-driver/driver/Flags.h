@@ -29,7 +29,8 @@ struct Flags {
     return Runtime == "external" || !RuntimeLib.empty();
   }
 
-  bool asksForDataChecks() const;
+  /// \p Family is "data" or "races".
+  bool asksFor(llvm::StringRef Family) const;
 
   /// Returns whether \p Arg is one of our flags. If so, it must outlive this.
   bool parse(llvm::StringRef Arg, clang::DiagnosticsEngine &Diags);

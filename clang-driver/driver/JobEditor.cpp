@@ -73,7 +73,7 @@ private:
   void chooseHooks(JobEdit &Edit);
   void editOffloadLink(JobEdit &Edit);
   void editForBounds();
-  void addDataChecks();
+  void addChecks(ArrayRef<StringRef> Families);
 
   Compilation &C;
   const Flags &F;
@@ -376,7 +376,7 @@ void JobEditor::editForBounds() {
 }
 
 /// They go into host code too, also in a file that offloads nothing.
-void JobEditor::addDataChecks() {
+void JobEditor::addChecks(ArrayRef<StringRef> Families) {
   bool IsUsed = none_of(C.getJobs(), isCompile);
   for (Command &Job : C.getJobs()) {
     if (!isCompile(Job) || !sanitizesAddresses(Job.getArguments()) ||
@@ -385,7 +385,8 @@ void JobEditor::addDataChecks() {
     JobEdit Edit(C, Job);
     if (!Edit.has(Edit.save("-fpass-plugin=" + Files.passPlugin())))
       loadPasses(Edit);
-    Edit.appendLLVMOption("-omptarget-asan-data");
+    for (StringRef Family : Families)
+      Edit.appendLLVMOption("-omptarget-asan-" + Family);
     IsUsed = true;
   }
   if (offloadsToAMDGPU<Action::OFK_HIP>())
@@ -401,8 +402,10 @@ void JobEditor::addDataChecks() {
 
 void JobEditor::run() {
   editForBounds();
-  if (F.asksForDataChecks())
-    addDataChecks();
+  SmallVector<StringRef, 2> Families = {"data", "races"};
+  erase_if(Families, [&](StringRef Family) { return !F.asksFor(Family); });
+  if (!Families.empty())
+    addChecks(Families);
   supplyOpenMP(C, Files);
   respellForFlang(C, Files);
 }

@@ -20,6 +20,7 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/TargetParser/TargetParser.h"
 #include "llvm/TargetParser/Triple.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -149,7 +150,8 @@ Value *amdgpu::createThreadNumber(IRBuilderBase &B) {
   return B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::amdgcn_workitem_id_x, {});
 }
 
-void amdgpu::createHiddenEnd(IRBuilderBase &B) {
+void amdgpu::endBefore(ArrayRef<BasicBlock *> Blocks, BasicBlock &Next) {
+  IRBuilder<> B(BasicBlock::Create(Next.getContext(), "", Next.getParent()));
   CallInst *End =
       B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false),
                                   "s_endpgm", "", /*hasSideEffects=*/true));
@@ -158,6 +160,11 @@ void amdgpu::createHiddenEnd(IRBuilderBase &B) {
   End->setCannotDuplicate();
   End->setDoesNotThrow();
   End->setOnlyAccessesInaccessibleMemory();
+  B.CreateBr(&Next);
+  for (BasicBlock *Block : Blocks)
+    if (isa<ReturnInst>(Block->getTerminator()))
+      ReplaceInstWithInst(Block->getTerminator(),
+                          BranchInst::Create(End->getParent()));
 }
 
 void amdgpu::createBarrier(IRBuilderBase &B) {

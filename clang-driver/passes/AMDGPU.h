@@ -70,8 +70,10 @@ llvm::Value *createImplicitArgumentLoad(llvm::IRBuilderBase &B, llvm::Type *Ty,
                                         llvm::Value *Block = nullptr);
 llvm::Value *createTeamSize(llvm::IRBuilderBase &B);
 llvm::Value *createThreadNumber(llvm::IRBuilderBase &B);
-/// Ends the wave, unknown to LLVM. All of its lanes must be done.
-void createHiddenEnd(llvm::IRBuilderBase &B);
+/// Has the waves that run \p Blocks, which are one version of a kernel, end
+/// where those return. To LLVM they seem to go on to \p Next.
+void endBefore(llvm::ArrayRef<llvm::BasicBlock *> Blocks,
+               llvm::BasicBlock &Next);
 /// Orders the memory accesses of a team's threads, which must all reach it.
 void createBarrier(llvm::IRBuilderBase &B);
 /// Counted through all dimensions of the grid.

@@ -74,6 +74,17 @@ add_library(passes MODULE
   prepare/RequireDeviceRuntime.cpp
   prepare/UnifyStdio.cpp
   prepare/UnpinVariables.cpp
+  races/Captures.cpp
+  races/Disjointness.cpp
+  races/Effects.cpp
+  races/HostChecks.cpp
+  races/Idioms.cpp
+  races/InsertChecks.cpp
+  races/Intervals.cpp
+  races/MarkAccesses.cpp
+  races/MarkOrder.cpp
+  races/Markers.cpp
+  races/PlanChecks.cpp
   repairs/AdmitRecursion.cpp
   repairs/AnchorFunctions.cpp
   repairs/AwaitWriteBacks.cpp

@@ -8,6 +8,7 @@
 #include "omptarget-asan/Data.h"
 #include "omptarget-asan/Hooks.h"
 #include "omptarget-asan/Print.h"
+#include "omptarget-asan/Races.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -116,12 +117,13 @@ void omptarget_asan::makeOpaque(Function &F) {
 }
 
 bool omptarget_asan::isHookCall(const CallBase &Call) {
-  return is_contained<StringRef>({abi::hook::Check, abi::hook::Report,
-                                  abi::hook::Fatal, abi::hook::Allocate,
-                                  abi::hook::Free, abi::hook::CheckedPrint,
-                                  abi::data::hook::Read, abi::data::hook::Write,
-                                  abi::data::hook::Copy, abi::data::hook::Use},
-                                 Call.getCalledOperand()->getName());
+  return is_contained<StringRef>(
+      {abi::hook::Check, abi::hook::Report, abi::hook::Fatal,
+       abi::hook::Allocate, abi::hook::Free, abi::hook::CheckedPrint,
+       abi::data::hook::Read, abi::data::hook::Write, abi::data::hook::Copy,
+       abi::data::hook::Use, abi::races::hook::Access,
+       abi::races::hook::Allocated},
+      Call.getCalledOperand()->getName());
 }
 
 void omptarget_asan::setCallStack(CallBase &HookCall, Value *Frame,

@@ -21,12 +21,14 @@
 #include "fortran/FortranPasses.h"
 #include "prepare/KeepBadIndices.h"
 #include "prepare/KeepLocations.h"
+#include "races/RacePasses.h"
 #include "repairs/Repairs.h"
 #include "stable/StablePasses.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/IPO/AlwaysInliner.h"
 #include "llvm/Transforms/IPO/DeadArgumentElimination.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
+#include "llvm/Transforms/IPO/GlobalOpt.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Instrumentation/AddressSanitizer.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
@@ -109,7 +111,13 @@ static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
     Passes.addPass(forEachFunction(InferAddressSpacesPass(),
                                    LocateAccessesPass(), LoopSimplifyPass()));
 
+  // The markers have delayed openmp-opt, which leaves state that nothing reads.
+  if (Optimizes)
+    Passes.addPass(ConditionalPasses(races::hasChecks, GlobalOptPass()));
   // Bounds checks would hide where pointers come from.
+  Passes.addPass(ConditionalPasses(races::hasChecks,
+                                   forEachFunction(races::PruneMarkersPass()),
+                                   races::PlanChecksPass()));
   Passes.addPass(ConditionalPasses(data::hasChecks, data::SettleUsesPass(),
                                    data::PlanDeviceChecksPass()));
 
@@ -122,6 +130,9 @@ static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
   // They see only what is performed, and would keep loops from being versioned.
   Passes.addPass(
       ConditionalPasses(data::hasChecks, data::InsertDeviceChecksPass()));
+  // What they add is not for the other checks to see.
+  Passes.addPass(
+      ConditionalPasses(races::hasChecks, races::InsertChecksPass()));
   if (Optimizes)
     Passes.addPass(forEachFunction(
         SROAPass(SROAOptions::ModifyCFG), EarlyCSEPass(/*UseMemorySSA=*/true),
@@ -159,6 +170,7 @@ static void addLinkStart(ModulePassManager &Passes) {
     Passes.addPass(
         ConditionalPasses(isDeviceCode, forEachFunction(HoistAllocasPass())));
   Passes.addPass(ConditionalPasses(isDeviceCode, fortran::BufferOutputPass()));
+  Passes.addPass(ConditionalPasses(races::hasChecks, races::MarkOrderPass()));
   // The first may mark the module as checked, and the last acts on that, for
   // the functions that the others have added too.
   Passes.addPass(ConditionalPasses(isDeviceCode, ResolveStableHooksPass(),
@@ -225,6 +237,13 @@ static void extendCompilation(PassBuilder &PB) {
       Passes.addPass(
           ConditionalPasses(isDeviceCode, data::FillVariablesPass()));
     }
+    // A variable in a register needs no marker, and shows what counts a loop.
+    if (races::isRequested() && Level != OptimizationLevel::O0)
+      Passes.addPass(ConditionalPasses(
+          isDeviceCode, forEachFunction(SROAPass(SROAOptions::PreserveCFG))));
+    if (races::isRequested())
+      Passes.addPass(
+          ConditionalPasses(isDeviceCode, races::MarkAccessesPass()));
   });
   // Clang registers LLVM's ASan pass after this, so these precede it.
   PB.registerOptimizerLastEPCallback([](ModulePassManager &Passes, auto...) {
@@ -233,6 +252,9 @@ static void extendCompilation(PassBuilder &PB) {
     if (data::isRequested())
       Passes.addPass(ConditionalPasses(isHostCode, data::SettleUsesPass(),
                                        data::InsertHostChecksPass()));
+    if (races::isRequested())
+      Passes.addPass(
+          ConditionalPasses(isHostCode, races::InsertHostChecksPass()));
     Passes.addPass(ConditionalPasses(isHostCode, PrepareHostCodePass()));
     Passes.addPass(ConditionalPasses(isDeviceCode, PrintStatisticsPass()));
   });
@@ -295,6 +317,7 @@ static void extendForChecks(PassBuilder &PB) {
   PB.registerPeepholeEPCallback(
       [](FunctionPassManager &Passes, OptimizationLevel) {
         Passes.addPass(data::PruneUsesPass());
+        Passes.addPass(races::PruneMarkersPass());
       });
   extendCompilation(PB);
   extendLink(PB);

@@ -9,6 +9,7 @@
 #include "Pipeline.h"
 #include "data/DataPasses.h"
 #include "fortran/FortranPasses.h"
+#include "races/RacePasses.h"
 #include "stable/StablePasses.h"
 #include "llvm/Passes/PassBuilder.h"
 

@@ -73,8 +73,7 @@ bool data::isUncheckedCaller(uint64_t ReturnAddress, uint64_t Waiting) {
   return Known >> AnswerBit;
 }
 
-/// Empty unless \p Pointer points into a live block of the heap.
-static Range findBlock(uint64_t Pointer) {
+Range data::findBlock(uint64_t Pointer) {
   const void *Begin =
       __sanitizer_get_allocated_begin
           ? __sanitizer_get_allocated_begin(abi::objectAt<void>(Pointer))

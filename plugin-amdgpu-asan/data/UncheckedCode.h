@@ -17,6 +17,9 @@ namespace omptarget_asan::data {
 /// code. If that ends with a call, the function seems to be the caller.
 bool isUncheckedCaller(uint64_t ReturnAddress, uint64_t Waiting);
 
+/// Empty unless \p Pointer points into a live block of the heap.
+Range findBlock(uint64_t Pointer);
+
 /// The bytes from \p Pointer to the end of its object, as far as any are
 /// tracked.
 Range findRestOfObject(uint64_t Pointer, const HostWatch &Watch);

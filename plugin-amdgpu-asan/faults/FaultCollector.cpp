@@ -129,6 +129,13 @@ bool FaultCollector::check(const Device *D, const Operation &Current,
   return false;
 }
 
+void FaultCollector::report(
+    function_ref<Report(const ProgramState &)> Diagnose) {
+  Lock Guard(M);
+  Report R = Diagnose(programState(*Model.lock()));
+  Reports.report(R);
+}
+
 void FaultCollector::reportLeaks(Device &D) {
   MappingModel::Access Known = Model.lock();
   for (const Allocation &A : Known->Map.all()) {
@@ -169,9 +176,10 @@ void FaultCollector::reportOnDevice(DeviceState &State,
   {
     MappingModel::Access Locked = lockModel(Haste);
     ProgramState Known = programState(*Locked, Haste);
-    R = diagnose(Fault, State.D, State.Launches.find(Fault.Launch), Known);
+    const TargetRegion *Region = State.Launches.find(Fault.Launch);
+    R = diagnose(Fault, State.D, Region, Known);
     for (const Family &AddCause : Families)
-      AddCause(R, Fault.What, Known);
+      AddCause(R, Fault, Region, Known);
   }
   if (Haste == Urgency::Normal)
     R.Count = State.Queue->countFaults(Fault.Site);

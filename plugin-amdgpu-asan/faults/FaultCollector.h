@@ -47,7 +47,8 @@ public:
 
   /// A family of checks, which adds the cause to the reports of its own faults.
   using Family =
-      std::function<void(Report &, const abi::Finding &, const ProgramState &)>;
+      std::function<void(Report &, const abi::Record &, const TargetRegion *,
+                         const ProgramState &)>;
   void addFamily(Family F);
 
   bool hasSuppressions() const { return HasSuppressions; }
@@ -69,6 +70,9 @@ public:
   /// Reports what \p Check finds as the doing of \p Current, and then returns
   /// false. \p D is null if the report knows its device.
   bool check(const Device *D, const Operation &Current, HostCheck Check);
+
+  /// Reports what \p Diagnose makes of the model, which is locked.
+  void report(llvm::function_ref<Report(const ProgramState &Known)> Diagnose);
 
   /// libomptarget is about to abort. Reports \p Failure, unless that is
   /// explained already, and ends a program that had a report.

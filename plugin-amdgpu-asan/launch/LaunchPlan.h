@@ -26,6 +26,7 @@ struct LaunchRequest {
   std::optional<uint64_t> DynamicStackSize;
   /// How far the device lets that grow.
   uint64_t MaxStackSize;
+  uint32_t NumThreads;
   bool AllowUnknown = false;
 };
 

@@ -31,7 +31,8 @@ target_compile_options(offload-headers INTERFACE -fno-exceptions)
 add_library(omptarget SHARED ConstructSeams.cpp DataSeams.cpp Exports.cpp
   FailureSeams.cpp FortranSeams.cpp HsaSeams.cpp LibrarySeams.cpp
   MappingSeams.cpp MemorySeams.cpp PluginDevice.cpp PluginSeams.cpp
-  LeakRoots.cpp SharedVirtualMemory.cpp ${LLVM_VERSION_DIR}/Differences.cpp)
+  LeakRoots.cpp RaceSeams.cpp SharedVirtualMemory.cpp TaskTool.cpp
+  ${LLVM_VERSION_DIR}/Differences.cpp)
 target_include_directories(omptarget SYSTEM PRIVATE "${plugins}/amdgpu/dynamic_hsa")
 target_compile_definitions(omptarget PRIVATE TARGET_NAME=omptarget DEBUG_PREFIX="omptarget")
 precompile(omptarget PluginManager.h)

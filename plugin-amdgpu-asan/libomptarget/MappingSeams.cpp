@@ -7,6 +7,7 @@
 #include "Construct.h"
 #include "PluginDevice.h"
 #include "PluginManager.h"
+#include "RaceSeams.h"
 #include "Sanitizer.h"
 #include "Seams.h"
 #include "program/fortran/Names.h"
@@ -214,6 +215,8 @@ void seam::exited(DeviceTy &Device, const TargetPointerResultTy &Lookup,
   if (IsLast && isEnabled())
     model().annotate(Entry.TgtPtrBegin,
                      [&](Allocation &A) { A.Released = Where; });
+  if (omptarget_asan::Device *D = checkedDevice(Device); D && IsLast)
+    races::noteRelease(*D, Entry.TgtPtrBegin);
 }
 
 void seam::unmapped(DeviceTy &Device, const HostDataToTargetTy &Entry) {

@@ -7,6 +7,7 @@
 #include "Construct.h"
 #include "PluginDevice.h"
 #include "PluginManager.h"
+#include "RaceSeams.h"
 #include "Sanitizer.h"
 #include "Seams.h"
 
@@ -29,6 +30,7 @@ bool seam::mayFree(DeviceTy &Device, void *Pointer) {
   if (!Sanitizer::get().checkTargetFree(*D, addressOf(Pointer),
                                         currentOperation()))
     return false;
+  races::noteRelease(*D, addressOf(Pointer));
   Event Where = currentEvent();
   Sanitizer::get().model().annotate(addressOf(Pointer),
                                     [&](Allocation &A) { A.Released = Where; });
@@ -45,11 +47,15 @@ bool seam::mayCopy(DeviceTy &Device, Direction Way, const void *From, void *To,
   if (const Construct *C = Construct::current(); C && C->HasRefusedItem)
     return false;
   omptarget_asan::Device *D = checkedDevice(Device);
-  return !D || !Size ||
-         Sanitizer::get().checkTransfer(*D,
-                                        {addressOf(From), uint64_t(Size), false,
-                                         Way != Direction::ToDevice},
-                                        {addressOf(To), uint64_t(Size), true,
-                                         Way != Direction::FromDevice},
-                                        currentOperation());
+  if (!D || !Size)
+    return true;
+  TransferEnd Source = {addressOf(From), uint64_t(Size), false,
+                        Way != Direction::ToDevice};
+  TransferEnd Target = {addressOf(To), uint64_t(Size), true,
+                        Way != Direction::FromDevice};
+  if (!Sanitizer::get().checkTransfer(*D, Source, Target, currentOperation()))
+    return false;
+  races::noteCopy(*D, Source.Address, Source.IsOnDevice, Target.Address,
+                  Target.IsOnDevice, Size);
+  return true;
 }

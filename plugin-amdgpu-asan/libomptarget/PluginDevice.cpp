@@ -94,6 +94,22 @@ Error PluginDevice::read(uint64_t Address, MutableArrayRef<char> Bytes) {
                               Bytes.size(), nullptr);
 }
 
+Error PluginDevice::clear(Range Bytes) {
+  // Only the first zeros cross the link. The device doubles them.
+  uint64_t Done = std::min<uint64_t>(Bytes.size(), 1 << 20);
+  Error E = Device::clear({Bytes.Begin, Bytes.Begin + Done});
+  __tgt_async_info Stream;
+  for (; Done < Bytes.size(); Done *= 2)
+    E = joinErrors(
+        std::move(E),
+        Generic.dataExchange(abi::objectAt<void>(Bytes.Begin), Generic,
+                             abi::objectAt<void>(Bytes.Begin + Done),
+                             std::min(Done, Bytes.size() - Done), &Stream));
+  if (Stream.Queue)
+    E = joinErrors(std::move(E), Generic.synchronize(&Stream));
+  return E;
+}
+
 bool PluginDevice::tryRead(uint64_t Address, MutableArrayRef<char> Bytes) {
   using namespace std::chrono_literals;
   if (LaunchesInFlight)

@@ -42,6 +42,7 @@ public:
   llvm::Error write(llvm::ArrayRef<Patch> Patches) override;
   llvm::Error read(uint64_t Address,
                    llvm::MutableArrayRef<char> Bytes) override;
+  llvm::Error clear(Range Bytes) override;
   bool tryRead(uint64_t Address, llvm::MutableArrayRef<char> Bytes) override;
   std::optional<Range> findReachableMemory(uint64_t Address) override;
 

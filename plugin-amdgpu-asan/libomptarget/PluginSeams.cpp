@@ -11,6 +11,7 @@
 #include "ProcessHooks.h"
 #include "Sanitizer.h"
 #include "Seams.h"
+#include "TaskTool.h"
 #include "launch/ArgumentSegment.h"
 #include "print/Console.h"
 #include "llvm/BinaryFormat/ELF.h"
@@ -124,8 +125,18 @@ Expected<void *> GenericDeviceTy::dataAlloc(int64_t Size, void *HostPtr,
   MemoryKind Where = Kind == TARGET_ALLOC_HOST     ? MemoryKind::Pinned
                      : Kind == TARGET_ALLOC_SHARED ? MemoryKind::Shared
                                                    : MemoryKind::Device;
-  Expected<uint64_t> Address = Sanitizer::get().model().allocate(
-      *Sanitized, Size, Where, addressOf(HostPtr));
+  auto Allocate = [&] {
+    return Sanitizer::get().model().allocate(*Sanitized, Size, Where,
+                                             addressOf(HostPtr));
+  };
+  Expected<uint64_t> Address = Allocate();
+  // The shadow of the race checks gives way to the program's data.
+  if (!Address &&
+      expectedToOptional(Sanitizer::get().races().releaseShadow(*Sanitized))
+          .value_or(false)) {
+    consumeError(Address.takeError());
+    Address = Allocate();
+  }
   if (!Address)
     return Address.takeError();
   return reinterpret_cast<void *>(*Address);
@@ -235,9 +246,9 @@ Error seam::prepareDispatch(GenericDeviceTy &Device, const Dispatch &D,
       {regionOf(Device, D), D.NumTeams, D.LDSSize - D.StaticLDSSize,
        D.FixedStackSize,
        D.UsesDynamicStack ? std::optional(D.DynamicStackSize) : std::nullopt,
-       D.UsesDynamicStack ? largestStack(D.Agent, D.NumTeams, D.NumThreads)
-                          : 0},
-      currentDirective);
+       D.UsesDynamicStack ? largestStack(D.Agent, D.NumTeams, D.NumThreads) : 0,
+       D.NumThreads},
+      currentDirective, races::currentTask());
   if (!Plan)
     return Plan.takeError();
   beginLaunch(*Device.Sanitized, Plan->Header.Id, Stream);

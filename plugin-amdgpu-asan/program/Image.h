@@ -78,6 +78,10 @@ public:
   std::optional<Kernel> findKernel(llvm::StringRef Name) const;
   /// None unless the image has data checks.
   std::optional<Effects> effectsOf(llvm::StringRef Kernel) const;
+  /// The bytes from an exported variable on, or none if there is no such.
+  llvm::StringRef tableNamed(const llvm::Twine &Name) const {
+    return contentsAt(Symbols.lookup(Name.str()));
+  }
   llvm::ArrayRef<Window> windowsOf(llvm::StringRef Kernel) const;
   llvm::ArrayRef<abi::Field> fieldsOf(llvm::StringRef Kernel) const;
   /// \p Address may be anything: it comes from a kernel that has a bug.

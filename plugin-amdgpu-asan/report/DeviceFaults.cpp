@@ -226,7 +226,7 @@ void Diagnosis::diagnoseHeap() {
   };
   R.setObject({MemoryObject::DeviceMalloc, F.Object});
   R.Object->Created = CallAt(F.Origin);
-  if (F.FreedAt)
+  if (F.FreedAt && F.Kind != Fault::DataRace)
     R.Object->Released = CallAt(F.FreedAt);
 }
 
@@ -244,8 +244,10 @@ Report Diagnosis::run() {
   switch (F.Kind) {
   case Fault::UninitializedRead:
   case Fault::StaleRead:
-    R.Kind = F.Kind == Fault::StaleRead ? BugKind::StaleRead
-                                        : BugKind::UninitializedRead;
+  case Fault::DataRace:
+    R.Kind = F.Kind == Fault::DataRace    ? BugKind::DataRace
+             : F.Kind == Fault::StaleRead ? BugKind::StaleRead
+                                          : BugKind::UninitializedRead;
     findObject();
     if (!R.Object && F.Object.size() && F.Object.End != abi::AllMemory.End)
       R.setObject({MemoryObject::DynamicLDS, F.Object});

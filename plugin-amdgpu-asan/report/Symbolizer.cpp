@@ -241,7 +241,11 @@ StackTrace Symbolizer::deviceStack(ArrayRef<uint64_t> ReturnAddresses,
     Frame.Offset = I->fileAddressOf(Frame.PC);
     appendFrames(Raw, Frame, I->file());
   }
+  return deviceStack(Raw, Region);
+}
 
+StackTrace Symbolizer::deviceStack(const StackTrace &Raw,
+                                   const TargetRegion *Region) {
   StackTrace Stack = asWritten(Raw);
   if (Region && !Raw.empty()) {
     StackFrame Frame = Raw.back();

@@ -44,6 +44,8 @@ public:
   /// Ends with a frame for \p Region, if given.
   StackTrace deviceStack(llvm::ArrayRef<uint64_t> ReturnAddresses,
                          const TargetRegion *Region);
+  /// The same for frames that are still under their linkage names.
+  StackTrace deviceStack(const StackTrace &Raw, const TargetRegion *Region);
 
   /// The linkage name of the host's global at \p Address, or empty.
   std::string hostSymbolAt(uint64_t Address);

@@ -96,6 +96,10 @@ class OffloadTest(lit.Test.Test):
         return self.path_in_suite[1] == "data"
 
     @property
+    def checks_races(self):
+        return self.path_in_suite[1] == "races"
+
+    @property
     def name(self):
         return "/".join(self.path_in_suite[2:])
 
@@ -108,6 +112,7 @@ class OffloadTest(lit.Test.Test):
             return ""
         side = "-Xarch_device " * (self.name in expectations.DEVICE_CHECKS_ONLY)
         checks = " -fsanitize-address-gpu-checks=data" * self.checks_data
+        checks += " -fsanitize-address-gpu-checks=races" * self.checks_races
         return f"{side}-fsanitize=address{checks}"
 
     def options(self):

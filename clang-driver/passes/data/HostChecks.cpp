@@ -280,7 +280,7 @@ PreservedAnalyses InsertHostChecksPass::run(Module &M,
   // IR that was compiled before has its checks already.
   if (M.getFunction(callback::Attach))
     return PreservedAnalyses::all();
-  HostWatch Watch(M);
+  HostWatch Watch(M, callback::Attach);
   auto &Analyses =
       AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (Function *F : Functions)

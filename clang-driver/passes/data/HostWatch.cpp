@@ -38,7 +38,7 @@ static FunctionCallee getHook(Module &M, StringRef Name, FunctionType *Ty) {
   return Hook;
 }
 
-HostWatch::HostWatch(Module &M) {
+HostWatch::HostWatch(Module &M, StringRef AttachName) {
   IRBuilder<> B(M.getContext());
   Constant *Zeros = createVariable(
       M, Constant::getNullValue(ArrayType::get(B.getInt8Ty(), MaxGranules)),
@@ -48,9 +48,8 @@ HostWatch::HostWatch(Module &M) {
 
   Function *Constructor = createSanitizerCtor(M, "omptarget_asan.attach");
   B.SetInsertPoint(Constructor->front().getTerminator());
-  FunctionCallee Attach =
-      getHook(M, callback::Attach,
-              FunctionType::get(B.getVoidTy(), B.getPtrTy(), false));
+  FunctionCallee Attach = getHook(
+      M, AttachName, FunctionType::get(B.getVoidTy(), B.getPtrTy(), false));
   enterIf(B, B.CreateIsNotNull(Attach.getCallee()));
   B.CreateCall(Attach, Table);
   // Just after ASan's own, and before the program's.

@@ -14,8 +14,9 @@ namespace omptarget_asan::data {
 /// A file's way to the plugin. See HostData.h.
 class HostWatch {
 public:
-  /// Adds the file's WatchTable, and a constructor that attaches it.
-  explicit HostWatch(llvm::Module &M);
+  /// Adds the file's WatchTable, and a constructor that passes it to the
+  /// callback \p AttachName.
+  HostWatch(llvm::Module &M, llvm::StringRef AttachName);
 
   /// Emits whether the plugin is there and wants to be called.
   llvm::Value *createIsAttached(llvm::IRBuilderBase &B) const;

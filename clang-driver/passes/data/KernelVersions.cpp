@@ -40,17 +40,6 @@ static bool reachesBuffers(const Access &A) {
   return Plan && Plan->ReachesBuffers;
 }
 
-/// Has the waves that run \p Blocks end, though they seem to go on to \p Next.
-static void endBefore(ArrayRef<BasicBlock *> Blocks, BasicBlock &Next) {
-  BasicBlock *End = BasicBlock::Create(Next.getContext(), "", Next.getParent());
-  IRBuilder<> B(End);
-  amdgpu::createHiddenEnd(B);
-  B.CreateBr(&Next);
-  for (BasicBlock *Block : Blocks)
-    if (isa<ReturnInst>(Block->getTerminator()))
-      ReplaceInstWithInst(Block->getTerminator(), BranchInst::Create(End));
-}
-
 KernelVersions::KernelVersions(Function &F)
     : Kernel(F), DoubtingEntry(&F.front()) {}
 
@@ -95,5 +84,5 @@ void KernelVersions::add() {
   B.CreateBr(DoubtingEntry);
   Code.push_back(Original);
   for (auto [Outer, Inner] : zip(Code, drop_begin(Code)))
-    endBefore(Inner, *Outer.front());
+    amdgpu::endBefore(Inner, *Outer.front());
 }

@@ -48,7 +48,13 @@ struct Launch {
 static_assert(sizeof(Launch) == 64);
 
 /// A family of checks beyond bounds. A new one takes the next number.
-enum class Family : uint32_t { Data };
+enum class Family : uint32_t {
+  Data,
+  Races,
+  /// Its block holds nothing. With one, a kernel runs the version of its code
+  /// that leaves out no race check.
+  AllRaces,
+};
 
 /// Since version 4, each family may have a block in the argument segment, which
 /// it lays out as it likes. Scalar loads read it, and kernels that do not use

@@ -56,7 +56,9 @@ enum class Fault : uint32_t {
   StaleRead,
   /// Host ASan forbids it, or the host has no such address. There is no object.
   HostPoison,
-  Last = HostPoison,
+  /// See OtherAccess in Races.h.
+  DataRace,
+  Last = DataRace,
 };
 
 enum class TrapCause : uint32_t {

@@ -10,6 +10,7 @@ from pathlib import Path
 import chart
 import device
 import limits
+import races
 import tables
 from data import DataBenchmark
 from host import HostBenchmark
@@ -34,7 +35,7 @@ def update_page(sections: dict[str, str]) -> None:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    parts = ["device", "host", "data", "unified"]
+    parts = ["device", "host", "data", "races", "unified"]
     add("--only", choices=parts, help="measure one part")
     add("--arch", action="append", choices=device.ARCHITECTURES)
     add("--kernel", action="append", choices=device.SOURCES)
@@ -99,6 +100,8 @@ def benchmark(options: argparse.Namespace, tools: Toolchain) -> list[str]:
         if not options.kernel and not options.quick:
             sections["unified-host"] = unified.host_table()
         missed += unified.missed
+    if options.only in (None, "races"):
+        sections["races"] = races.kernel_table(tools, archs, kernels, missed)
 
     print("\n".join(sections.values()))
     if options.update:

@@ -1,7 +1,7 @@
 add_unit_tests(SanitizerTests
   SOURCES AllocatorTest.cpp ArgumentSegmentTest.cpp CopiedPointersTest.cpp
-          DeviceHeapTest.cpp FaultQueueTest.cpp HostShadowTest.cpp
-          MappingTableTest.cpp OptionsTest.cpp PoisonTest.cpp ShadowTest.cpp WindowTest.cpp
+          DeviceHeapTest.cpp FaultQueueTest.cpp HostShadowTest.cpp MappingTableTest.cpp
+          OptionsTest.cpp PoisonTest.cpp RaceHistoryTest.cpp ShadowTest.cpp WindowTest.cpp
   LIBRARIES sanitizer)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
