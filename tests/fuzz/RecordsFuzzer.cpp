@@ -32,8 +32,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   MappingTable Mappings;
   Symbolizer Symbols(true);
   TargetRegion Region;
-  Region.Arguments = {{KernelArgument::Mapped, "x", 8, 8},
-                      {KernelArgument::Unmapped, "y", 0, 1 << 30}};
+  Region.Arguments = {{KernelArgument::Mapped, 1, "x", 8, 8},
+                      {KernelArgument::Unmapped, 2, "y", 0, 1 << 30}};
 
   static abi::Ring Ring;
   std::memset(Ring.Slots, 0, 2 * sizeof(abi::Record));

@@ -6,6 +6,8 @@ import os
 import subprocess
 import sys
 
+XNACK_ARCHITECTURES = ["gfx90a", "gfx942", "gfx950"]
+
 
 def simulator_options(lit_config):
     """Returns the options of amdgpu-sim that choose its front end."""
@@ -46,7 +48,7 @@ def use_if_asked(config, lit_config):
 
     if len(archs) > 1:
         config.available_features.add("two-gpus")
-    if archs[0] in ("gfx90a", "gfx942", "gfx950"):
+    if archs[0] in XNACK_ARCHITECTURES:
         config.available_features.add("xnack")
     # Some tests fill the GPU's memory, or leave a kernel running.
     lit_config.parallelism_groups["gpu"] = 1

@@ -71,6 +71,16 @@ DATA_REPORTS = {
     RECYCLES: {"uninitialized-read"},
 }
 
+RACE_REPORTS = {}
+FAMILY_REPORTS = {"data": DATA_REPORTS, "races": RACE_REPORTS}
+
+# They test libomptarget's maps without copies, which the sanitizer turns off.
+ZERO_COPY = {
+    "mapping/auto_zero_copy.cpp",
+    "mapping/auto_zero_copy_apu.cpp",
+    "mapping/auto_zero_copy_globals.cpp",
+}
+
 # Their RUN lines pass only if the bug goes unnoticed, so the report is the result.
 STOPPED_BY_REPORT = {
     "mapping/declare_mapper_api.cpp",

@@ -17,7 +17,7 @@ config.environment["PATH"] = os.pathsep.join(
 # Some tests ask the host for more teams than a small machine has cores.
 config.environment["KMP_TEAMS_THREAD_LIMIT"] = "64"
 
-# Those of an AMD GPU without XNACK, and of our build of libomptarget.
+# Those of any AMD GPU, and of our build of libomptarget.
 config.available_features = {"amdgcn-amd-amdhsa", "amdgpu", "clang", "gpu", "ompt"}
 if config.has_fortran:
     config.available_features.add("flang")

@@ -1,6 +1,7 @@
 """Runs LLVM's offload/test by its own RUN lines, plain and with checks."""
 
 import copy
+import functools
 import itertools
 import re
 import shlex
@@ -13,11 +14,13 @@ import lit.Test
 import lit.TestRunner
 
 import expectations
+import gpus
 from linking import QUICK_LINK
 
-FOLDERS = ["api", "env", "mapping", "offloading", "ompt"]
+FOLDERS = ["api", "env", "mapping", "offloading", "ompt", "unified_shared_memory"]
 ARCHITECTURES = "gfx90a"
-MODES = "plain,sanitized,data"
+MODES = ["plain", "sanitized", "data", "races"]
+DEFAULT_MODES = "plain,sanitized"
 
 OUR_TARGET = r"(?:generic|amdgcn-amd-amdhsa)(?![-\w])"
 OTHER_TARGET = r"(?:aarch64|nvptx64|powerpc64|powerpc64le|s390x|x86_64)[-\w]*"
@@ -64,13 +67,12 @@ def substitutions(config, arch, sanitize):
     ]
 
 
-def simulator_environment(config, arch, *options):
+@functools.cache
+def simulator_environment(config, *options):
     """Some RUN lines start their program directly, so all run in this."""
     launcher = Path(config.project_bin_dir, "amdgpu-sim")
     listing = subprocess.check_output(
-        [launcher, "--arch", arch, "--devices", "2", *options, "--", "env", "-0"],
-        env=config.environment,
-        text=True,
+        [launcher, *options, "--", "env", "-0"], env=config.environment, text=True
     )
     return dict(entry.split("=", 1) for entry in listing.split("\0") if entry)
 
@@ -88,16 +90,12 @@ class OffloadTest(lit.Test.Test):
     """Named ARCH/MODE/FOLDER/FILE, so that each has its own temporary files."""
 
     @property
+    def mode(self):
+        return self.path_in_suite[1]
+
+    @property
     def is_sanitized(self):
-        return self.path_in_suite[1] != "plain"
-
-    @property
-    def checks_data(self):
-        return self.path_in_suite[1] == "data"
-
-    @property
-    def checks_races(self):
-        return self.path_in_suite[1] == "races"
+        return self.mode != "plain"
 
     @property
     def name(self):
@@ -111,9 +109,9 @@ class OffloadTest(lit.Test.Test):
         if not self.is_sanitized:
             return ""
         side = "-Xarch_device " * (self.name in expectations.DEVICE_CHECKS_ONLY)
-        checks = " -fsanitize-address-gpu-checks=data" * self.checks_data
-        checks += " -fsanitize-address-gpu-checks=races" * self.checks_races
-        return f"{side}-fsanitize=address{checks}"
+        if self.mode == "sanitized":
+            return f"{side}-fsanitize=address"
+        return f"{side}-fsanitize=address -fsanitize-address-gpu-checks={self.mode}"
 
     def options(self):
         """Reports go to files, where no `not` or FileCheck can overlook them, and
@@ -123,16 +121,18 @@ class OffloadTest(lit.Test.Test):
         common = f"exitcode=0:log_path='{self.logs}"
         # These expect libomptarget to abort, and a report would end them first.
         aborts = int(expectations.REPORTS.get(self.name) in expectations.FATAL_KINDS)
+        zero_copy = int(self.name in expectations.ZERO_COPY)
         return {
             "ASAN_OPTIONS": f"{common}/host'",
             "LIBOMPTARGET_ASAN": (
-                f"halt_on_error=0:abort_on_error={aborts}:{common}/device'"
+                f"halt_on_error=0:abort_on_error={aborts}:zero_copy={zero_copy}:"
+                f"{common}/device'"
             ),
         }
 
     def wanted_reports(self):
-        if self.checks_data and self.name in expectations.DATA_REPORTS:
-            return expectations.DATA_REPORTS[self.name]
+        if self.name in expectations.FAMILY_REPORTS.get(self.mode, {}):
+            return expectations.FAMILY_REPORTS[self.mode][self.name]
         if self.is_sanitized and self.name in expectations.REPORTS:
             return {expectations.REPORTS[self.name]}
         return set()
@@ -156,6 +156,10 @@ class OffloadTest(lit.Test.Test):
             text = text.replace(old, new)
         Path(self.getSourcePath()).write_text(text)
 
+    def needs(self, feature):
+        text = Path(self.config.offload_test_dir, self.name).read_text()
+        return re.search(rf"REQUIRES:.*\b{feature}\b", text)
+
     def isExpectedToFail(self):
         return self.name not in expectations.REPAIRED and super().isExpectedToFail()
 
@@ -167,13 +171,23 @@ class OffloadSuite(lit.formats.TestFormat):
         self.gpu = gpu
         self.simulator_options = simulator_options
 
-    def machines(self, config, params):
-        """Yields each architecture, and the environment to run its programs in."""
+    def choose_machine(self, test, config, arch):
+        """Returns the architecture that the test is built for, and its environment."""
+        features = test.config.available_features
+        if arch in gpus.XNACK_ARCHITECTURES:
+            features.add("unified_shared_memory")
         if self.gpu:
-            yield self.gpu, {**config.environment, "OMP_TARGET_OFFLOAD": "mandatory"}
-            return
-        for arch in params.get("arch", ARCHITECTURES).split(","):
-            yield arch, simulator_environment(config, arch, *self.simulator_options)
+            return arch, {**config.environment, "OMP_TARGET_OFFLOAD": "mandatory"}
+        options = [*self.simulator_options]
+        if test.needs("apu") and not options:
+            features.add("apu")
+            return "gfx942", simulator_environment(config, "--arch=gfx942", "--apu")
+        if arch in gpus.XNACK_ARCHITECTURES and test.needs("unified_shared_memory"):
+            options.append("--xnack")
+        if test.name in expectations.LARGE_BAR:
+            options.append("--large-bar")
+        options += [f"--arch={arch}", "--devices=2"]
+        return arch, simulator_environment(config, *options)
 
     def getTestsInDirectory(self, suite, path_in_suite, lit_config, config):
         if path_in_suite:
@@ -188,24 +202,21 @@ class OffloadSuite(lit.formats.TestFormat):
         if not sources:
             lit_config.fatal(f"{root} holds no tests")
 
-        modes = lit_config.params.get("mode", MODES).split(",")
-        if not set(modes) <= set(MODES.split(",")):
-            lit_config.fatal(f"mode must be among {MODES}")
-        for arch, environment in self.machines(config, lit_config.params):
-            for mode, source in itertools.product(modes, sources):
-                name = (arch, mode, *source.parts)
-                test = OffloadTest(suite, name, copy.copy(config))
-                test.config.environment = {
-                    **environment,
-                    **expectations.ENVIRONMENT.get(test.name, {}),
-                    **test.options(),
-                }
-                if test.name in expectations.LARGE_BAR and not self.gpu:
-                    test.config.environment |= simulator_environment(
-                        config, arch, *self.simulator_options, "--large-bar"
-                    )
-                test.config.substitutions = substitutions(config, arch, test.flags())
-                yield test
+        modes = lit_config.params.get("mode", DEFAULT_MODES).split(",")
+        if not set(modes) <= set(MODES):
+            lit_config.fatal(f"mode must be among {','.join(MODES)}")
+        archs = (self.gpu or lit_config.params.get("arch", ARCHITECTURES)).split(",")
+        for arch, mode, source in itertools.product(archs, modes, sources):
+            test = OffloadTest(suite, (arch, mode, *source.parts), copy.copy(config))
+            test.config.available_features = set(config.available_features)
+            target, environment = self.choose_machine(test, config, arch)
+            test.config.environment = {
+                **environment,
+                **expectations.ENVIRONMENT.get(test.name, {}),
+                **test.options(),
+            }
+            test.config.substitutions = substitutions(config, target, test.flags())
+            yield test
 
     def execute(self, test, lit_config):
         shutil.rmtree(test.logs, ignore_errors=True)
