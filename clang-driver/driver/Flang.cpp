@@ -157,6 +157,9 @@ static void respell(JobEdit &Edit, const Installation &Files) {
   std::string Plugin = "-fpass-plugin=" + Files.passPlugin();
   if (IsSanitized)
     Edit.appendOnce(Plugin);
+  if (auto *Flag = find(Args, StringRef("-fopenmp-host-ir-file-path"));
+      IsSanitized && Flag != Args.end())
+    Edit.appendLLVMOption(Twine("-omptarget-asan-host-module=") + Flag[1]);
   if (Edit.has(Plugin))
     Edit.appendLLVMOption(IsSanitized ? "-omptarget-asan-flang=sanitize"
                                       : "-omptarget-asan-flang=describe");

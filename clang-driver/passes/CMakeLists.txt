@@ -47,6 +47,7 @@ add_library(passes MODULE
   fortran/DescribeDirectives.cpp
   fortran/Designators.cpp
   fortran/NameVariables.cpp
+  fortran/NowaitLoops.cpp
   fortran/RequestChecks.cpp
   fortran/RuntimeArrays.cpp
   fortran/RuntimeCalls.cpp
@@ -91,12 +92,14 @@ add_library(passes MODULE
   repairs/FreezeIndices.cpp
   repairs/HideFrameIndices.cpp
   repairs/HoistAllocas.cpp
+  repairs/KeepQueries.cpp
   repairs/LocateVariantCalls.cpp
   repairs/PinSpillRegisters.cpp
   repairs/PlacePlainLDS.cpp
   repairs/RepairSchedules.cpp
   repairs/Repairs.cpp
   repairs/RescopeLocations.cpp
+  repairs/RestoreLoopBarriers.cpp
   repairs/ScaleDynamicAllocas.cpp
   repairs/SupplyLibC.cpp
   repairs/WidenArgumentMemory.cpp

@@ -17,6 +17,11 @@ bool omptarget_asan::isOpenMPDeviceCode(const Module &M) {
   return M.getModuleFlag("openmp-device");
 }
 
+bool omptarget_asan::callsRuntime(const Instruction &I, StringRef Prefix) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call && Call->getCalledOperand()->getName().starts_with(Prefix);
+}
+
 bool omptarget_asan::isLibraryEntry(const Function &F) {
   return any_of(
       std::array{"__kmpc_", "omp_", "ompx_", "_ZN4ompx", "_omp_", "__llvm_omp_",

@@ -33,7 +33,19 @@ constexpr llvm::StringLiteral RuntimeMessageMark = "omptarget-asan-runtime";
 /// Every kernel calls it.
 constexpr llvm::StringLiteral TargetInitName = "__kmpc_target_init";
 
+/// Marks a call that runsLoop() as that of a `nowait` construct.
+constexpr llvm::StringLiteral NowaitAttribute = "omptarget-asan-nowait";
+
 bool isOpenMPDeviceCode(const llvm::Module &M);
+
+/// Whether \p I calls a function whose name begins with \p Prefix.
+bool callsRuntime(const llvm::Instruction &I, llvm::StringRef Prefix);
+
+/// Whether \p I has the runtime share a loop among a team's threads, and call
+/// its body for each iteration. Only Flang does that.
+inline bool runsLoop(const llvm::Instruction &I) {
+  return callsRuntime(I, "__kmpc_for_static_loop");
+}
 
 /// Whether \p F belongs to the OpenMP runtime, to ROCm's device libraries or
 /// to Fortran's print. The rest of Flang's runtime is too large to check.

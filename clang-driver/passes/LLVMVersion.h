@@ -8,6 +8,7 @@
 #define OMPTARGET_ASAN_PASSES_LLVMVERSION_H
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Intrinsics.h"
@@ -37,6 +38,11 @@ declareIntrinsic(llvm::Module &M, llvm::Intrinsic::ID ID,
 inline llvm::SCEVExpander createExpander(llvm::ScalarEvolution &SE,
                                          const char *Name) {
   return llvm::SCEVExpander(SE, SE.getDataLayout(), Name);
+}
+
+inline bool mayBeCaptured(const llvm::Value *Pointer) {
+  return llvm::PointerMayBeCaptured(Pointer, /*ReturnCaptures=*/true,
+                                    /*StoreCaptures=*/true);
 }
 
 /// These two ignore flags such as nsw, which a bad index may break.
@@ -88,6 +94,10 @@ declareIntrinsic(llvm::Module &M, llvm::Intrinsic::ID ID,
 inline llvm::SCEVExpander createExpander(llvm::ScalarEvolution &SE,
                                          const char *Name) {
   return llvm::SCEVExpander(SE, Name);
+}
+
+inline bool mayBeCaptured(const llvm::Value *Pointer) {
+  return llvm::PointerMayBeCaptured(Pointer, /*ReturnCaptures=*/true);
 }
 
 inline unsigned certainSignBits(const llvm::Value *V,

@@ -40,6 +40,14 @@ struct RescopeLocationsPass : RequiredPass<RescopeLocationsPass> {
   static void runFirst(llvm::PassInstrumentationCallbacks &Callbacks);
 };
 
+/// Keeps openmp-opt from asking for a region's thread numbers outside it.
+void keepQueries(llvm::PassInstrumentationCallbacks &Callbacks);
+
+/// Ends Fortran's worksharing loops with the barrier that they imply.
+struct RestoreLoopBarriersPass : RequiredPass<RestoreLoopBarriersPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
 /// Moves the allocas that run at most once to the entry block.
 struct HoistAllocasPass : RequiredPass<HoistAllocasPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

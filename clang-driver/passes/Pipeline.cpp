@@ -170,6 +170,9 @@ static void addLinkStart(ModulePassManager &Passes) {
     Passes.addPass(
         ConditionalPasses(isDeviceCode, forEachFunction(HoistAllocasPass())));
   Passes.addPass(ConditionalPasses(isDeviceCode, fortran::BufferOutputPass()));
+  if (needs(Repair::RestoreLoopBarriers))
+    Passes.addPass(ConditionalPasses(isDeviceCode, RestoreLoopBarriersPass()));
+  // It must see every barrier.
   Passes.addPass(ConditionalPasses(races::hasChecks, races::MarkOrderPass()));
   // The first may mark the module as checked, and the last acts on that, for
   // the functions that the others have added too.
@@ -327,6 +330,8 @@ static void extendForChecks(PassBuilder &PB) {
     keepBadIndices(*Callbacks);
     if (needs(Repair::RescopeLocations))
       RescopeLocationsPass::runFirst(*Callbacks);
+    if (needs(Repair::KeepQueries))
+      keepQueries(*Callbacks);
   }
 }
 
@@ -334,6 +339,7 @@ static void extendForChecks(PassBuilder &PB) {
 static void prepareFortran(ModulePassManager &Passes, OptimizationLevel) {
   Passes.addPass(
       ConditionalPasses(isHostCode, fortran::DescribeDirectivesPass()));
+  Passes.addPass(fortran::MarkNowaitLoopsPass());
   if (!fortran::isSanitized())
     return;
   Passes.addPass(forEachFunction(HoistAllocasPass()));

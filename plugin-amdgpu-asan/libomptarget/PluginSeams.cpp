@@ -156,6 +156,10 @@ Error GenericDeviceTy::dataDelete(void *TgtPtr, TargetAllocTy Kind) {
   return dataDeleteUnchecked(TgtPtr, Kind);
 }
 
+static std::atomic<bool> HasPromisedHostMemory;
+
+void seam::promisedHostMemory() { HasPromisedHostMemory = true; }
+
 bool seam::allowsZeroCopy() {
   if (!isEnabled())
     return true;
@@ -207,10 +211,9 @@ static TargetRegion regionOf(const GenericDeviceTy &Device,
   Region.KernelName = intern(D.Kernel.getName());
   Region.MainThread = mainThreadOf(Device, D);
   Region.Arguments.resize(Values.size());
-  if (sharesHostMemory()) {
-    Region.Host = Device.Sanitized->xnack() == Xnack::On
-                      ? HostAccess::Allowed
-                      : HostAccess::LacksXnack;
+  bool HasXnack = Device.Sanitized->xnack() == Xnack::On;
+  if (sharesHostMemory() || (HasPromisedHostMemory && HasXnack)) {
+    Region.Host = HasXnack ? HostAccess::Allowed : HostAccess::LacksXnack;
     Region.Launched = currentEvent();
   }
   // The plugin's own argument comes first. A kernel with none runs

@@ -64,6 +64,8 @@ bool tracesAllocations(const GenericDeviceTy &Device);
 /// The size of a device heap that only the OpenMP runtime takes from.
 uint64_t defaultRuntimeHeapSize();
 bool allowsZeroCopy();
+/// omp_target_is_accessible has said that a GPU can reach plain host memory.
+void promisedHostMemory();
 void locked(void *HostPointer, void *DevicePointer, uint64_t Size);
 void unlocked(void *HostPointer);
 

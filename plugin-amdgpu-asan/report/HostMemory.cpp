@@ -55,10 +55,11 @@ std::optional<HostObject> omptarget_asan::findHostObject(uint64_t Address) {
     return std::nullopt;
 
   auto First = reinterpret_cast<uint64_t>(Begin);
+  StringRef InFortran = fortran::demangle(Name, Name);
   HostObject Object = {Kind == "heap"    ? MemoryObject::HostHeap
                        : Kind == "stack" ? MemoryObject::HostStack
                                          : MemoryObject::HostGlobal,
-                       intern(fortran::demangle(Name, Name)),
+                       intern(InFortran.empty() ? Name : InFortran),
                        {First, First + Size},
                        {},
                        {}};

@@ -7,6 +7,8 @@
 #include "hsa/Runtime.h"
 
 #include "loader/Startup.h"
+#include "llvm/ADT/SmallSet.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <unistd.h>
 
@@ -29,10 +31,27 @@ Runtime::Runtime(Config Settings, Statistics &Stats,
     Rings.emplace_back(Copies);
 }
 
+/// ROCr reads the list up to its first entry that is bad or repeated. The GPUs
+/// are all alike.
+static unsigned countVisible(unsigned Devices) {
+  const char *List = std::getenv("ROCR_VISIBLE_DEVICES");
+  if (!List)
+    return Devices;
+  SmallSet<unsigned, 4> Visible;
+  for (StringRef Entry : split(List, ',')) {
+    unsigned Number;
+    if (Entry.trim().getAsInteger(0, Number) || Number >= Devices ||
+        !Visible.insert(Number).second)
+      break;
+  }
+  return Visible.size();
+}
+
 Expected<Runtime *> Runtime::create() {
   Expected<Config> Options = readConfig();
   if (!Options)
     return Options.takeError();
+  Options->Devices = countVisible(Options->Devices);
   Expected<Statistics &> Stats = startStatistics(*Options);
   if (!Stats)
     return Stats.takeError();

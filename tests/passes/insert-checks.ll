@@ -10,7 +10,7 @@ target triple = "amdgcn-amd-amdhsa"
 ; CHECK-LABEL: @argument(
 ; CHECK: %element = getelementptr i32,
 ; CHECK: call i32 @llvm.amdgcn.ballot.i32(
-; CHECK: call <3 x i64> @__omptarget_asan_check(i64 {{%.*}}, i32 132097, i32 7, i32 4, i32 0,
+; CHECK: call <3 x i64> @__omptarget_asan_check(i64 {{%.*}}, i32 132097, i32 15, i32 4, i32 0,
 ; CHECK: [[SAFE:%.*]] = phi ptr [ %element,
 ; CHECK-NEXT: store i32 1, ptr [[SAFE]]
 define amdgpu_kernel void @argument(ptr %environment, ptr %p, i64 %i) #0 {
@@ -61,7 +61,7 @@ define void @update(ptr %p, i64 %i) #0 {
 ; CHECK: loop:
 ; CHECK: call i32 @llvm.amdgcn.ballot.i32(
 ; CHECK-NOT: ballot
-; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i32 1024, i32 7, i32 4,
+; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i32 1024, i32 15, i32 4,
 ; CHECK-NOT: ballot
 ; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i32 2048, i32 7, i32 8,
 define i32 @node(ptr %head) #0 {

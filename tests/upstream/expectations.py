@@ -31,10 +31,14 @@ REPORTS = {
     "offloading/assert.cpp": "trap",
     "offloading/ctor_dtor_lazy.cpp": "trap",
     "offloading/requires.c": "offload-error",
+    "mapping/auto_zero_copy.cpp": HOST_LEAK,
+    "mapping/auto_zero_copy_apu.cpp": HOST_LEAK,
     "mapping/has_device_addr.cpp": HOST_LEAK,
+    "mapping/is_accessible.cpp": HOST_LEAK,
     "mapping/is_device_ptr.cpp": HOST_LEAK,
     "offloading/back2back_distribute.c": HOST_LEAK,
     "offloading/bug53727.cpp": HOST_LEAK,
+    "offloading/fortran/target-use-dev-ptr.f90": HOST_LEAK,
     "offloading/ompx_bare.c": HOST_LEAK,
     "offloading/ompx_coords.c": HOST_LEAK,
     "offloading/ompx_saxpy_mixed.c": HOST_LEAK,
@@ -107,6 +111,7 @@ ENVIRONMENT = {
 LARGE_BAR = {
     "offloading/fortran/target-has-device-addr1.f90",
     "offloading/fortran/target-has-device-addr3.f90",
+    "offloading/fortran/usm_map_close.f90",
 }
 
 # Unless a report is expected of the test as it is.

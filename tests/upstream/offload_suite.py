@@ -59,6 +59,10 @@ def substitutions(config, arch, sanitize):
 
     return [(f"%{name}-{OUR_TARGET}", text) for name, text in commands.items()] + [
         (rf"%(?:libomptarget[-a-z]*|fcheck)-{OTHER_TARGET}", "true"),
+        (
+            "%libomptarget-compilexxx-generic-force-usm",
+            f"{commands['libomptarget-compilexx']} -fopenmp-force-usm",
+        ),
         ("%clang(?!\\S)", tool("clang")),
         ("%flang(?!\\S)", tool("flang")),
         ("-fopenmp-targets=amdgcn-amd-amdhsa", f"--offload-arch={arch}"),

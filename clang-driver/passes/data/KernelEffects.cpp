@@ -13,11 +13,11 @@
 #include "Calls.h"
 #include "DevicePlan.h"
 #include "DeviceRuntime.h"
+#include "LLVMVersion.h"
 #include "Tables.h"
 #include "omptarget-asan/Data.h"
 #include "omptarget-asan/Hooks.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -133,9 +133,7 @@ void data::describeKernels(Module &M) {
           Found.add(A, Reached);
 
     for (const Argument &Parameter : Kernel.args())
-      if (Parameter.getType()->isPointerTy() &&
-          PointerMayBeCaptured(&Parameter, /*ReturnCaptures=*/true,
-                               /*StoreCaptures=*/true))
+      if (Parameter.getType()->isPointerTy() && mayBeCaptured(&Parameter))
         Found.OnArguments[Parameter.getArgNo()] |= Found.OnAnything;
 
     IRBuilder<> B(M.getContext());

@@ -53,6 +53,12 @@ struct DescribeDirectivesPass : RequiredPass<DescribeDirectivesPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
+/// Gives NowaitAttribute to the device's loops that say `nowait`. It must have
+/// run on the host's module.
+struct MarkNowaitLoopsPass : RequiredPass<MarkNowaitLoopsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
 // In the device link.
 
 /// Gives each print statement a line buffer on its thread's stack.

@@ -6,10 +6,10 @@
 
 #include "Accesses.h"
 #include "Idioms.h"
+#include "LLVMVersion.h"
 #include "RacePasses.h"
 #include "data/HostWatch.h"
 #include "omptarget-asan/HostData.h"
-#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -52,9 +52,7 @@ static void checkAccesses(Function &F, const HostWatch &Watch) {
     const Value *Root = getUnderlyingObject(*A.Pointer, /*MaxLookup=*/0);
     auto [Entry, IsNew] = IsLocal.try_emplace(Root);
     if (IsNew)
-      Entry->second = isa<AllocaInst>(Root) &&
-                      !PointerMayBeCaptured(Root, /*ReturnCaptures=*/true,
-                                            /*StoreCaptures=*/true);
+      Entry->second = isa<AllocaInst>(Root) && !mayBeCaptured(Root);
     return Entry->second || A.Kind == Access::Call || A.isExempt() ||
            A.Pointer->get()->getType()->getPointerAddressSpace();
   });

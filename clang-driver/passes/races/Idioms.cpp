@@ -17,11 +17,6 @@ using namespace omptarget_asan;
 using namespace omptarget_asan::races;
 using abi::races::Idiom;
 
-bool races::callsRuntime(const Instruction &I, StringRef Prefix) {
-  const auto *Call = dyn_cast<CallBase>(&I);
-  return Call && Call->getCalledOperand()->getName().starts_with(Prefix);
-}
-
 bool races::servesReduction(const Function &F) {
   auto IsHelper = [](const Function &Each) {
     return Each.getName().starts_with("_omp_reduction_");
@@ -199,9 +194,7 @@ races::findIdioms(ArrayRef<Access> Accesses, const DominatorTree &DT) {
 
 /// The function that \p I has the runtime call for each iteration, or null.
 static const Function *loopBodyOf(const Instruction &I) {
-  return callsRuntime(I, "__kmpc_for_static_loop")
-             ? dyn_cast<Function>(I.getOperand(1))
-             : nullptr;
+  return runsLoop(I) ? dyn_cast<Function>(I.getOperand(1)) : nullptr;
 }
 
 static bool beginsConstruct(const Instruction &I) {
@@ -292,8 +285,10 @@ void NowaitConstructs::add(const CallBase &Begin) {
 NowaitConstructs::NowaitConstructs(Module &M) {
   for (Function &F : M)
     for (Instruction &I : instructions(F))
-      if (isa<CallInst>(I) && beginsConstruct(I))
-        add(cast<CallInst>(I));
+      if (auto *Call = dyn_cast<CallInst>(&I);
+          Call && beginsConstruct(I) &&
+          (!runsLoop(I) || Call->hasFnAttr(NowaitAttribute)))
+        add(*Call);
 }
 
 void NowaitConstructs::describe(const Instruction &I,

@@ -12,13 +12,11 @@
 #define OMPTARGET_ASAN_PASSES_RACES_IDIOMS_H
 
 #include "Accesses.h"
+#include "DeviceRuntime.h"
 #include "Markers.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace omptarget_asan::races {
-
-/// Whether \p I calls a function whose name begins with \p Prefix.
-bool callsRuntime(const llvm::Instruction &I, llvm::StringRef Prefix);
 
 constexpr llvm::StringLiteral ParallelReductionName =
     "__kmpc_nvptx_parallel_reduce";

@@ -25,6 +25,8 @@ STEPS = {
 # changes over a few copies, whose number varies with the buffers' addresses.
 CALLS = [("launch", 64, 0.0), ("copy", 64, 0.0), ("map", 64, 0.1)]
 CALLS += [("region", 64, 3.1), ("region", MIB, 9.0), ("region", 1024 * MIB, 3.0)]
+# LLVM 22's plain build would recycle large buffers too, which no quarantine can.
+RECYCLING = "LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD=8192"
 MAX_GROWTH = 2
 
 
@@ -65,7 +67,7 @@ class HostBenchmark:
 
     def calls_per_step(self, program: object, step: str, size: int) -> float:
         def calls(times: int) -> int:
-            command = ["env", f"LD_AUDIT={self.counter}", program, "repeat"]
+            command = ["env", f"LD_AUDIT={self.counter}", RECYCLING, program, "repeat"]
             output = self.tools.run([*command, times, 0, size, step], "--arch=gfx90a")
             return sum(map(int, re.findall(r"^hsa_\w+ (\d+)$", output, re.MULTILINE)))
 
