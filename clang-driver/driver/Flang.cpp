@@ -135,7 +135,7 @@ void FlangSanitizers::addTo(Compilation &C) const {
   }
 }
 
-static void respell(JobEdit &Edit, const Installation &Files) {
+static void respell(JobEdit &Edit, const Installation &Files, bool IsForGPU) {
   bool IsSanitized = false;
   opt::ArgStringList Args = std::exchange(Edit.args(), {});
   for (const char **It = Args.begin(); It != Args.end(); ++It) {
@@ -155,25 +155,25 @@ static void respell(JobEdit &Edit, const Installation &Files) {
   }
 
   std::string Plugin = "-fpass-plugin=" + Files.passPlugin();
-  if (IsSanitized)
+  if (IsSanitized || IsForGPU)
     Edit.appendOnce(Plugin);
   if (auto *Flag = find(Args, StringRef("-fopenmp-host-ir-file-path"));
       IsSanitized && Flag != Args.end())
     Edit.appendLLVMOption(Twine("-omptarget-asan-host-module=") + Flag[1]);
   if (Edit.has(Plugin))
     Edit.appendLLVMOption(IsSanitized ? "-omptarget-asan-flang=sanitize"
+                          : IsForGPU  ? "-omptarget-asan-flang=repair"
                                       : "-omptarget-asan-flang=describe");
 }
 
 /// Only from -O1 on does Flang expand array assignment and intrinsics such as
 /// sum, which then need no runtime and are checked at their own line. LLVM's
 /// optimizer still stays off.
-static void expandIntrinsics(JobEdit &Edit, const Installation &Files) {
+static void expandIntrinsics(JobEdit &Edit) {
   if (Edit.has("-O") && !Edit.has("-O0"))
     return;
   Edit.removeAll("-O0");
   Edit.append("-O1");
-  Edit.appendOnce("-fpass-plugin=" + Files.passPlugin());
   Edit.appendLLVMOption("-omptarget-asan-unoptimized");
 }
 
@@ -186,8 +186,9 @@ void omptarget_asan::respellForFlang(Compilation &C,
       Job.replaceExecutable(Installation::stockClang().data());
     if (!isFortranCompile(Job))
       continue;
-    respell(Edit, Files);
-    if (Job.getCreator().getToolChain().getTriple().isAMDGCN())
-      expandIntrinsics(Edit, Files);
+    bool IsForGPU = Job.getCreator().getToolChain().getTriple().isAMDGCN();
+    respell(Edit, Files, IsForGPU);
+    if (IsForGPU)
+      expandIntrinsics(Edit);
   }
 }

@@ -2,6 +2,7 @@ add_library(passes MODULE
   AMDGPU.cpp
   Accesses.cpp
   Calls.cpp
+  DebugScopes.cpp
   DeviceRuntime.cpp
   HookCalls.cpp
   Labels.cpp
@@ -103,6 +104,7 @@ add_library(passes MODULE
   repairs/ScaleDynamicAllocas.cpp
   repairs/SupplyLibC.cpp
   repairs/WidenArgumentMemory.cpp
+  repairs/WrapParallelRegions.cpp
   stable/CallerRuntime.cpp
   stable/InferImplicitInputs.cpp
   stable/RemoveChecks.cpp

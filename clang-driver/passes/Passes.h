@@ -48,6 +48,11 @@ struct RestoreLoopBarriersPass : RequiredPass<RestoreLoopBarriersPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
+/// Lets the workers of a generic-mode kernel run Fortran's parallel regions.
+struct WrapParallelRegionsPass : RequiredPass<WrapParallelRegionsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
 /// Moves the allocas that run at most once to the entry block.
 struct HoistAllocasPass : RequiredPass<HoistAllocasPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

@@ -340,25 +340,26 @@ static void prepareFortran(ModulePassManager &Passes, OptimizationLevel) {
   Passes.addPass(
       ConditionalPasses(isHostCode, fortran::DescribeDirectivesPass()));
   Passes.addPass(fortran::MarkNowaitLoopsPass());
-  if (!fortran::isSanitized())
-    return;
   Passes.addPass(forEachFunction(HoistAllocasPass()));
-  Passes.addPass(fortran::RequestChecksPass());
-  Passes.addPass(ConditionalPasses(
-      isDeviceCode, forEachFunction(fortran::NameVariablesPass(),
-                                    fortran::CheckRuntimeArraysPass())));
+  if (fortran::isSanitized()) {
+    Passes.addPass(fortran::RequestChecksPass());
+    Passes.addPass(
+        ConditionalPasses(isDeviceCode, fortran::NameVariablesPass(),
+                          forEachFunction(fortran::CheckRuntimeArraysPass())));
+  }
+  // The variables that it moves have their names by now.
+  if (needs(Repair::WrapParallelRegions))
+    Passes.addPass(ConditionalPasses(isDeviceCode, WrapParallelRegionsPass()));
 }
 
 void omptarget_asan::extendPipelines(PassBuilder &PB) {
-  if (fortran::isUnoptimized()) {
+  if (fortran::isUnoptimized())
     PB.getPassInstrumentationCallbacks()->registerShouldRunOptionalPassCallback(
         [](StringRef, const Any &) { return false; });
-    // An unchecked file has the plugin for nothing else.
-    if (!fortran::isFrontEnd())
-      return;
-  }
   if (fortran::isFrontEnd())
     PB.registerPipelineStartEPCallback(prepareFortran);
+  if (fortran::isOnlyRepaired())
+    return;
   extendForChecks(PB);
   // At the place where Clang has it.
   if (fortran::isSanitized())

@@ -1,4 +1,4 @@
-; RUN: %opt -passes='function(asan-gpu-hoist-allocas,asan-gpu-fortran-name-variables,asan-gpu-fortran-check-runtime-arrays)' \
+; RUN: %opt -passes='function(asan-gpu-hoist-allocas),asan-gpu-fortran-name-variables,function(asan-gpu-fortran-check-runtime-arrays)' \
 ; RUN:   -S %s | %opt -passes=asan-gpu-fortran-buffer-output -S | FileCheck %s
 ; RUN: not %opt -passes=asan-gpu-fortran-refuse-unsupported -disable-output %s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=REFUSED

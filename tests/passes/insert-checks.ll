@@ -63,7 +63,7 @@ define void @update(ptr %p, i64 %i) #0 {
 ; CHECK-NOT: ballot
 ; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i32 1024, i32 15, i32 4,
 ; CHECK-NOT: ballot
-; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i32 2048, i32 7, i32 8,
+; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i32 2048, i32 15, i32 8,
 define i32 @node(ptr %head) #0 {
 entry:
   br label %loop

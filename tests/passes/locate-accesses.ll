@@ -1,17 +1,27 @@
-; RUN: %opt -passes=asan-gpu-locate-accesses -S %s | FileCheck %s
+; RUN: %opt -passes=asan-gpu-locate-accesses -omptarget-asan-skip-repairs=rescope-locations \
+; RUN:   -S %s | FileCheck %s
 
 target triple = "amdgcn-amd-amdhsa"
 
 ; An access without a line borrows that of its user, or of its operand.
 ; CHECK: load {{.*}} !dbg [[USER:![0-9]+]]
 ; CHECK: store {{.*}} !dbg [[OPERAND:![0-9]+]]
+; A function without debug information gets a scope for what is inlined into it.
+; CHECK: define void @runtime(ptr %p) !dbg [[RUNTIME:![0-9]+]]
 ; CHECK: [[USER]] = !DILocation(line: 11,
 ; CHECK: [[OPERAND]] = !DILocation(line: 12,
+; CHECK: [[RUNTIME]] = distinct !DISubprogram(name: "runtime"
+; CHECK: !DILocation(line: 11, {{.*}} inlinedAt:
 define void @f(ptr %p) !dbg !2 {
   %x = load i32, ptr %p
   %y = add i32 %x, 1, !dbg !11
   %z = mul i32 %y, 3, !dbg !12
   store i32 %z, ptr %p
+  ret void
+}
+
+define void @runtime(ptr %p) {
+  store i32 0, ptr %p, !dbg !11
   ret void
 }
 

@@ -1,7 +1,7 @@
 // With -fopenmp-target-debug the device runtime prints, though the program does
 // not.
 //
-// RUN: %build_plain -fopenmp-target-debug
+// RUN: %build_plain -fopenmp-target-debug=4
 // RUN: env LIBOMPTARGET_DEVICE_RTL_DEBUG=4 %run 2>&1 | FileCheck %s
 // LEVELS: -O2
 

@@ -51,7 +51,9 @@ class Kernel:
         kinds = ["threads", "threads", "for", "for nowait", "single", "barrier"]
         kinds += ["barrier", "serial"]
         self.blocks = [Block(rng.choice(kinds)) for _ in range(rng.randint(2, 7))]
-        self.blocks = [Block("grid")] if self.is_grid else self.blocks + [Block("threads")]
+        self.blocks.append(Block("threads"))
+        if self.is_grid:
+            self.blocks = [Block("grid")]
         self.races: set[Race] = set()
         for _ in range(rng.randint(1, 4) if self.is_grid else 14):
             self.try_statement(wants_race=False)
@@ -114,7 +116,8 @@ class Kernel:
                     known = value if each.action in ("write", "call") else None
                     place = (each.variable, owner, index)
                     for writes, guard in ACTIONS[each.action][1] if runs else []:
-                        yield Event(number, team, thread, epoch, place, writes, known, guard)
+                        when = (number, team, thread, epoch)
+                        yield Event(*when, place, writes, known, guard)
                 number += 1
             epoch += block.kind in ("serial", "for", "single", "barrier")
 
@@ -131,7 +134,9 @@ class Kernel:
 
         lines.append(f"void {name}(int Columns) {{")
         lines += [f"{self.types[each]} {each}[{SIZE}] = {{0}};" for each in "AB"]
-        target = f"target teams num_teams({TEAMS}) thread_limit({THREADS})"
+        # In generic mode, LLVM takes the main thread's wave out of the limit.
+        limit = THREADS if self.is_grid else THREADS + 64
+        target = f"target teams num_teams({TEAMS}) thread_limit({limit})"
         if self.is_grid:
             target = target.replace("teams ", "teams distribute parallel for ", 1)
             lines.append(f"#pragma omp {target} collapse(2) num_threads({THREADS})")
@@ -142,7 +147,8 @@ class Kernel:
             return
 
         lines += [f"#pragma omp {target}", f"{{ {self.types['S']} S[{SIZE}];"]
-        lines.append("int T = omp_get_team_num();" + "stay_generic();" * self.is_generic)
+        lines.append("int T = omp_get_team_num();")
+        lines[-1] += "stay_generic();" * self.is_generic
         in_region = False
         for block in self.blocks:
             if in_region and block.kind == "serial":

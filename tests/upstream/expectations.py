@@ -39,6 +39,7 @@ REPORTS = {
     "offloading/back2back_distribute.c": HOST_LEAK,
     "offloading/bug53727.cpp": HOST_LEAK,
     "offloading/fortran/target-use-dev-ptr.f90": HOST_LEAK,
+    "offloading/fortran/usm_map_close.f90": HOST_LEAK,
     "offloading/ompx_bare.c": HOST_LEAK,
     "offloading/ompx_coords.c": HOST_LEAK,
     "offloading/ompx_saxpy_mixed.c": HOST_LEAK,

@@ -227,11 +227,14 @@ static void locate(CallInst &Call, const GlobalVariable *Names) {
   } else if (Names) {
     File = Text(Names->getInitializer()->getAggregateElement(0U)).Second;
   }
-  // A kernel's name ends in its line.
-  for (const Value *Operand : Call.args())
-    if (StringRef Name = Operand->getName().rsplit("_l").second;
-        !Place.Line && Operand->getName().ends_with(".region_id"))
-      Name.consumeInteger(10, Place.Line);
+  // A kernel's name ends in its line. A `nowait` launch has some earlier one.
+  for (const Value *Operand : Call.args()) {
+    StringRef Name = Operand->getName().rsplit("_l").second;
+    unsigned Line;
+    if (Operand->getName().ends_with(".region_id") &&
+        !Name.consumeInteger(10, Line) && Line != Place.Line)
+      std::tie(Place.Line, Place.Column) = std::pair(Line, 0);
+  }
   if (File.empty() || !Place.Line)
     return;
   // Flang makes every path absolute. Stacks leave this much of it out again.

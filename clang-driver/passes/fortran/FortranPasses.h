@@ -19,6 +19,8 @@ namespace omptarget_asan::fortran {
 /// Whether we run in Flang; and whether that file is to have checks.
 bool isFrontEnd();
 bool isSanitized();
+/// Whether the file is device code without checks.
+bool isOnlyRepaired();
 /// Whether the user asked for -O0, whatever level Flang has been given.
 bool isUnoptimized();
 
@@ -37,8 +39,7 @@ struct RequestChecksPass : RequiredPass<RequestChecksPass> {
 
 /// Tells the device's variables from Flang's temporaries, by their names.
 struct NameVariablesPass : RequiredPass<NameVariablesPass> {
-  llvm::PreservedAnalyses run(llvm::Function &F,
-                              llvm::FunctionAnalysisManager &);
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
 /// Checks the arrays that device code hands to Flang's runtime.

@@ -14,6 +14,7 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -26,18 +27,18 @@ static std::pair<unsigned, unsigned> placeOf(const DebugLoc &Place) {
   return {Place.getLine(), Place.getCol()};
 }
 
-PreservedAnalyses fortran::NameVariablesPass::run(Function &F,
-                                                  FunctionAnalysisManager &) {
+/// The variables that are declared at each line and column. The body of a loop
+/// may declare what the function around it allocates.
+using Declarations =
+    DenseMap<std::pair<unsigned, unsigned>, const DILocalVariable *>;
+
+static void nameVariables(Function &F, const Declarations &ByPlace) {
   DenseMap<const Value *, const DILocalVariable *> ByAddress;
-  DenseMap<std::pair<unsigned, unsigned>, const DILocalVariable *> ByPlace;
   for (Instruction &I : instructions(F))
     for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
-      if (Record.isDbgDeclare() && Record.getAddress()) {
+      if (Record.isDbgDeclare() && Record.getAddress())
         ByAddress[Record.getAddress()->stripPointerCasts()] =
             Record.getVariable();
-        if (Record.getDebugLoc().getLine() == Record.getVariable()->getLine())
-          ByPlace[placeOf(Record.getDebugLoc())] = Record.getVariable();
-      }
 
   for (Instruction &I : instructions(F)) {
     auto *Alloca = dyn_cast<AllocaInst>(&I);
@@ -47,7 +48,7 @@ PreservedAnalyses fortran::NameVariablesPass::run(Function &F,
     // A private array is declared through a descriptor, but at the same place.
     if (!Variable && isArray(*Alloca) && Alloca->getDebugLoc())
       Variable = ByPlace.lookup(placeOf(Alloca->getDebugLoc()));
-    if (Variable && !isDescriptor(Alloca->getAllocatedType())) {
+    if (Variable && !fortran::isDescriptor(Alloca->getAllocatedType())) {
       Alloca->setName(Variable->getName());
       if (isArray(*Alloca))
         setLabel(*Alloca, {abi::Storage::Stack, Variable->getName().str(),
@@ -56,5 +57,17 @@ PreservedAnalyses fortran::NameVariablesPass::run(Function &F,
       Alloca->setName(".omp.temporary");
     }
   }
+}
+
+PreservedAnalyses fortran::NameVariablesPass::run(Module &M,
+                                                  ModuleAnalysisManager &) {
+  Declarations ByPlace;
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
+        if (Record.getDebugLoc().getLine() == Record.getVariable()->getLine())
+          ByPlace[placeOf(Record.getDebugLoc())] = Record.getVariable();
+  for (Function &F : M)
+    nameVariables(F, ByPlace);
   return PreservedAnalyses::all();
 }

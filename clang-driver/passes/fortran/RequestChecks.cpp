@@ -16,15 +16,15 @@ using namespace llvm;
 using namespace omptarget_asan;
 
 namespace {
-enum class Request { None, Describe, Sanitize };
+enum class Request { None, Repair, Describe, Sanitize };
 } // namespace
 
-static cl::opt<Request>
-    Requested("omptarget-asan-flang", cl::desc("The front end is Flang"),
-              cl::values(clEnumValN(Request::Describe, "describe",
-                                    "Only describe its directives"),
-                         clEnumValN(Request::Sanitize, "sanitize",
-                                    "Check its code too")));
+static cl::opt<Request> Requested(
+    "omptarget-asan-flang", cl::desc("The front end is Flang"),
+    cl::values(
+        clEnumValN(Request::Repair, "repair", "Only repair its device code"),
+        clEnumValN(Request::Describe, "describe", "Describe its directives"),
+        clEnumValN(Request::Sanitize, "sanitize", "Check its code too")));
 
 static cl::opt<bool> Unoptimized("omptarget-asan-unoptimized",
                                  cl::desc("Flang's -O1 stands in for -O0"));
@@ -35,6 +35,7 @@ static cl::list<std::string>
 
 bool fortran::isFrontEnd() { return Requested != Request::None; }
 bool fortran::isSanitized() { return Requested == Request::Sanitize; }
+bool fortran::isOnlyRepaired() { return Requested == Request::Repair; }
 bool fortran::isUnoptimized() { return Unoptimized; }
 
 bool fortran::isRuntimeName(StringRef Name) {

@@ -78,8 +78,9 @@ SmallVector<DWARFDie> DataType::dimensions() const {
 
 std::optional<uint64_t> DataType::count() const {
   uint64_t Count = 1;
+  SmallVector<DWARFDie> All = dimensions();
   for (DWARFDie Dimension :
-       ArrayRef(dimensions()).take_front(isFortran() ? SIZE_MAX : 1)) {
+       ArrayRef(All).take_front(isFortran() ? SIZE_MAX : 1)) {
     // A variable length is a reference to the variable that holds it.
     std::optional<uint64_t> Extent = toUnsigned(Dimension.find(DW_AT_count));
     if (!Extent)
