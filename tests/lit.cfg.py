@@ -7,7 +7,7 @@ import sys
 support = os.path.join(os.path.dirname(__file__), "support")
 sys.path.append(support)
 import gpus  # noqa: E402
-from linking import QUICK_LINK, stock_flags  # noqa: E402
+from linking import stock_flags  # noqa: E402
 from matrix import MatrixTest  # noqa: E402
 
 # lit does not quote %s and %t.
@@ -55,7 +55,7 @@ offload = f"-g -fopenmp --offload-arch=%arch %level -I{shlex.quote(support)}"
 config.recursiveExpansionLimit = 4
 config.substitutions += [
     # These three build the test's own file into %t, for one cell of its matrix.
-    ("%build_plain", f"%compiler {offload} {QUICK_LINK} %s -o %t"),
+    ("%build_plain", f"%compiler {offload} %s -o %t"),
     ("%build_device_only", "%build_plain -Xarch_device -fsanitize=address"),
     ("%build(?!_)", "%build_plain -fsanitize=address"),
     ("%run", "%amdgpu-sim -- %t"),

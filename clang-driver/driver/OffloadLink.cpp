@@ -150,7 +150,7 @@ void omptarget_asan::useOurLibraries(JobEdit &Link, const Installation &Files) {
     if (Arg[0] == '-')
       continue;
     if (Name.starts_with("libomptarget.so"))
-      Arg = Link.save(Files.libraryDir() + "/libomptarget.so");
+      Arg = Link.save(Files.stubDir() + "/libomptarget.so");
     else if (Name.starts_with("libclang_rt.") && Name.ends_with(".so"))
       SharedASanDir = sys::path::parent_path(Arg);
   }
@@ -162,4 +162,5 @@ void omptarget_asan::useOurLibraries(JobEdit &Link, const Installation &Files) {
   Link.prepend(Files.libraryDir());
   Link.prepend("-rpath");
   Link.prepend("-L" + Files.libraryDir());
+  Link.prepend("-L" + Files.stubDir());
 }

@@ -67,6 +67,7 @@ add_library(passes MODULE
   prepare/KeepBadIndices.cpp
   prepare/KeepHostFrames.cpp
   prepare/KeepLocations.cpp
+  prepare/KeepSmallArrays.cpp
   prepare/LocateAccesses.cpp
   prepare/PrepareDeviceCode.cpp
   prepare/PrepareHostCode.cpp

@@ -96,6 +96,11 @@ Value *omptarget_asan::createAllocateCall(IRBuilderBase &B, Value *Size,
                         {B.CreateZExt(Size, B.getInt64Ty()), Variable});
 }
 
+bool omptarget_asan::isAllocateCall(const Value &V) {
+  const auto *Call = dyn_cast<CallInst>(&V);
+  return Call && Call->getCalledOperand()->getName() == abi::hook::Allocate;
+}
+
 void omptarget_asan::createFreeCall(IRBuilderBase &B, Value *Pointer) {
   createHookCall(B, abi::hook::Free, B.getVoidTy(),
                  {B.CreatePtrToInt(Pointer, B.getInt64Ty())});

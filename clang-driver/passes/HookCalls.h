@@ -48,6 +48,7 @@ void createFatalCall(llvm::IRBuilderBase &B, abi::Fault Kind,
 
 llvm::Value *createAllocateCall(llvm::IRBuilderBase &B, llvm::Value *Size,
                                 llvm::Value *Variable);
+bool isAllocateCall(const llvm::Value &V);
 void createFreeCall(llvm::IRBuilderBase &B, llvm::Value *Pointer);
 
 llvm::Value *createPrintCall(llvm::IRBuilderBase &B, llvm::Value *Format,

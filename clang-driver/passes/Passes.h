@@ -282,6 +282,12 @@ struct AwaitWriteBacksPass : RequiredPass<AwaitWriteBacksPass> {
                               llvm::FunctionAnalysisManager &);
 };
 
+/// Takes norecurse from the parallel regions that hold others, before anything
+/// is concluded from it.
+struct AdmitNestingPass : RequiredPass<AdmitNestingPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
 /// Takes norecurse from functions that do recurse, checked or plain.
 struct AdmitRecursionPass : RequiredPass<AdmitRecursionPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);

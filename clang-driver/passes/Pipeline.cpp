@@ -21,6 +21,7 @@
 #include "fortran/FortranPasses.h"
 #include "prepare/KeepBadIndices.h"
 #include "prepare/KeepLocations.h"
+#include "prepare/KeepSmallArrays.h"
 #include "races/RacePasses.h"
 #include "repairs/Repairs.h"
 #include "stable/StablePasses.h"
@@ -166,6 +167,8 @@ static void addLinkStart(ModulePassManager &Passes) {
   if (needs(Repair::RepairSchedules))
     Passes.addPass(ConditionalPasses(isChecked, RepairSchedulesPass()));
   Passes.addPass(ConditionalPasses(isChecked, MarkRuntimeTrapsPass()));
+  if (needs(Repair::AdmitNesting))
+    Passes.addPass(ConditionalPasses(isDeviceCode, AdmitNestingPass()));
   if (needs(Repair::HoistAllocas))
     Passes.addPass(
         ConditionalPasses(isDeviceCode, forEachFunction(HoistAllocasPass())));
@@ -328,6 +331,7 @@ static void extendForChecks(PassBuilder &PB) {
           PB.getPassInstrumentationCallbacks()) {
     keepLocationsOfAccesses(*Callbacks);
     keepBadIndices(*Callbacks);
+    keepSmallArrays(*Callbacks);
     if (needs(Repair::RescopeLocations))
       RescopeLocationsPass::runFirst(*Callbacks);
     if (needs(Repair::KeepQueries))

@@ -186,7 +186,7 @@ private:
       return {Object, Never, abi::Fault::HeapUseAfterFree};
     bool Lasts =
         (Reach & abi::ReachesHeap) && (Status == abi::Chunk::HoldsVariable ||
-                                       (Access.Bits & abi::NeverFrees));
+                                       (Access.Bits & abi::KeepsHeapBounds));
     return {Object, Lasts ? Always : Now, abi::Fault::HeapOverflow};
   }
 

@@ -89,3 +89,17 @@ target_link_options(omptarget PRIVATE ${version_scripts} LINKER:-z,defs,-z,nodel
 target_link_libraries(omptarget PRIVATE
   project-settings offload-headers sanitizer "${OPENMP_LIBRARY}")
 install(TARGETS omptarget DESTINATION ${PRIVATE_LIB_SUBDIR})
+
+# What programs are linked against. For the library itself, GNU ld would read all of
+# libLLVM, which takes as long as the rest of a small program's build.
+add_custom_command(OUTPUT Stub.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DNM=${LLVM_TOOLS_BINARY_DIR}/llvm-nm"
+          "-DLIBRARY=$<TARGET_FILE:omptarget>" -DOUTPUT=Stub.cpp
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/WriteStub.cmake"
+  DEPENDS omptarget WriteStub.cmake VERBATIM)
+add_library(omptarget-stub MODULE "${CMAKE_CURRENT_BINARY_DIR}/Stub.cpp")
+set_target_properties(omptarget-stub PROPERTIES
+  OUTPUT_NAME omptarget LIBRARY_OUTPUT_DIRECTORY "${PRIVATE_LIB_DIR}/stubs")
+target_link_options(omptarget-stub PRIVATE ${version_scripts} -nostdlib
+  "LINKER:-soname,$<TARGET_SONAME_FILE_NAME:omptarget>")
+install(TARGETS omptarget-stub DESTINATION ${PRIVATE_LIB_SUBDIR}/stubs)

@@ -1,7 +1,7 @@
 ! The driver adds what names need, unless it is told not to.
 ! LEVELS: -O2
 ! DEFINE: %{build} = %compiler -fopenmp --offload-arch=%arch %level -fsanitize=address \
-! DEFINE:   -Wl,--allow-shlib-undefined %s -o %t
+! DEFINE:   %s -o %t
 ! RUN: %{build} && %fails %run 2>&1 | FileCheck %s --check-prefixes=CHECK,NAMED
 ! RUN: %{build} -g0 && %fails %run 2>&1 | FileCheck %s
 ! CHECK: in target region {{.*}}without-debug-info.F90:[[#@LINE+7]]

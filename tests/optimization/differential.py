@@ -149,7 +149,8 @@ def check_seed(seed: int, options: argparse.Namespace) -> bool:
     level = options.level or LEVELS[seed % len(LEVELS)]
     flags = [f"-O{level}", *["-g"] * options.g]
     numbers = options.only or range(options.kernels)
-    chosen = [kernels.generate(seed, number, options.reductions) for number in numbers]
+    kinds = options.reductions, options.favour
+    chosen = [kernels.generate(seed, number, *kinds) for number in numbers]
     folder = Path(tempfile.mkdtemp(prefix=f"differential-{seed}-"))
     source = folder / "kernels.c"
     source.write_text(kernels.program(chosen))
@@ -200,6 +201,7 @@ def main() -> int:
     add("--kernels", type=int, default=12, help="how many a program has")
     add("--only", type=int, action="append", metavar="N", help="build just kernel N")
     add("--reductions", action="store_true", help="give every kernel a reduction")
+    add("--favour", choices=["patterns", "nesting"], default="", help="see patterns.py")
     add("--runs", type=int, default=16, help="how many bugs each kernel is given")
     add("--keep", action="store_true", help="keep the files of seeds that pass too")
     add(

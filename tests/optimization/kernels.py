@@ -3,12 +3,12 @@
 import random
 
 from model import Kernel, Route
-from statements import StatementWriter
+from patterns import PatternWriter
 
 TRIPS = [0, 1, 2, 3, 7, 31, 32, 33, 64, 65, 100, 130, 257, 300]
 
 
-class KernelWriter(StatementWriter):
+class KernelWriter(PatternWriter):
     def __init__(self, kernel: Kernel, rng: random.Random, must_reduce: bool) -> None:
         super().__init__(kernel, rng)
         self.must_reduce = must_reduce
@@ -188,11 +188,13 @@ class KernelWriter(StatementWriter):
         kernel.lines = [s.replace("Global", f"Global{kernel.number}x") for s in lines]
 
 
-def generate(seed: int, number: int, must_reduce: bool = False) -> Kernel:
+def generate(seed: int, number: int, must_reduce: bool, favoured: str) -> Kernel:
     """A kernel depends on these alone, so it can be built without the rest."""
     kernel = Kernel(number)
     rng = random.Random(f"kernel {seed} {number}")
-    KernelWriter(kernel, rng, must_reduce).write_kernel()
+    writer = KernelWriter(kernel, rng, must_reduce)
+    writer.favoured = favoured
+    writer.write_kernel()
     return kernel
 
 

@@ -115,6 +115,9 @@ class StatementWriter(MappedAccessWriter, VariableAccessWriter):
         ]
         self.emit(f"S += {function}({', '.join(names)});")
 
+    def more_statements(self) -> dict[Callable[[], None], float]:
+        return {}
+
     def statements(self, count: int) -> None:
         # The harness holds only so many parameters and objects.
         has_room = len(self.kernel.objects) < 7 and len(self.kernel.parameters) < 40
@@ -141,6 +144,8 @@ class StatementWriter(MappedAccessWriter, VariableAccessWriter):
                 self.call: 3,
                 self.stack_array: 3,
             }
+        if has_room:
+            weights |= self.more_statements()
         self.depth += 1
         for _ in range(count if has_room else 1):
             self.rng.choices(list(weights), list(weights.values()))[0]()

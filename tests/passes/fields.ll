@@ -32,10 +32,10 @@ define amdgpu_kernel void @swap(ptr %pair) #0 {
   ret void
 }
 
-; Only the first load may need a hint.
+; Both loads are of one field, whose bounds all lanes share.
 ; CHECK-LABEL: @reloaded(
-; CHECK: icmp eq i64 {{%.*}}, -2
-; CHECK-NOT: icmp eq i64 {{%.*}}, -2
+; CHECK: @__omptarget_asan_check(
+; CHECK-COUNT-2: call i64 @llvm.amdgcn.readfirstlane.i64(
 ; CHECK: ret void
 define amdgpu_kernel void @reloaded(ptr %struct) #0 {
   %p = load ptr, ptr %struct
@@ -62,6 +62,12 @@ define amdgpu_kernel void @versioned(ptr %struct) #0 {
   ret void
 }
 
+; A miss tries the pointer's hint before the hook.
+; CHECK-LABEL: @rows(
+; CHECK: ballot
+; CHECK: load <2 x i64>, ptr addrspace(4)
+; CHECK: ballot
+; CHECK: @__omptarget_asan_check(
 define amdgpu_kernel void @rows(ptr %table, i64 %i) #0 {
   %entry = getelementptr ptr, ptr %table, i64 %i
   %row = load ptr, ptr %entry

@@ -6,7 +6,7 @@ target triple = "amdgcn-amd-amdhsa"
 ; The conditional store keeps its check in both copies.
 ; CHECK-LABEL: @strided(
 ; CHECK: icmp uge i64 {{%.*}}, 4294967296
-; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{%.*}}, i64 {{%.*}})
+; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{%.*}}, i64 4, i64 {{%.*}})
 ; CHECK: br i1 {{%.*}}, label %loop.checked, label %loop,
 ; CHECK: load i32, ptr %element, align 4, !asan.in_bounds
 ; CHECK: store i32 0, ptr %other, align 4{{$}}
@@ -38,7 +38,7 @@ exit:
 
 ; An argument's index is tested at both ends, which the host can solve.
 ; CHECK-LABEL: @argument(
-; CHECK-COUNT-2: call i1 @asan.leaves_bounds.p0(ptr {{%.*}}, i64 4)
+; CHECK-COUNT-2: call i1 @asan.leaves_bounds.p0(ptr {{%.*}}, i64 4, i64 0)
 ; CHECK: store i32 0, ptr %element, align 4, !asan.in_bounds
 define amdgpu_kernel void @argument(ptr %p, i64 %n) #0 {
 entry:

@@ -43,6 +43,7 @@ exit:
 ; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i32 1024,
 ; CHECK-NOT: ballot
 ; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i32 1025,
+; CHECK-COUNT-2: phi ptr
 ; CHECK: [[TO:%.*]] = phi ptr
 ; CHECK: [[FROM:%.*]] = phi ptr
 ; CHECK: load i32, ptr [[FROM]]
@@ -59,6 +60,7 @@ define void @update(ptr %p, i64 %i) #0 {
 ; The fields of a node share one test, and each has its own report.
 ; CHECK-LABEL: @node(
 ; CHECK: loop:
+; CHECK: load <2 x i64>, ptr addrspace(4)
 ; CHECK: call i32 @llvm.amdgcn.ballot.i32(
 ; CHECK-NOT: ballot
 ; CHECK: @__omptarget_asan_check(i64 {{%.*}}, i32 1024, i32 15, i32 4,
@@ -79,11 +81,11 @@ exit:
 }
 
 ; A pointer that comes through a team's variable starts with the bounds of what
-; was stored there, and needs no hint.
+; was stored there.
 ; CHECK-LABEL: @handed_over(
 ; CHECK: getelementptr inbounds i8, ptr addrspace(4) {{%.*}}, i64 256
 ; CHECK-NOT: readfirstlane
-; CHECK: ret void
+; CHECK: ballot
 define amdgpu_kernel void @handed_over(ptr %p) #0 {
   store ptr %p, ptr addrspace(3) @cell
   call void @llvm.amdgcn.s.barrier()
@@ -91,6 +93,24 @@ define amdgpu_kernel void @handed_over(ptr %p) #0 {
   store i32 1, ptr %same
   ret void
 }
+
+; A block's bounds are known from its allocation until anything may be freed.
+; CHECK-LABEL: @heap(
+; CHECK: [[BEGIN:%.*]] = ptrtoint ptr %block to i64
+; CHECK: add i64 [[BEGIN]], %size
+; CHECK: store i8 1,
+; CHECK: call void @__omptarget_asan_free(
+; CHECK-NOT: [[BEGIN]]{{$|,}}
+; CHECK: store i8 2,
+define void @heap(i64 %size, i64 %other) #0 {
+  %block = call ptr @__omptarget_asan_allocate(i64 %size, i64 0, i32 -1, i64 0)
+  store i8 1, ptr %block
+  call void @__omptarget_asan_free(i64 %other, i32 -1, i64 0)
+  store i8 2, ptr %block
+  ret void
+}
+declare ptr @__omptarget_asan_allocate(i64, i64, i32, i64)
+declare void @__omptarget_asan_free(i64, i32, i64)
 
 ; Its range has just failed an exact test, so another is not worth its bytes.
 ; CHECK-LABEL: @likely_bad(

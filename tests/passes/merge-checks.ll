@@ -6,7 +6,7 @@ target triple = "amdgcn-amd-amdhsa"
 ; not known in time.
 ; CHECK-LABEL: @neighbours(
 ; CHECK: [[FIRST:%.*]] = getelementptr i8, ptr %middle, i64 -4
-; CHECK-NEXT: call i1 @asan.leaves_bounds.p0(ptr [[FIRST]], i64 12)
+; CHECK-NEXT: call i1 @asan.leaves_bounds.p0(ptr [[FIRST]], i64 12, i64 0)
 ; CHECK: load i32, ptr %middle, align 4, !asan.in_bounds
 ; CHECK: load i32, ptr %left, align 4, !asan.in_bounds
 ; CHECK: load i32, ptr %far, align 4{{$}}
@@ -53,7 +53,7 @@ define amdgpu_kernel void @late_variable(ptr %p) #0 {
 ; These are 4 bytes apart only if the narrow sum does not wrap, whatever it
 ; claims. Then the second address follows from the first.
 ; CHECK-LABEL: @signed_index(
-; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{.*}}, i64 8)
+; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{.*}}, i64 8, i64 0)
 ; CHECK: [[FROZEN:%.*]] = freeze i32
 ; CHECK-NEXT: [[BIASED:%.*]] = add i32 [[FROZEN]], -2147483648
 ; CHECK-NEXT: icmp ugt i32 [[BIASED]], -2
@@ -73,7 +73,7 @@ define amdgpu_kernel void @signed_index(ptr %p, i32 %i) #0 {
 
 ; The two extensions agree only from 0 to INT_MAX. The constant may lie deep.
 ; CHECK-LABEL: @mixed_extensions(
-; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{.*}}, i64 12)
+; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{.*}}, i64 12, i64 0)
 ; CHECK: [[FROZEN:%.*]] = freeze i32
 ; CHECK-NEXT: [[LOWEST:%.*]] = add i32 [[FROZEN]], -2
 ; CHECK-NEXT: icmp ugt i32 [[LOWEST]], 2147483645

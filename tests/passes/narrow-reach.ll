@@ -16,21 +16,24 @@
 ; CODE: @__omptarget_asan_check(i64 {{%.*}}, i32 2, i32 2,
 ; HOST: @__omptarget_asan_check(i64 {{%.*}}, i32 1025, i32 8,
 
-; Only a kernel that never frees may remember the bounds of malloc's memory.
+; Only a kernel that never frees may remember the bounds of any block of the heap.
 ; HEAP-LABEL: @allocates(
 ; HEAP: @__omptarget_asan_check(i64 {{%.*}}, i32 1153, i32 4,
 ; HEAP-LABEL: @frees(
 ; HEAP: @__omptarget_asan_check(i64 {{%.*}}, i32 1025, i32 4,
 
 ;--- heap.ll
+@cell = addrspace(1) global ptr null
 define amdgpu_kernel void @allocates() "omptarget-asan" {
   %p = call ptr @__omptarget_asan_allocate(i64 4, i64 0, i32 -1, i64 0)
-  store i32 1, ptr %p
+  %q = load ptr, ptr addrspace(1) @cell
+  store i32 1, ptr %q
   ret void
 }
 define amdgpu_kernel void @frees() "omptarget-asan" {
   %p = call ptr @__omptarget_asan_allocate(i64 4, i64 0, i32 -1, i64 0)
-  store i32 1, ptr %p
+  %q = load ptr, ptr addrspace(1) @cell
+  store i32 1, ptr %q
   call void @release()
   ret void
 }

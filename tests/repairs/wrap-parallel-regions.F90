@@ -4,8 +4,9 @@
 ! RUN: %build_plain && %run
 ! RUN: %build -fsanitize-address-gpu-checks=all && %run
 ! RUN: %fails %run overflow 2>&1 | FileCheck %s
-! RUN: %build_plain -Xarch_device -mllvm=-omptarget-asan-skip-repairs=wrap-parallel-regions
-! RUN: not %run
+! RUN: %llvm_bin/flang -J %t.modules -I%S/../support -fopenmp --offload-arch=%arch -nogpulib \
+! RUN:   --offload-device-only -S -emit-llvm %s -o - | FileCheck %s --check-prefix=STOCK
+! STOCK: call void @__kmpc_parallel_60({{.*}}omp_par{{[.0-9]*}}, ptr null,
 
 #include "Test.fi"
 

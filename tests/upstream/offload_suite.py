@@ -15,7 +15,6 @@ import lit.TestRunner
 
 import expectations
 import gpus
-from linking import QUICK_LINK
 
 FOLDERS = ["api", "env", "mapping", "offloading", "ompt", "unified_shared_memory"]
 ARCHITECTURES = "gfx90a"
@@ -31,7 +30,7 @@ def substitutions(config, arch, sanitize):
         return shlex.quote(str(Path(config.project_bin_dir, name)))
 
     flags = f"-pthread -I{shlex.quote(config.offload_test_dir)} {sanitize}"
-    offload = f"{flags} -fopenmp --offload-arch={arch} {QUICK_LINK}"
+    offload = f"{flags} -fopenmp --offload-arch={arch}"
     # A simulated kernel that hangs must not stall the whole suite.
     run = "timeout 300 %t"
 

@@ -49,12 +49,15 @@ void device_link::loadPasses(JobEdit &Link, const Installation &Files,
     Link.append(forLinker("--plugin-opt=" + Option));
 }
 
-/// By its path, since lld would prefer the unpatched one of a complete LLVM.
+/// By their paths, since lld would prefer the unpatched runtime of a complete
+/// LLVM; but not plainly, or CMake would take them for the host's libraries.
 void device_link::addRuntime(JobEdit &Link, const Installation &Files) {
   Link.removeAll(forLinker("-lompdevice"));
-  Link.appendOnce(forLinker(Files.openMPDir() + "/lib/libompdevice.a"));
-  if (sys::fs::exists(Files.fortranRuntime()))
-    Link.appendOnce(forLinker(Files.fortranRuntime()));
+  Link.appendOnce(forLinker("--library-path=" + Files.libraryDir()));
+  for (StringRef Library :
+       {"openmp/lib/libompdevice.a", "libflang_rt.device.a"})
+    if (sys::fs::exists(Files.libraryDir() + "/" + Library))
+      Link.appendOnce(forLinker("--library=:" + Library));
 }
 
 void device_link::askForArchs(Compilation &, JobEdit &Link,

@@ -224,7 +224,7 @@ Value *AffineRanges::mayLeaveArgument(const Cluster &C) {
   auto Leaves = [&](Value *Index) {
     Value *Pointer = B.Insert(GetElementPtrInst::Create(
         ArrayType::get(B.getInt8Ty(), Bytes->Term.Stride), Base, Index));
-    return RangeQuery::create(B, Pointer, B.getInt64(C.End - C.Begin));
+    return RangeQuery::create(B, Pointer, C.End - C.Begin);
   };
   return B.CreateOr({Leaves(P->First), Leaves(lastValueOf(Bytes->Index)),
                      P->Wraps,
@@ -238,15 +238,9 @@ Value *AffineRanges::mayLeaveBounds(const Cluster &C) {
   if (!P)
     return nullptr;
   Value *Step = B.CreateSExt(P->Step, B.getInt64Ty());
-  Value *Distance = distanceOf(*P);
-  Value *Descends = B.CreateIsNeg(Step);
-  Value *Begin = B.CreateAdd(B.CreateSelect(Descends, Distance, B.getInt64(0)),
-                             B.getInt64(C.Begin));
-  Value *Size =
-      B.CreateAdd(B.CreateSelect(Descends, B.CreateNeg(Distance), Distance),
-                  B.getInt64(C.End - C.Begin));
-  Value *Lowest =
-      B.Insert(GetElementPtrInst::Create(B.getInt8Ty(), P->First, Begin));
-  return B.CreateOr({RangeQuery::create(B, Lowest, Size), P->Wraps,
-                     exceedsBits(Step, StepBits, /*IsSigned=*/true)});
+  Value *First = B.Insert(
+      GetElementPtrInst::Create(B.getInt8Ty(), P->First, B.getInt64(C.Begin)));
+  return B.CreateOr(
+      {RangeQuery::create(B, First, C.End - C.Begin, distanceOf(*P)), P->Wraps,
+       exceedsBits(Step, StepBits, /*IsSigned=*/true)});
 }

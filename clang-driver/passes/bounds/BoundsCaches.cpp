@@ -6,11 +6,17 @@
 
 #include "BoundsCaches.h"
 #include "AMDGPU.h"
+#include "HookCalls.h"
+#include "LinearAddress.h"
 #include "Provenance.h"
 #include "UnprovenAccesses.h"
+#include "Versioning.h"
 #include "omptarget-asan/Launch.h"
 #include "omptarget-asan/Shadow.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
@@ -49,26 +55,23 @@ Bounds BoundsCaches::chooseAmong(IRBuilderBase &B, Value *Pointer,
   return Chosen;
 }
 
-/// Fills an empty \p Cache with the shadow's hint for the first lane's
-/// \p Pointer, which takes only scalar instructions.
-void BoundsCaches::tryHint(Value &Pointer, Instruction &Place,
-                           const BoundsSource &Cache) {
-  namespace shadow = abi::shadow;
-  if (isa<Constant, AllocaInst>(Pointer) ||
-      is_contained({amdgpu::LDS, amdgpu::Private},
-                   Pointer.getType()->getPointerAddressSpace()))
-    return;
-  IRBuilder<> B(&Place);
-  Value *IsEmpty =
-      B.CreateICmpEQ(B.CreateLoad(B.getInt64Ty(), Cache.Values.Begin),
-                     B.getInt64(Cache.IsField ? abi::UnknownField.Begin
-                                              : abi::NoMemory.Begin));
-  B.SetInsertPoint(SplitBlockAndInsertIfThen(amdgpu::createAnyLane(B, IsEmpty),
-                                             &Place, /*Unreachable=*/false));
+/// Whether lanes are likely to have different values of \p Pointer, even if
+/// they cannot be proved to have one.
+static bool isPerLane(Value &Pointer) {
+  auto *Load = dyn_cast<LoadInst>(&Pointer);
+  return isa<PHINode>(Pointer)
+             ? !joinsVersions(Pointer)
+             : Load && !LinearAddress(Load->getPointerOperand(),
+                                      Load->getDataLayout())
+                            .Indices.empty();
+}
 
-  // As in shadow::hintOffset().
-  Value *Key =
-      amdgpu::createFirstLane(B, B.CreatePtrToInt(&Pointer, B.getInt32Ty()));
+void BoundsCaches::takeHint(IRBuilderBase &B, const BoundsSource &Cache) {
+  namespace shadow = abi::shadow;
+  // As in shadow::hintOffset(). The first lane's takes no vector memory.
+  Value *Key = B.CreatePtrToInt(Cache.HintKey, B.getInt32Ty());
+  if (Cache.IsUniform || !isPerLane(*Cache.HintKey))
+    Key = amdgpu::createFirstLane(B, Key);
   Value *Index = B.CreateLShr(B.CreateMul(Key, B.getInt32(shadow::HintFactor)),
                               32 - shadow::HintBits);
   Value *Offset = B.CreateMul(Index, B.getInt32(sizeof(abi::Range)));
@@ -82,6 +85,14 @@ void BoundsCaches::tryHint(Value &Pointer, Instruction &Place,
                      B.CreateExtractElement(Hint, 1)});
 }
 
+void BoundsCaches::loadFieldBounds(IRBuilderBase &B, unsigned Number) {
+  Bounds Given =
+      Bounds::load(B, abi::FieldTable::offsetOfBounds(F.arg_size(), Number));
+  // Not by remember(), because the host has subtracted the bias already.
+  B.CreateStore(Given.Begin, FieldCaches[Number].Values.Begin);
+  B.CreateStore(Given.End, FieldCaches[Number].Values.End);
+}
+
 BoundsSource BoundsCaches::cacheForField(unsigned Number, uint64_t Bias) {
   auto [It, IsNew] = FieldCaches.try_emplace(Number);
   BoundsSource &Cache = It->second;
@@ -91,26 +102,56 @@ BoundsSource BoundsCaches::cacheForField(unsigned Number, uint64_t Bias) {
   Cache.IsField = true;
   Loaded.setBias(Number, Cache.Bias);
   IRBuilder<> B(Fixed.body());
-  Bounds Given =
-      Bounds::load(B, abi::FieldTable::offsetOfBounds(F.arg_size(), Number));
-  // Not by remember(), because the host has subtracted the bias already.
-  B.CreateStore(Given.Begin, Cache.Values.Begin);
-  B.CreateStore(Given.End, Cache.Values.End);
+  loadFieldBounds(B, Number);
   return Cache;
 }
 
 BoundsSource BoundsCaches::cacheFor(Value &Origin, uint64_t Bias) {
+  bool Optimizes = optimizesChecksOf(F);
+  BoundsSource Cache;
   if (std::optional<unsigned> Number =
-          optimizesChecksOf(F) ? Loaded.holding(Origin) : std::nullopt)
-    return Origins[&Origin] = cacheForField(*Number, Bias);
-  // Loads from one place probably give one pointer.
-  auto *Load = dyn_cast<LoadInst>(&Origin);
-  auto [It, IsNew] = Caches.try_emplace(
-      {Load ? Load->getPointerOperand() : &Origin, Load != nullptr});
-  if (IsNew)
-    It->second = createCache(Bias);
-  Origins.insert({&Origin, It->second});
-  return It->second;
+          Optimizes ? Loaded.holding(Origin) : std::nullopt) {
+    Cache = cacheForField(*Number, Bias);
+  } else {
+    // Loads from one place probably give one pointer.
+    auto *Load = dyn_cast<LoadInst>(&Origin);
+    auto [It, IsNew] = Caches.try_emplace(
+        {Load ? Load->getPointerOperand() : &Origin, Load != nullptr});
+    if (IsNew)
+      It->second = createCache(Bias);
+    Cache = It->second;
+  }
+  if (Optimizes) {
+    Cache.IsForHeap = isAllocateCall(Origin);
+    Cache.IsUniform = Uniformity.isUniform(&Origin);
+    if (!Cache.IsForHeap && !isa<Constant, AllocaInst>(Origin) &&
+        !is_contained({amdgpu::LDS, amdgpu::Private},
+                      Origin.getType()->getPointerAddressSpace()))
+      Cache.HintKey = &Origin;
+  }
+  Origins.insert({&Origin, Cache});
+  return Cache;
+}
+
+/// Has \p Cache hold the block of \p Allocation for as long as that must last.
+void BoundsCaches::followHeapBlock(CallInst &Allocation,
+                                   const BoundsSource &Cache) {
+  IRBuilder<> B(Allocation.getNextNode());
+  Value *Begin = amdgpu::createFlatAddress(B, &Allocation);
+  Value *End = B.CreateAdd(Begin, Allocation.getArgOperand(0));
+  Bounds None = Fixed.unknown();
+  Value *HasFailed = B.CreateIsNull(Begin);
+  Cache.remember(B, {B.CreateSelect(HasFailed, None.Begin, Begin),
+                     B.CreateSelect(HasFailed, None.End, End)});
+  // A variable's block lasts for the whole of its scope.
+  if (!PatternMatch::match(Allocation.getArgOperand(1), PatternMatch::m_Zero()))
+    return;
+  for (Instruction &I : instructions(F)) {
+    if (!mayEndHeapBlocks(I))
+      continue;
+    B.SetInsertPoint(&I);
+    Cache.remember(B, None);
+  }
 }
 
 /// A wave often makes one pass over its code, so even one miss would be dear.
@@ -128,12 +169,18 @@ void BoundsCaches::fill() {
     auto IsBackEdge = [&](BasicBlock *From) {
       return Dominators.dominates(Phi->getParent(), From);
     };
-    auto Precedes = [&, &Own = Cache](const auto &Other) {
-      return Other.second.Values.Begin == Own.Values.Begin &&
-             Other.first != I && Dominators.dominates(Other.first, I);
-    };
-    if (Cache.IsField && any_of(Origins, Precedes))
+    if (Cache.IsForHeap) {
+      followHeapBlock(*cast<CallInst>(Origin), Cache);
       continue;
+    }
+    if (Cache.IsField) {
+      // Bounds that were carried around a loop would need vector registers.
+      const Loop *L = Loops.getLoopFor(I->getParent());
+      IRBuilder<> B(&**I->getInsertionPointAfterDef());
+      if (!L || !L->isInnermost())
+        loadFieldBounds(B, *Loaded.holding(*Origin));
+      continue;
+    }
     if (!Phi || none_of(Phi->blocks(), IsBackEdge)) {
       Guesses.push_back({Origin,
                          I ? &**I->getInsertionPointAfterDef() : Fixed.body(),
@@ -153,8 +200,12 @@ void BoundsCaches::fill() {
     if (SmallVector<Value *> Roots = Sources.guessRoots(Pointer);
         !Roots.empty())
       Cache.remember(B, chooseAmong(B, Pointer, Roots));
-    else
-      tryHint(*Pointer, *Place, Cache);
+    else if (BoundsSource First = Cache; Cache.HintKey &&
+                                         Cache.HintKey != Pointer &&
+                                         !isa<Constant>(Pointer)) {
+      First.HintKey = getUnderlyingObject(Pointer);
+      takeHint(B, First);
+    }
   }
 }
 

@@ -16,13 +16,18 @@
 #include "BoundsSource.h"
 #include "Fields.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/UniformityAnalysis.h"
 
 namespace omptarget_asan {
 
 class BoundsCaches {
 public:
-  explicit BoundsCaches(FixedBounds &Fixed)
-      : F(Fixed.function()), Fixed(Fixed), Loaded(F) {}
+  /// The analyses must hold until fill() is called.
+  BoundsCaches(FixedBounds &Fixed, const llvm::LoopInfo &Loops,
+               const llvm::UniformityInfo &Uniformity)
+      : F(Fixed.function()), Fixed(Fixed), Loops(Loops), Uniformity(Uniformity),
+        Loaded(F) {}
 
   /// The cache of the pointers that are derived from \p Origin.
   BoundsSource cacheFor(llvm::Value &Origin, uint64_t Bias);
@@ -30,6 +35,8 @@ public:
   BoundsSource createCache(uint64_t Bias = 0);
   /// Has the caches guess their first bounds. Call it after the last is made.
   void fill();
+  /// Fills \p Cache with the shadow's hint for its key.
+  void takeHint(llvm::IRBuilderBase &B, const BoundsSource &Cache);
   /// Moves the caches into registers.
   void finish();
 
@@ -37,11 +44,13 @@ private:
   BoundsSource cacheForField(unsigned Number, uint64_t Bias);
   Bounds chooseAmong(llvm::IRBuilderBase &B, llvm::Value *Pointer,
                      llvm::ArrayRef<llvm::Value *> Roots);
-  void tryHint(llvm::Value &Pointer, llvm::Instruction &Place,
-               const BoundsSource &Cache);
+  void loadFieldBounds(llvm::IRBuilderBase &B, unsigned Number);
+  void followHeapBlock(llvm::CallInst &Allocation, const BoundsSource &Cache);
 
   llvm::Function &F;
   FixedBounds &Fixed;
+  const llvm::LoopInfo &Loops;
+  const llvm::UniformityInfo &Uniformity;
   Fields Loaded;
   /// By a pointer, or by the place that pointers are loaded from.
   llvm::DenseMap<llvm::PointerIntPair<llvm::Value *, 1, bool>, BoundsSource>

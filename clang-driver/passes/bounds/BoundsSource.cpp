@@ -39,7 +39,7 @@ BoundsSource BoundsSource::find(Value *Pointer, Value *Size, FixedBounds &Fixed,
 }
 
 Value *BoundsSource::createIsOutside(IRBuilderBase &B, Value *Pointer,
-                                     Value *Size) const {
+                                     Value *Size, Value *Distance) const {
   assert((Variable ? bool(Offset) : Values.Begin && Values.End) && "no bounds");
   Value *Position = Offset;
   auto [Begin, End] = Values;
@@ -54,9 +54,13 @@ Value *BoundsSource::createIsOutside(IRBuilderBase &B, Value *Pointer,
     End = B.CreateAdd(B.CreateLoad(B.getInt64Ty(), End), B.getInt64(Bias));
   }
 
-  Value *IsOutside =
-      B.CreateOr(B.CreateICmpULT(Position, Begin),
-                 B.CreateICmpUGT(Position, B.CreateSub(End, Size)));
+  Value *Last = B.CreateSub(End, Size);
+  auto Leaves = [&, Begin = Begin](Value *At) {
+    return B.CreateOr(B.CreateICmpULT(At, Begin), B.CreateICmpUGT(At, Last));
+  };
+  Value *IsOutside = Leaves(Position);
+  if (Distance)
+    IsOutside = B.CreateOr(IsOutside, Leaves(B.CreateAdd(Position, Distance)));
   // No memory ends in the null page, so a small size cannot make that wrap.
   auto *FixedSize = dyn_cast<ConstantInt>(Size);
   if (Variable || !FixedSize || FixedSize->uge(abi::NullPageSize))

@@ -28,9 +28,11 @@ struct BoundsSource {
   static BoundsSource find(llvm::Value *Pointer, llvm::Value *Size,
                            FixedBounds &Fixed, BoundsCaches &Caches);
 
-  /// Emits whether \p Size bytes at \p Pointer lie outside the bounds.
+  /// Emits whether \p Size bytes at \p Pointer lie outside the bounds, or those
+  /// at any \p Distance from them.
   llvm::Value *createIsOutside(llvm::IRBuilderBase &B, llvm::Value *Pointer,
-                               llvm::Value *Size) const;
+                               llvm::Value *Size,
+                               llvm::Value *Distance = nullptr) const;
   /// The same bounds for code that rarely runs, fetched there if they can be,
   /// so that they take up no registers elsewhere.
   BoundsSource fetchAgain(llvm::IRBuilderBase &B) const;
@@ -48,6 +50,12 @@ struct BoundsSource {
   bool IsCache = false;
   /// Whether the launch gives the cache its first bounds.
   bool IsField = false;
+  /// Whether it is emptied wherever a block of the heap may be freed.
+  bool IsForHeap = false;
+  /// Whether all lanes share it, so that it can stay in scalar registers.
+  bool IsUniform = false;
+  /// The pointer whose hint a miss tries first, if any.
+  llvm::WeakTrackingVH HintKey;
   /// A cache holds its End less this, the size that it is most asked about.
   uint64_t Bias = 0;
   /// As in abi::AccessInfo.

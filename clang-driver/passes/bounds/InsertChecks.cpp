@@ -29,6 +29,7 @@
 #include "Variables.h"
 #include "Versioning.h"
 #include "omptarget-asan/Hooks.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
@@ -57,6 +58,8 @@ struct Reference {
   BoundsSource Source;
   /// The cheaper way, where there is one.
   std::optional<IndexWindows::TestID> Window;
+  /// As in a RangeQuery.
+  WeakTrackingVH Distance = nullptr;
 };
 
 /// One test: of an access, of the fields of a node, or of an update.
@@ -72,8 +75,11 @@ struct Plan {
 
 class FunctionChecker {
 public:
-  explicit FunctionChecker(Function &F)
-      : F(F), B(F.getContext()), Fixed(F), Caches(Fixed), Windows(F) {}
+  FunctionChecker(Function &F, FunctionAnalysisManager &AM)
+      : F(F), B(F.getContext()), Fixed(F),
+        Caches(Fixed, AM.getResult<LoopAnalysis>(F),
+               AM.getResult<UniformityInfoAnalysis>(F)),
+        Windows(F), Dominators(AM.getResult<DominatorTreeAnalysis>(F)) {}
 
   void run();
 
@@ -85,13 +91,16 @@ private:
   void checkUpdate(const Plan &P);
   void answer(RangeQuery Query, const Reference &Against);
 
-  Reference referenceFor(Instruction &Place, Value *Pointer, Value *Size);
+  Reference referenceFor(Instruction &Place, Value *Pointer, Value *Size,
+                         Value *Distance = nullptr);
   Value *createIsOutside(const Reference &Against, Value *Pointer, Value *Size,
                          bool IsRare);
   Value *askHook(const BoundsSource &Source, Value *Address, Value *Size,
                  abi::AccessInfo::Type Type, uint32_t ElementSize);
   void enterSlowPath(Value *IsOutside);
-  Value *leaveSlowPath(Value *Fast, Value *Slow);
+  void enterIfOutside(const Reference &Against, Value *Pointer, Value *Size,
+                      bool IsRare = false);
+  Value *leaveSlowPaths(Value *Fast, Value *Slow);
   void performOnlyIf(const Access &A, Value *Condition);
 
   Function &F;
@@ -99,16 +108,32 @@ private:
   FixedBounds Fixed;
   BoundsCaches Caches;
   IndexWindows Windows;
+  /// It holds only while the checks are planned.
+  const DominatorTree &Dominators;
+  /// The tests that try the hint of each pointer.
+  DenseMap<Value *, SmallVector<Instruction *, 1>> Hinted;
+  /// How many slow paths have been entered, one within the other.
+  unsigned Depth = 0;
 };
 
 } // namespace
 
 Reference FunctionChecker::referenceFor(Instruction &Place, Value *Pointer,
-                                        Value *Size) {
-  bool NeedsTest = !isLikelyBad(Place);
-  return {BoundsSource::find(Pointer, Size, Fixed, Caches),
-          optimizesChecksOf(F) && NeedsTest ? Windows.add(Place, Pointer, Size)
-                                            : std::nullopt};
+                                        Value *Size, Value *Distance) {
+  bool MayUseWindow = optimizesChecksOf(F) && !isLikelyBad(Place) && !Distance;
+  BoundsSource Source = BoundsSource::find(Pointer, Size, Fixed, Caches);
+  // A hint that has failed once would fail again.
+  SmallVector<Instruction *, 1> &Earlier = Hinted[Source.HintKey];
+  if (!Source.HintKey || isInFallback(Place) ||
+      any_of(Earlier, [&](Instruction *Test) {
+        return Dominators.dominates(Test, &Place);
+      }))
+    Source.HintKey = nullptr;
+  else
+    Earlier.push_back(&Place);
+  return {Source,
+          MayUseWindow ? Windows.add(Place, Pointer, Size) : std::nullopt,
+          Distance};
 }
 
 Value *FunctionChecker::createIsOutside(const Reference &Against,
@@ -118,17 +143,23 @@ Value *FunctionChecker::createIsOutside(const Reference &Against,
     if (Value *IsOutside = Windows.createIsOutside(B, *Against.Window, IsRare))
       return IsOutside;
   return (IsRare ? Against.Source.fetchAgain(B) : Against.Source)
-      .createIsOutside(B, Pointer, Size);
+      .createIsOutside(B, Pointer, Size, Against.Distance);
 }
 
 /// Returns the address to use, and remembers the bounds that the hook found.
 Value *FunctionChecker::askHook(const BoundsSource &Source, Value *Address,
                                 Value *Size, abi::AccessInfo::Type Type,
                                 uint32_t ElementSize) {
-  VerdictValues Verdict =
-      createCheckCall(B, Address, Size,
-                      abi::AccessInfo::get(Type, ElementSize, Source.Argument));
-  Source.remember(B, {Verdict.SafeBegin, Verdict.SafeEnd});
+  abi::AccessInfo Access =
+      abi::AccessInfo::get(Type, ElementSize, Source.Argument);
+  if (Source.IsForHeap)
+    Access.Bits |= abi::KeepsHeapBounds;
+  VerdictValues Verdict = createCheckCall(B, Address, Size, Access);
+  Bounds Safe = {Verdict.SafeBegin, Verdict.SafeEnd};
+  if (Source.IsCache && Source.IsUniform)
+    Safe = {amdgpu::createFirstLane(B, Safe.Begin),
+            amdgpu::createFirstLane(B, Safe.End)};
+  Source.remember(B, Safe);
   return Verdict.Address;
 }
 
@@ -139,17 +170,32 @@ void FunctionChecker::enterSlowPath(Value *IsOutside) {
       IsNeeded, &*B.GetInsertPoint(), /*Unreachable=*/false,
       MDBuilder(F.getContext()).createUnlikelyBranchWeights()));
   B.SetCurrentDebugLocation(Location);
+  ++Depth;
 }
 
-Value *FunctionChecker::leaveSlowPath(Value *Fast, Value *Slow) {
-  BasicBlock *SlowPath = B.GetInsertBlock();
-  BasicBlock *Join = SlowPath->getSingleSuccessor();
-  assert(Join && Join->hasNPredecessors(2) && "not in a slow path");
-  B.SetInsertPoint(&Join->front());
-  PHINode *Merged = B.CreatePHI(Fast->getType(), 2);
-  for (BasicBlock *From : predecessors(Join))
-    Merged->addIncoming(From == SlowPath ? Slow : Fast, From);
-  return Merged;
+/// Enters the code that must ask the hook.
+void FunctionChecker::enterIfOutside(const Reference &Against, Value *Pointer,
+                                     Value *Size, bool IsRare) {
+  enterSlowPath(createIsOutside(Against, Pointer, Size, IsRare));
+  if (!Against.Source.HintKey)
+    return;
+  Caches.takeHint(B, Against.Source);
+  enterSlowPath(createIsOutside(Against, Pointer, Size, IsRare));
+}
+
+/// Returns what is \p Slow after the innermost slow path, and else \p Fast.
+Value *FunctionChecker::leaveSlowPaths(Value *Fast, Value *Slow) {
+  for (unsigned Left = 0; Left < Depth; ++Left) {
+    BasicBlock *SlowPath = B.GetInsertBlock();
+    BasicBlock *Join = SlowPath->getSingleSuccessor();
+    assert(Join && Join->hasNPredecessors(2) && "not in a slow path");
+    B.SetInsertPoint(&Join->front());
+    PHINode *Merged = B.CreatePHI(Fast->getType(), 2);
+    for (BasicBlock *From : predecessors(Join))
+      Merged->addIncoming(From == SlowPath ? Slow : Fast, From);
+    Slow = Merged;
+  }
+  return Slow;
 }
 
 /// Zero; but a compare-and-swap succeeds, or its loop would never end.
@@ -216,17 +262,11 @@ void FunctionChecker::checkPointer(const Access &A, const Reference &Against) {
   if (IsRare)
     Pointer = B.CreateFreeze(Pointer);
   Value *Address = amdgpu::createFlatAddress(B, Pointer);
-  unsigned Depth = 0;
-  auto Enter = [&](Value *Condition) {
-    enterSlowPath(Condition);
-    IsRare = true;
-    ++Depth;
-  };
   if (Against.Window && !IsRare)
     if (Value *MayBeOutside = Windows.createMayBeOutside(B, *Against.Window))
-      Enter(MayBeOutside);
+      enterSlowPath(MayBeOutside);
   if (!isLikelyBad(A.instruction()))
-    Enter(createIsOutside(Against, Pointer, Size, IsRare));
+    enterIfOutside(Against, Pointer, Size, IsRare || Depth);
 
   // A member's offset stays out of registers: it is added only in the access,
   // and here, to a value that cannot be hoisted.
@@ -246,18 +286,23 @@ void FunctionChecker::checkPointer(const Access &A, const Reference &Against) {
   // A load of a mapped scalar can then stay a scalar instruction.
   if (IsUniform && A.fixedSize() && !isInFallback(A.instruction()))
     Allowed = amdgpu::createFirstLane(B, Allowed);
-  auto Join = [&](Value *Fast, Value *Slow) {
-    for (; Depth; --Depth)
-      Slow = leaveSlowPath(Fast, Slow);
-    return Slow;
-  };
+  // Or its value would meet that of the other version in vector registers.
+  if (auto *Load = dyn_cast<LoadInst>(&A.instruction());
+      Load && IsUniform && isInFallback(*Load) && Load->isSimple() &&
+      Load->getType()->isIntOrPtrTy() && A.fixedSize() >= 4) {
+    IRBuilder<> After(Load->getNextNode());
+    Value *Shared = amdgpu::createFirstLane(After, Load);
+    Load->replaceUsesWithIf(Shared,
+                            [&](Use &U) { return U.getUser() != Shared; });
+  }
   if (!canRedirect(A))
-    return performOnlyIf(A,
-                         Join(B.getTrue(), B.CreateICmpEQ(Allowed, Address)));
+    return performOnlyIf(
+        A, leaveSlowPaths(B.getTrue(), B.CreateICmpEQ(Allowed, Address)));
   Value *Safe = B.CreateIntToPtr(Allowed, Pointer->getType());
   if (!IsMember)
-    return A.Pointer->set(Join(Pointer, Safe));
-  Value *Base = Join(Place.Base, B.CreatePtrAdd(Safe, B.getInt(-Place.Offset)));
+    return A.Pointer->set(leaveSlowPaths(Pointer, Safe));
+  Value *Base =
+      leaveSlowPaths(Place.Base, B.CreatePtrAdd(Safe, B.getInt(-Place.Offset)));
   B.SetInsertPoint(&A.instruction());
   A.Pointer->set(B.CreatePtrAdd(Base, B.getInt(Place.Offset)));
 }
@@ -273,8 +318,9 @@ void FunctionChecker::checkNode(const Plan &P) {
   };
   LinearAddress First = AddressOf(P.Sites.front());
   Value *Node = First.Base;
-  enterSlowPath(P.Against.Source.createIsOutside(
-      B, B.CreatePtrAdd(Node, B.getInt(First.Offset + P.Begin)), P.Size));
+  enterIfOutside({P.Against.Source, std::nullopt},
+                 B.CreatePtrAdd(Node, B.getInt(First.Offset + P.Begin)),
+                 P.Size);
 
   Value *Original = amdgpu::createFlatAddress(B, Node), *Moved = Original;
   for (const Site &Field : P.Sites) {
@@ -287,7 +333,7 @@ void FunctionChecker::checkNode(const Plan &P) {
     Moved =
         B.CreateSelect(B.CreateICmpEQ(Allowed, Address), Moved, EquallyAligned);
   }
-  Value *Safe = leaveSlowPath(Node, B.CreateIntToPtr(Moved, Node->getType()));
+  Value *Safe = leaveSlowPaths(Node, B.CreateIntToPtr(Moved, Node->getType()));
   for (const Site &Field : P.Sites)
     Field.A.Pointer->set(
         B.CreatePtrAdd(Safe, B.getInt(AddressOf(Field).Offset)));
@@ -299,7 +345,7 @@ void FunctionChecker::checkUpdate(const Plan &P) {
   const BoundsSource &Source = P.Against.Source;
   Value *Pointer = P.Sites.front().A.Pointer->get();
   Value *Size = B.CreateZExt(P.Size, B.getInt64Ty());
-  enterSlowPath(Source.createIsOutside(B, Pointer, Size));
+  enterIfOutside(P.Against, Pointer, Size);
   Value *Address = amdgpu::createFlatAddress(B, Pointer);
   for (const auto &[A, Location] : P.Sites) {
     B.SetCurrentDebugLocation(Location);
@@ -307,7 +353,7 @@ void FunctionChecker::checkUpdate(const Plan &P) {
         askHook(Source, Address, Size, A.type(), A.ElementSize),
         Pointer->getType());
     IRBuilderBase::InsertPointGuard StayInSlowPath(B);
-    A.Pointer->set(leaveSlowPath(Pointer, Safe));
+    A.Pointer->set(leaveSlowPaths(Pointer, Safe));
   }
 }
 
@@ -319,12 +365,15 @@ void FunctionChecker::answer(RangeQuery Query, const Reference &Against) {
     return createIsOutside(Against, Query.pointer(), Query.size(),
                            /*IsRare=*/false);
   };
-  Value *IsOutside = Test();
+  Value *IsOutside;
   if (Source.IsCache) {
-    enterSlowPath(IsOutside);
+    Depth = 0;
+    enterIfOutside(Against, Query.pointer(), Query.size());
     askHook(Source, amdgpu::createFlatAddress(B, Query.pointer()),
             B.getInt64(0), abi::AccessInfo::Read, /*ElementSize=*/0);
-    IsOutside = leaveSlowPath(B.getFalse(), Test());
+    IsOutside = leaveSlowPaths(B.getFalse(), Test());
+  } else {
+    IsOutside = Test();
   }
   Query.Call->replaceAllUsesWith(IsOutside);
   Query.Call->eraseFromParent();
@@ -389,8 +438,9 @@ void FunctionChecker::run() {
   SmallVector<std::pair<RangeQuery, Reference>, 0> Queries;
   for (Instruction &I : instructions(F))
     if (std::optional<RangeQuery> Query = RangeQuery::match(I))
-      Queries.emplace_back(*Query,
-                           referenceFor(I, Query->pointer(), Query->size()));
+      Queries.emplace_back(
+          *Query,
+          referenceFor(I, Query->pointer(), Query->size(), Query->distance()));
   SmallVector<Plan, 0> Plans = planChecks();
   if (optimizesChecksOf(F))
     Caches.fill();
@@ -399,6 +449,7 @@ void FunctionChecker::run() {
     answer(Query, Against);
   for (const Plan &P : Plans) {
     const auto &[A, Location] = P.Sites.front();
+    Depth = 0;
     B.SetInsertPoint(&A.instruction());
     B.SetCurrentDebugLocation(Location);
     ASAN_TRACE("against " << P.Against.Source.describe() << ":"
@@ -429,7 +480,8 @@ PreservedAnalyses InsertChecksPass::run(Module &M, ModuleAnalysisManager &AM) {
       continue;
     // A phi may lead from good code to a pointer that is derived from itself.
     removeUnreachableBlocks(F);
-    FunctionChecker(F).run();
+    FAM.invalidate(F, PreservedAnalyses::none());
+    FunctionChecker(F, FAM).run();
     FAM.invalidate(F, PreservedAnalyses::none());
     if (optimizesChecksOf(F))
       amdgpu::simplifyAnyLane(F, FAM.getResult<UniformityInfoAnalysis>(F));

@@ -134,7 +134,7 @@ static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
   for (const Cluster &C : Covered)
     NumUncovered -= C.Members.size();
   if (std::distance(Start.getIterator(), After->getIterator()) +
-          NumUncovered * MaxCopiedPerCheck >
+          NumUncovered * MaxCopiedPerCheck / 2 >
       MaxCopied)
     return Leader->Members.front() - Accesses.begin() + 1;
 
@@ -147,7 +147,7 @@ static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
         {RangeQuery::create(B,
                             B.CreatePtrAdd(C.Members.front()->Pointer->get(),
                                            B.getInt64(C.Begin)),
-                            B.getInt64(C.End - C.Begin)),
+                            C.End - C.Begin),
          C.createWraps(B), IsUnsafe});
 
   BasicBlock &Guard = *Start.getParent();

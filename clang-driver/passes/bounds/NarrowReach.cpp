@@ -58,7 +58,7 @@ PreservedAnalyses NarrowReachPass::run(Module &M, ModuleAnalysisManager &) {
   for (CallInst *Call : Checks) {
     abi::AccessInfo Access = accessOfCheck(*Call);
     if (NeverFreeing.contains(Call->getFunction()))
-      Access.Bits |= abi::NeverFrees;
+      Access.Bits |= abi::KeepsHeapBounds;
     reviseCheck(*Call, Access, Reach);
   }
   return PreservedAnalyses::none();

@@ -8,8 +8,10 @@
 #include "AMDGPU.h"
 #include "Clusters.h"
 #include "UnprovenAccesses.h"
+#include "omptarget-asan/Hooks.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/IPO/Attributor.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
@@ -21,11 +23,18 @@ static constexpr StringLiteral QueryPrefix = "asan.leaves_bounds.p";
 static constexpr StringLiteral FallbackMark = "asan.fallback";
 static constexpr StringLiteral LikelyBadMark = "asan.likely_bad";
 
-Value *RangeQuery::create(IRBuilderBase &B, Value *Pointer, Value *Size) {
+Value *RangeQuery::create(IRBuilderBase &B, Value *Pointer, uint64_t Size,
+                          Value *Distance) {
   FunctionCallee Query = B.GetInsertBlock()->getModule()->getOrInsertFunction(
       (QueryPrefix + Twine(Pointer->getType()->getPointerAddressSpace())).str(),
-      B.getInt1Ty(), Pointer->getType(), B.getInt64Ty());
-  return B.CreateCall(Query, {Pointer, Size});
+      B.getInt1Ty(), Pointer->getType(), B.getInt64Ty(), B.getInt64Ty());
+  return B.CreateCall(
+      Query, {Pointer, B.getInt64(Size), Distance ? Distance : B.getInt64(0)});
+}
+
+Value *RangeQuery::distance() const {
+  auto *Fixed = dyn_cast<ConstantInt>(Call->getArgOperand(2));
+  return Fixed && Fixed->isZero() ? nullptr : Call->getArgOperand(2);
 }
 
 std::optional<RangeQuery> RangeQuery::match(Instruction &I) {
@@ -60,11 +69,23 @@ bool omptarget_asan::isLikelyBad(const Instruction &I) {
   return I.hasMetadata(LikelyBadMark);
 }
 
+bool omptarget_asan::mayEndHeapBlocks(const Instruction &I) {
+  const Function *Free = I.getModule()->getFunction(abi::hook::Free);
+  if (!Free)
+    return false;
+  if (const auto *Call = dyn_cast<CallBase>(&I)) {
+    const Function *Callee = Call->getCalledFunction();
+    return !Callee || Callee == Free || !Callee->isDeclaration() ||
+           amdgpu::isBarrier(I);
+  }
+  return AANoSync::isNonRelaxedAtomic(&I);
+}
+
 bool omptarget_asan::canVersion(const Instruction &I) {
   // The waves of a team may choose differently, yet must meet at one barrier.
   const auto *Call = dyn_cast<CallBase>(&I);
   return !isInFallback(I) && !isa<AllocaInst, IndirectBrInst>(I) &&
-         !I.getType()->isTokenTy() &&
+         !I.getType()->isTokenTy() && !mayEndHeapBlocks(I) &&
          !(Call && (Call->isConvergent() || Call->cannotDuplicate()));
 }
 

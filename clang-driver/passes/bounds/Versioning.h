@@ -28,14 +28,17 @@ struct Cluster;
 /// Stands for a range's test until InsertChecksPass, which has the bounds.
 struct RangeQuery {
   /// Emits whether \p Size bytes at \p Pointer may leave the known bounds,
-  /// after a cache that does not hold them has been refilled.
+  /// after a cache that does not hold them has been refilled; or whether the
+  /// bytes that lie \p Distance from them may leave the same bounds.
   static llvm::Value *create(llvm::IRBuilderBase &B, llvm::Value *Pointer,
-                             llvm::Value *Size);
+                             uint64_t Size, llvm::Value *Distance = nullptr);
   static std::optional<RangeQuery> match(llvm::Instruction &I);
   static void removeDeclarations(llvm::Module &M);
 
   llvm::Value *pointer() const { return Call->getArgOperand(0); }
   llvm::Value *size() const { return Call->getArgOperand(1); }
+  /// Null if there is none.
+  llvm::Value *distance() const;
 
   llvm::CallInst *Call;
 };
@@ -49,6 +52,10 @@ bool isLikelyBad(const llvm::Instruction &I);
 
 /// Whether \p V is the phi where a value meets its copy.
 bool joinsVersions(const llvm::Value &V);
+
+/// Whether a block of the device heap may have been freed once \p I has run: by
+/// this thread, or by one that it then synchronizes with.
+bool mayEndHeapBlocks(const llvm::Instruction &I);
 
 /// Whether a wave may run \p I from one of two copies.
 bool canVersion(const llvm::Instruction &I);

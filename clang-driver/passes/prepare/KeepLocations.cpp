@@ -17,8 +17,10 @@
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/GVN.h"
 #include "llvm/Transforms/Scalar/LICM.h"
+#include "llvm/Transforms/Scalar/MemCpyOptimizer.h"
 #include "llvm/Transforms/Scalar/MergedLoadStoreMotion.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Vectorize/SLPVectorizer.h"
 #include <memory>
 
 using namespace llvm;
@@ -35,6 +37,8 @@ public:
   void note(const Any &Unit);
   /// Keeps InstCombine from making one load of those that end two branches.
   void fenceBranches();
+  /// Keeps the stores of several lines from becoming one memset or vector.
+  void fenceStores();
   void restore(const Any &Unit);
 
 private:
@@ -47,6 +51,7 @@ private:
     DebugLoc Location;
   };
 
+  void fence(Instruction &Before);
   DebugLoc findLocation(const Instruction &I) const;
 
   SmallVector<Note, 0> Notes;
@@ -56,9 +61,13 @@ private:
 } // namespace
 
 static bool movesAccesses(StringRef Pass) {
-  static const StringRef Passes[] = {
-      GVNPass::name(), InstCombinePass::name(), LICMPass::name(),
-      MergedLoadStoreMotionPass::name(), SimplifyCFGPass::name()};
+  static const StringRef Passes[] = {GVNPass::name(),
+                                     InstCombinePass::name(),
+                                     LICMPass::name(),
+                                     MemCpyOptPass::name(),
+                                     MergedLoadStoreMotionPass::name(),
+                                     SimplifyCFGPass::name(),
+                                     SLPVectorizerPass::name()};
   return is_contained(Passes, Pass);
 }
 
@@ -97,6 +106,19 @@ void LocationKeeper::note(const Any &Unit) {
   }
 }
 
+void LocationKeeper::fence(Instruction &Before) {
+  Fences.push_back(IRBuilder<>(&Before).CreateFence(AtomicOrdering::Acquire,
+                                                    SyncScope::SingleThread));
+}
+
+void LocationKeeper::fenceStores() {
+  for (auto [Last, Next] : zip(Notes, drop_begin(Notes, !Notes.empty())))
+    if (Last.IsStore && Next.IsStore && Last.Object == Next.Object &&
+        Last.Location.getLine() != Next.Location.getLine() &&
+        !isa<AllocaInst>(Next.Object))
+      fence(*cast<Instruction>(Next.Access));
+}
+
 void LocationKeeper::fenceBranches() {
   // For each join, the last access of each branch, if that is a load.
   DenseMap<BasicBlock *, SmallVector<const Note *, 2>> LastLoads;
@@ -113,11 +135,8 @@ void LocationKeeper::fenceBranches() {
     if (all_equal(map_range(
             Loads, [](const Note *N) { return N->Location.getLine(); })))
       continue;
-    for (const Note *N : Loads) {
-      IRBuilder<> B(cast<Instruction>(N->Access)->getParent()->getTerminator());
-      Fences.push_back(
-          B.CreateFence(AtomicOrdering::Acquire, SyncScope::SingleThread));
-    }
+    for (const Note *N : Loads)
+      fence(*cast<Instruction>(N->Access)->getParent()->getTerminator());
   }
 }
 
@@ -165,6 +184,8 @@ void omptarget_asan::keepLocationsOfAccesses(
           Keeper->note(Unit);
         if (Pass == InstCombinePass::name())
           Keeper->fenceBranches();
+        if (Pass == MemCpyOptPass::name() || Pass == SLPVectorizerPass::name())
+          Keeper->fenceStores();
       });
   Callbacks.registerAfterPassCallback(
       [Keeper](StringRef Pass, const Any &Unit, const PreservedAnalyses &) {

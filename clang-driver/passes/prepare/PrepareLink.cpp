@@ -71,6 +71,12 @@ PreservedAnalyses PrepareLinkPass::run(Module &M, ModuleAnalysisManager &) {
   promiseLaunch(M);
   keepBranchesApart();
 
+  // Linking takes this from our markers. Without it, openmp-opt gives up on the
+  // runtime's state.
+  for (Function &F : M)
+    if (F.isDeclaration() && F.hasNoSync() &&
+        F.getName().starts_with(abi::hook::Prefix))
+      F.addFnAttr(Attribute::NoCallback);
   // A file of the stock compiler asks for checks with LLVM's attribute alone.
   for (Function &F : M)
     if (isInstrumented(F) || F.hasFnAttribute(Attribute::SanitizeAddress))

@@ -57,9 +57,9 @@ enum Reach : uint32_t {
   ReachesAll = 15
 };
 
-/// Added to the check hook's AccessInfo in a kernel that never calls free, and
-/// so may remember the bounds of what malloc returned.
-constexpr uint32_t NeverFrees = 1 << 7;
+/// Added to the check hook's AccessInfo where the bounds of a block from malloc
+/// may be remembered: the kernel never calls free, or forgets them when it may.
+constexpr uint32_t KeepsHeapBounds = 1 << 7;
 
 /// The largest access, and alignment, that a harmless address is good for.
 constexpr uint64_t SinkSize = 256;

@@ -23,7 +23,6 @@ StringRef fortran::demangle(StringRef Symbol, StringRef File) {
     return "main program";
   // Names are in lower case, and each follows a capital that gives its kind.
   if (Symbol.starts_with("_Q"))
-    return Symbol.take_back(find_if(reverse(Symbol), isUpper) -
-                            Symbol.rbegin());
+    return Symbol.substr(Symbol.find_last_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") + 1);
   return isSourceFile(File) && Symbol.consume_back("_") ? Symbol : "";
 }

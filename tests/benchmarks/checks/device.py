@@ -13,7 +13,9 @@ from toolchain import HERE, INPUTS, Toolchain
 ARCHITECTURES = ["gfx90a", "gfx1100"]
 KERNELS = {path.stem: path for path in sorted((HERE / "kernels").glob("*.c"))}
 FORTRAN_KERNELS = {path.stem: path for path in sorted((HERE / "kernels").glob("*.F90"))}
-SOURCES = KERNELS | FORTRAN_KERNELS
+# What costs real applications most.
+PATTERNS = {path.stem: path for path in sorted((HERE / "patterns").iterdir())}
+SOURCES = KERNELS | PATTERNS | FORTRAN_KERNELS
 STOCK_OPTIONS = ["force-dynamic-shadow", "globals=0", "constructor-kind=none"]
 
 
@@ -37,6 +39,7 @@ Metric = Callable[[Measurement], float]
 METRICS: dict[str, Metric] = {
     "instructions": lambda m: m.instructions,
     "memory_ops": lambda m: m.memory_ops,
+    "vgprs": lambda m: m.code.vgprs,
     "code_size": lambda m: m.code.code_bytes,
     "file_size": lambda m: m.code.file_bytes,
     "build_time": lambda m: m.build_seconds,
@@ -74,7 +77,7 @@ def build_stock(tools: Toolchain, arch: str, source: Path) -> tuple[Path, float]
 
 def build(tools: Toolchain, arch: str, kernel: str, variant: str) -> tuple[Path, float]:
     if variant == "stock":
-        return build_stock(tools, arch, KERNELS[kernel])
+        return build_stock(tools, arch, SOURCES[kernel])
     flags = ["-fsanitize=address"] if variant == "ours" else []
     return tools.offload(arch, f"{kernel}-{arch}-{variant}", *flags, SOURCES[kernel])
 
@@ -97,7 +100,7 @@ def measure(tools: Toolchain, archs: list[str], kernels: list[str]) -> Results:
                 variant: examine(tools, arch, *build(tools, arch, kernel, variant))
                 for variant in ("plain", "ours", "stock")
                 # Flang has no checks of its own.
-                if variant != "stock" or kernel in KERNELS
+                if variant != "stock" or kernel not in FORTRAN_KERNELS
             }
             for kernel in kernels
         }

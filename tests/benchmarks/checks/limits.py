@@ -9,12 +9,14 @@ import math
 from itertools import chain
 from typing import Iterator
 
-from device import FORTRAN_KERNELS, KERNELS, Results, Sizes, Variants, mean, ratio
+from device import FORTRAN_KERNELS, KERNELS, PATTERNS
+from device import Results, Sizes, Variants, mean, ratio
 from toolchain import HERE
 
 CEILINGS = HERE / "ceilings.json"
 SLACK = 1.01
 MAX_INSTRUCTIONS = 2.0
+MAX_MEMORY_OPS = 1.5
 # For each code object, and for the code of a program with all the kernels. One plain
 # kernel is mostly smaller than the hooks, so only its ceiling holds its code.
 MAX_CODE_SIZE = 2.5
@@ -31,26 +33,32 @@ def write_ceilings(groups: list[Results]) -> None:
         for kernel, variants in kernels.items():
             ceilings = {
                 metric: math.ceil(ratio(variants, metric) * SLACK * 1000) / 1000
-                for metric in (*MEAN_TARGETS, "code_size")
+                for metric in (*MEAN_TARGETS, "vgprs", "code_size")
             }
             lines.append(f'  "{arch} {kernel}": {json.dumps(ceilings)}')
     CEILINGS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
-def missed_by_kernel(variants: Variants) -> Iterator[str]:
-    plain, ours = variants["plain"], variants["ours"]
+def missed_in_size(variants: Variants) -> Iterator[str]:
     if (cost := ratio(variants, "instructions")) > MAX_INSTRUCTIONS:
         yield f"instructions are {cost:.3f}x, over the target of {MAX_INSTRUCTIONS}x"
     if (cost := ratio(variants, "file_size")) > MAX_CODE_SIZE:
         yield f"its code object is {cost:.3f}x, over the target of {MAX_CODE_SIZE}x"
+    extra = variants["ours"].device_bytes - variants["plain"].device_bytes
+    if extra > memory_allowance(0):
+        yield f"needs {extra >> 20} MiB more device memory"
+
+
+def missed_in_kind(variants: Variants) -> Iterator[str]:
+    plain, ours = variants["plain"], variants["ours"]
+    if (cost := ratio(variants, "memory_ops")) > MAX_MEMORY_OPS:
+        yield f"memory operations are {cost:.3f}x, over the target of {MAX_MEMORY_OPS}x"
     if plain.code.is_spmd and not ours.code.is_spmd:
         yield "is no longer SPMD"
     if ours.code.scratch_bytes and not plain.code.scratch_bytes:
         yield "needs scratch"
     if ours.code.has_dynamic_stack and not plain.code.has_dynamic_stack:
         yield "needs a dynamic stack"
-    if (extra := ours.device_bytes - plain.device_bytes) > memory_allowance(0):
-        yield f"needs {extra >> 20} MiB more device memory"
 
 
 def violations(results: Results) -> Iterator[str]:
@@ -58,7 +66,10 @@ def violations(results: Results) -> Iterator[str]:
     for arch, kernels in results.items():
         for kernel, variants in kernels.items():
             name = f"{arch} {kernel}"
-            yield from (f"{name}: {miss}" for miss in missed_by_kernel(variants))
+            misses = list(missed_in_kind(variants))
+            # Only their ceilings hold the patterns to a size.
+            misses += missed_in_size(variants) if kernel not in PATTERNS else []
+            yield from (f"{name}: {miss}" for miss in misses)
             if name not in ceilings:
                 yield f"{name}: has no ceilings"
             for metric, limit in ceilings.get(name, {}).items():

@@ -59,16 +59,14 @@ def benchmark(options: argparse.Namespace, tools: Toolchain) -> list[str]:
     archs = options.arch or device.ARCHITECTURES
     chosen = options.kernel or list(device.SOURCES)
     kernels = [kernel for kernel in chosen if kernel in device.KERNELS]
-    fortran = [kernel for kernel in chosen if kernel not in kernels]
+    patterns = [kernel for kernel in chosen if kernel in device.PATTERNS]
+    fortran = [kernel for kernel in chosen if kernel in device.FORTRAN_KERNELS]
     if not (tools.tools / "flang").exists():
         fortran = []
     if options.only in (None, "device"):
         measure = device.measure_quickly if options.quick else device.measure
-        groups = {
-            name: measure(tools, archs, group)
-            for name, group in (("means", kernels), ("fortran", fortran))
-            if group
-        }
+        named = {"means": kernels, "patterns": patterns, "fortran": fortran}
+        groups = {name: measure(tools, archs, k) for name, k in named.items() if k}
         if options.update:
             limits.write_ceilings(list(groups.values()))
             PAGE.with_suffix(".svg").write_text(chart.draw(groups["means"]))
@@ -76,6 +74,8 @@ def benchmark(options: argparse.Namespace, tools: Toolchain) -> list[str]:
             print(tables.device_tables(results))
             sections[name] = tables.means_table(results)
             missed += limits.violations(results)
+        if patterns:
+            sections["patterns"] += "\n" + tables.patterns_table(groups["patterns"])
     if options.only in (None, "device") and not options.kernel:
         sizes = device.measure_together(tools, archs)
         sections["size"] = tables.size_table(sizes)

@@ -9,6 +9,7 @@ from device import Measurement, Results, Sizes, Variants, mean, ratio
 TITLES = {
     "instructions": "Instructions",
     "memory_ops": "Vector memory operations",
+    "vgprs": "VGPRs",
     "code_size": "Code size",
     "file_size": "Code object",
     "build_time": "Build time",
@@ -82,6 +83,26 @@ def device_tables(results: Results) -> str:
         f"### {arch}\n\n{costs(kernels)}\n{resources(kernels)}"
         for arch, kernels in results.items()
     )
+
+
+def patterns_table(results: Results) -> str:
+    def cell(kernel: str, of: Callable[[Variants], str]) -> str:
+        return " / ".join(of(kernels[kernel]) for kernels in results.values())
+
+    def multiple(metric: str) -> Callable[[Variants], str]:
+        return lambda variants: f"{ratio(variants, metric):.2f}×"
+
+    def change(name: str) -> Callable[[Variants], str]:
+        of = RESOURCES[name]
+        return lambda variants: f"{of(variants['plain'])} → {of(variants['ours'])}"
+
+    columns = {TITLES[name]: multiple(name) for name in ("instructions", "memory_ops")}
+    columns |= {name: change(name) for name in ("VGPRs", "Occupancy")}
+    rows = [
+        [f"`{kernel}`", *(cell(kernel, of) for of in columns.values())]
+        for kernel in next(iter(results.values()))
+    ]
+    return table([" / ".join(results), *columns], rows)
 
 
 def size_table(sizes: Sizes) -> str:

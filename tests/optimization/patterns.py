@@ -1,0 +1,89 @@
+"""Writes the statements that cost real applications most, in random variations."""
+
+from typing import Callable
+
+from expressions import COUNTS
+from model import Route
+from statements import StatementWriter
+
+
+class PatternWriter(StatementWriter):
+    # "patterns" or "nesting", if any. LLVM takes minutes to link several kernels of
+    # which one has a nested region.
+    favoured = ""
+
+    def rows(self) -> None:
+        """A loop over separately mapped rows, in which lanes agree or differ."""
+        first, second = self.two_objects()
+        first.route = second.route = Route.TABLE
+        row, lane = self.fresh("Row"), self.rng.choice(["0", f"(int){self.variable()}"])
+        with self.block(f"for (int {row} = 0; {row} < {self.number(COUNTS)}; ++{row})"):
+            pointer = f"(({first.element} *)Table[{first.id} + ({row} + {lane} & 1)])"
+            self.emit(f"S += AT({pointer}[{self.index()}]);")
+
+    def view(self) -> None:
+        """A strided loop through a pointer in a mapped struct."""
+        view, j = self.new_object(Route.ATTACHED, "int"), self.fresh("J")
+        start, stride = self.affine(), self.parameter([-70, -1, 0, 1, 33])
+        with self.block(f"for (int {j} = 0; {j} < {self.number(COUNTS)}; ++{j})"):
+            self.emit(f"S += AT({view.pointer}[{j} * {stride} + {start}]);")
+
+    def look_up(self) -> None:
+        table = self.mapped("unsigned char")
+        for _ in range(self.rng.randint(1, 2)):
+            key = self.steering_value()
+            self.emit(f"S += AT({table.pointer}[{key}]);")
+
+    def doubling(self) -> None:
+        """As in a prefix sum."""
+        array = self.rng.choice(self.readable)
+        array.is_evident &= not self.in_callee
+        step, at = self.fresh("Offset"), f"((int){self.variable()} & 3)"
+        limit = self.parameter([2, 3, 5, 9, array.extents[-1] // 4 + 1])
+        row = "[0]" * (len(array.extents) - 1)
+        with self.block(f"for (int {step} = 1; {step} < {limit}; {step} *= 2)"):
+            self.emit(f"S += AT({array.name}{row}[{step} * ({at} + 1) - 1]);")
+
+    def nested_reduction(self) -> None:
+        source, j = self.mapped(), self.fresh("J")
+        source.is_evident = False
+        self.emit("#pragma omp parallel for reduction(+ : S)")
+        with self.block(f"for (int {j} = 0; {j} < {self.number(COUNTS)}; ++{j})"):
+            self.emit(f"S += AT({source.pointer}[{j} + {self.affine()}]);")
+
+    def work_array(self) -> None:
+        """A block that a callee may free between two loops over it."""
+        block = self.new_object(Route.HEAP, "int")
+        name, size = block.name, self.parameter([4, 9, 16])
+        release = self.fresh(f"release{self.kernel.number}x")
+        early = self.parameter([0, 0, 0, 1])
+        self.callees += [
+            f"{self.callee_attributes} static void {release}(int *Block) {{",
+            f"RELEASE({block.id}, Block);",
+            "}",
+        ]
+        self.emit(
+            f"int *{name} = ALLOCATE({block.id}, {size} * sizeof(int));",
+            f"for (int K = 0; K < {size}; ++K)",
+            f"AT({name}[K]) = K * 3;",
+            f"if ({early})",
+            f"{release}({name});",
+            f"for (int K = 0; K < {size} + {self.parameter([-1, 0, 0, 1])}; ++K)",
+            f"S += AT({name}[K]);",
+            f"if (!{early})",
+            f"{release}({name});",
+        )
+
+    def more_statements(self) -> dict[Callable[[], None], float]:
+        if self.favoured == "nesting":
+            return {self.nested_reduction: 200 if self.depth == 0 else 0}
+        if not self.favoured:
+            return {}
+        return {
+            self.rows: 12,
+            self.view: 12,
+            self.look_up: 6,
+            self.doubling: 30 if self.readable else 0,
+            self.work_array: 12 if self.depth == 0 else 0,
+            self.stack_array: 12 if self.depth < 3 else 0,
+        }
