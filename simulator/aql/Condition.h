@@ -16,18 +16,18 @@ struct Condition {
   int64_t Operand = 0;
 
   bool holdsFor(int64_t Value) const {
-  switch (Kind) {
-  case HSA_SIGNAL_CONDITION_EQ:
-    return Value == Operand;
-  case HSA_SIGNAL_CONDITION_NE:
-    return Value != Operand;
-  case HSA_SIGNAL_CONDITION_LT:
-    return Value < Operand;
-  case HSA_SIGNAL_CONDITION_GTE:
-    return Value >= Operand;
+    switch (Kind) {
+    case HSA_SIGNAL_CONDITION_EQ:
+      return Value == Operand;
+    case HSA_SIGNAL_CONDITION_NE:
+      return Value != Operand;
+    case HSA_SIGNAL_CONDITION_LT:
+      return Value < Operand;
+    case HSA_SIGNAL_CONDITION_GTE:
+      return Value >= Operand;
+    }
+    return false;
   }
-  return false;
-}
 };
 
 } // namespace amdgpusim

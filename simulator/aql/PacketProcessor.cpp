@@ -27,7 +27,8 @@ void PacketProcessor::close() {
 void PacketProcessor::awaitKernels() {
   auto IsRunning = [&] {
     std::lock_guard Lock(Mutex);
-    return any_of(Packets, [](const InFlight &P) { return !P.Kernel.expired(); });
+    return any_of(Packets,
+                  [](const InFlight &P) { return !P.Kernel.expired(); });
   };
   while (IsRunning())
     std::this_thread::yield();
@@ -183,8 +184,9 @@ bool PacketProcessor::preloadArguments(Dispatch &Launch) {
   PageTableCache Memory(Kernels.pageTable(), Device);
   const Window Range = Memory.find(First);
   if (!Range.contains(First, 4 * Words)) {
-    fail({FaultKind::Page, Range.firstMissing(First),
-          formatv("the arguments of kernel {0} cannot be read", Launch.name())});
+    fail(
+        {FaultKind::Page, Range.firstMissing(First),
+         formatv("the arguments of kernel {0} cannot be read", Launch.name())});
     return false;
   }
   Launch.PreloadedArguments.resize(Words);

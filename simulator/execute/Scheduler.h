@@ -29,9 +29,9 @@ namespace amdgpusim {
 
 class Scheduler {
 public:
-  Scheduler(const Config &Options, const PageTable &Table, CodeMap &Images, Statistics &Stats)
-      : Options(Options), Table(Table), Images(Images),
-        Stats(Stats) {}
+  Scheduler(const Config &Options, const PageTable &Table, CodeMap &Images,
+            Statistics &Stats)
+      : Options(Options), Table(Table), Images(Images), Stats(Stats) {}
   Scheduler(const Scheduler &) = delete;
   ~Scheduler() { stop(); }
 

@@ -35,8 +35,10 @@ static constexpr unsigned StepsAfterBarrier = 16;
 /// address, and faults report it.
 static constexpr uint64_t ScratchRegion = uint64_t(0x2000) << 32;
 
-Error Workgroup::provideMemory(Slot &S, unsigned Lanes, uint64_t ScratchBytes) const {
-  if (uint64_t RowBytes = 4 * Lanes; S.Registers.size() != vgpr::Count * RowBytes) {
+Error Workgroup::provideMemory(Slot &S, unsigned Lanes,
+                               uint64_t ScratchBytes) const {
+  if (uint64_t RowBytes = 4 * Lanes;
+      S.Registers.size() != vgpr::Count * RowBytes) {
     if (Error Err =
             Pages::allocate(vgpr::Count * RowBytes).moveInto(S.Registers))
       return Err;
@@ -113,7 +115,8 @@ Error Workgroup::start(const Dispatch &Next, uint64_t Index) {
 /// Finds the code for a wave that has left its image, or faults.
 bool Workgroup::followJump(Slot &S) {
   Wave &W = S.State;
-  std::shared_ptr<LoadedCode> Target = Images.find(W.Pc, Launch->Code->device());
+  std::shared_ptr<LoadedCode> Target =
+      Images.find(W.Pc, Launch->Code->device());
   if (Target && Target->code().contains(W.Pc)) {
     S.Code = &Target->code();
     if (!is_contained(Visited, Target))

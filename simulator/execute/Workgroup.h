@@ -53,7 +53,8 @@ private:
     Pages Scratch;
   };
 
-  llvm::Error provideMemory(Slot &S, unsigned Lanes, uint64_t ScratchBytes) const;
+  llvm::Error provideMemory(Slot &S, unsigned Lanes,
+                            uint64_t ScratchBytes) const;
   void runSlice(Slot &S);
   bool followJump(Slot &S);
   void recordFault(const Slot &S, uint64_t Pc);

@@ -208,7 +208,8 @@ static hsa_status_t getGpuInfo(const Architecture &Arch, uint32_t Attribute,
   case HSA_AGENT_INFO_GRID_MAX_DIM:
     return answer<hsa_dim3_t>(Out, {UINT32_MAX, UINT32_MAX, UINT32_MAX});
   case HSA_AGENT_INFO_CACHE_SIZE:
-    return answer<std::array<uint32_t, 4>>(Out, {CacheBytes[0], CacheBytes[1], 0, 0});
+    return answer<std::array<uint32_t, 4>>(
+        Out, {CacheBytes[0], CacheBytes[1], 0, 0});
   case AgentInfoTimestampFrequency:
     return answer<uint64_t>(Out, TimestampHz);
   default:

@@ -90,8 +90,8 @@ Status Buffers::allocate(kfd_ioctl_alloc_memory_of_gpu_args &Call) {
     return Failure;
   if (New.Owner) {
     VramInUse[*Device] += Call.size;
-    Stats.noteDeviceBytes(
-        std::accumulate(std::begin(VramInUse), std::end(VramInUse), uint64_t()));
+    Stats.noteDeviceBytes(std::accumulate(std::begin(VramInUse),
+                                          std::end(VramInUse), uint64_t()));
   }
   Table.map(std::move(Range), /*Devices=*/0);
   All[Call.handle] = std::move(New);

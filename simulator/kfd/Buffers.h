@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The runtime chooses each address. It maps the doorbells, and those buffers that
-// the host may touch, from the device's file. That is a sparse file in memory,
-// so mmap needs no help from us.
+// The runtime chooses each address. It maps the doorbells, and those buffers
+// that the host may touch, from the device's file. That is a sparse file in
+// memory, so mmap needs no help from us.
 //
 //===----------------------------------------------------------------------===//
 
@@ -64,7 +64,8 @@ private:
 
   Status provideBytes(kfd_ioctl_alloc_memory_of_gpu_args &Call, unsigned Device,
                       Mapping &Range, Buffer &New);
-  template <typename Arguments> Status changeAccess(Arguments &Call, bool Grants);
+  template <typename Arguments>
+  Status changeAccess(Arguments &Call, bool Grants);
 
   const Architecture &Arch;
   const Topology &Nodes;

@@ -44,11 +44,10 @@ struct BarrierValuePacket {
 
 ComputeQueue::ComputeQueue(const Hardware &Gpus, unsigned Device,
                            const kfd_ioctl_create_queue_args &Call)
-    : PacketProcessor(
-          Gpus.Kernels, Gpus.Arch, Device,
-          *reinterpret_cast<amd_queue_t *>(
-              Call.read_pointer_address -
-              offsetof(amd_queue_t, read_dispatch_id))),
+    : PacketProcessor(Gpus.Kernels, Gpus.Arch, Device,
+                      *reinterpret_cast<amd_queue_t *>(
+                          Call.read_pointer_address -
+                          offsetof(amd_queue_t, read_dispatch_id))),
       Gpus(Gpus), SaveArea(Call.ctx_save_restore_address) {}
 
 bool ComputeQueue::poll(std::optional<uint64_t> Doorbell) {

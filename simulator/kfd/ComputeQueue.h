@@ -7,9 +7,9 @@
 // A signal is a word in memory, and an event to set after changing it.
 //
 // A queue starts with no scratch memory. The firmware lets it run dry, asks the
-// runtime for some through a signal, and waits until that is zero again. A large
-// grant serves one dispatch, and goes back the same way. Waves keep their stacks
-// elsewhere, but run only if the runtime has granted enough.
+// runtime for some through a signal, and waits until that is zero again. A
+// large grant serves one dispatch, and goes back the same way. Waves keep their
+// stacks elsewhere, but run only if the runtime has granted enough.
 //
 //===----------------------------------------------------------------------===//
 

@@ -30,7 +30,9 @@ public:
   bool isDevice(int File) override;
   int control(unsigned long Request, void *Arguments) override;
   int renderNode() override { return driver().File; }
-  const char *productName() override { return driver().Arch.ProductName.data(); }
+  const char *productName() override {
+    return driver().Arch.ProductName.data();
+  }
   void describe(amdgpu_gpu_info &Gpu) override;
 
 private:
@@ -84,10 +86,12 @@ int SimulatedFiles::open(const char *Name, int Flags) {
   }
   unsigned Minor = 0;
   if (Path != "/dev/kfd" &&
-      (!Path.consume_front("/dev/dri/renderD") || Path.getAsInteger(10, Minor) ||
+      (!Path.consume_front("/dev/dri/renderD") ||
+       Path.getAsInteger(10, Minor) ||
        Minor - FirstRenderMinor >= driver().Options.Devices))
     return failWith(ENOENT);
-  return ::fcntl(driver().File, Flags & O_CLOEXEC ? F_DUPFD_CLOEXEC : F_DUPFD, 0);
+  return ::fcntl(driver().File, Flags & O_CLOEXEC ? F_DUPFD_CLOEXEC : F_DUPFD,
+                 0);
 }
 
 int SimulatedFiles::countEntries(const char *Path) {

@@ -25,7 +25,8 @@ Status Events::create(kfd_ioctl_create_event_args &Call) {
   if (IsSignal && Id >= KFD_SIGNAL_EVENT_LIMIT)
     return ENOSPC;
 
-  All[Id] = std::make_shared<Event>(Event{Call.event_type, Call.auto_reset != 0});
+  All[Id] =
+      std::make_shared<Event>(Event{Call.event_type, Call.auto_reset != 0});
   Call.event_id = Call.event_trigger_data = Id;
   Call.event_slot_index = IsSignal ? Id : 0;
   // For a discrete GPU the runtime has that page, and only tests this for zero.

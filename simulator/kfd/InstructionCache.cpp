@@ -108,7 +108,8 @@ void ResidentCode::readDynamicSection(uint64_t Base, uint64_t Address) {
 void ResidentCode::assumeBareCode(uint64_t Address, const Architecture &Arch) {
   constexpr uint64_t MaxBytes = 16 * PageSize;
   const uint64_t Begin = alignDown(Address, PageSize);
-  Extent = part(Begin, std::min(Begin + MaxBytes, Range->Address + Range->Size));
+  Extent =
+      part(Begin, std::min(Begin + MaxBytes, Range->Address + Range->Size));
   Symbols = Strings = 0;
   Code = std::make_unique<CodeCache>(Arch, Extent);
 }

@@ -4,9 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Every process under "amdgpu-sim --rocm" has this library preloaded, so it needs
-// only the C library. The driver, and LLVM with it, is loaded when a process
-// first opens one of the driver's files. No such path reaches the real kernel.
+// Every process under "amdgpu-sim --rocm" has this library preloaded, so it
+// needs only the C library. The driver, and LLVM with it, is loaded when a
+// process first opens one of the driver's files. No such path reaches the real
+// kernel.
 //
 //===----------------------------------------------------------------------===//
 
@@ -61,9 +62,9 @@ static bool isDiverted(const char *Path) {
                                       "/sys/class/kfd",
                                       "/sys/devices/virtual/kfd"};
   for (const char *Root : Roots)
-    if (size_t Size = std::strlen(Root);
-        Path && std::strncmp(Path, Root, Size) == 0 &&
-        (Path[Size] == '/' || !Path[Size]))
+    if (size_t Size = std::strlen(Root); Path &&
+                                         std::strncmp(Path, Root, Size) == 0 &&
+                                         (Path[Size] == '/' || !Path[Size]))
       return true;
   return false;
 }

@@ -20,14 +20,17 @@ static constexpr uint64_t Silent = UINT64_MAX;
 
 Queues::Queues(const Architecture &Arch, const Topology &Nodes, Buffers &Memory,
                Events &Interrupts, Scheduler &Kernels)
-    : Nodes(Nodes),
-      Gpus{Arch, Memory, Interrupts, Kernels, [this] { wake(); },
-           [this](unsigned Device, const Fault &Cause) {
-             std::unique_lock Lock(NewsMutex);
-             Faults.emplace_back(Device, Cause);
-             Lock.unlock();
-             wake();
-           }} {}
+    : Nodes(Nodes), Gpus{Arch,
+                         Memory,
+                         Interrupts,
+                         Kernels,
+                         [this] { wake(); },
+                         [this](unsigned Device, const Fault &Cause) {
+                           std::unique_lock Lock(NewsMutex);
+                           Faults.emplace_back(Device, Cause);
+                           Lock.unlock();
+                           wake();
+                         }} {}
 
 Status Queues::create(kfd_ioctl_create_queue_args &Call) {
   std::optional<unsigned> Device = Nodes.deviceOf(Call.gpu_id);

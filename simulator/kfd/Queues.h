@@ -5,9 +5,9 @@
 //===----------------------------------------------------------------------===//
 //
 // A runtime rings a doorbell with a plain store, which nothing can intercept
-// without taking SIGSEGV from the program. So one thread polls the doorbells, and
-// whatever the queues wait for, ever less often while nothing happens. It also
-// does the copies.
+// without taking SIGSEGV from the program. So one thread polls the doorbells,
+// and whatever the queues wait for, ever less often while nothing happens. It
+// also does the copies.
 //
 //===----------------------------------------------------------------------===//
 

@@ -12,7 +12,8 @@
 namespace amdgpusim::kfd {
 
 /// Sets or gets the attributes of some of the program's own pages.
-Status callSvm(kfd_ioctl_svm_args &Call, Buffers &Memory, const Topology &Nodes);
+Status callSvm(kfd_ioctl_svm_args &Call, Buffers &Memory,
+               const Topology &Nodes);
 
 } // namespace amdgpusim::kfd
 

@@ -77,8 +77,8 @@ void Topology::addLink(StringRef Folder, unsigned From, unsigned To) {
          {{"type", HSA_IOLINK_TYPE_PCIEXPRESS},
           {"node_from", From},
           {"node_to", To},
-          {"weight", From == CpuNode || To == CpuNode ? WeightOfHop
-                                                      : 2 * WeightOfHop},
+          {"weight",
+           From == CpuNode || To == CpuNode ? WeightOfHop : 2 * WeightOfHop},
           {"flags", Flags}});
 }
 
@@ -135,33 +135,34 @@ void Topology::addGpu(unsigned Device) {
   const uint32_t ArraysPerEngine = Arch.isRdna() ? 2 : 1;
   const uint32_t Arrays = Arch.ShaderEngines * ArraysPerEngine;
   Files[pathIn(Node, "gpu_id")] = formatv("{0}\n", gpuId(Device));
-  addFile(pathIn(Node, "properties"),
-          {{"cpu_cores_count", 0},
-           {"simd_count", Arch.ComputeUnits * Arch.SimdsPerComputeUnit},
-           {"mem_banks_count", count(Node, "mem_banks")},
-           {"caches_count", count(Node, "caches")},
-           {"io_links_count", count(Node, "io_links")},
-           {"p2p_links_count", count(Node, "p2p_links")},
-           {"max_waves_per_simd", WavesPerComputeUnit / Arch.SimdsPerComputeUnit},
-           {"lds_size_in_kb", Arch.MaxLdsBytes / 1024},
-           {"wave_front_size", Arch.WaveSize},
-           {"array_count", Arrays},
-           {"simd_arrays_per_engine", ArraysPerEngine},
-           {"cu_per_simd_array", divideCeil(Arch.ComputeUnits, Arrays)},
-           {"simd_per_cu", Arch.SimdsPerComputeUnit},
-           {"max_slots_scratch_cu", WavesPerComputeUnit},
-           {"gfx_target_version", targetVersion(Arch.Name)},
-           {"vendor_id", 0x1002},
-           {"device_id", Arch.ChipId},
-           {"location_id", Node << 8},
-           {"drm_render_minor", FirstRenderMinor + Device},
-           {"unique_id", Node},
-           {"num_sdma_engines", 2},
-           {"num_sdma_queues_per_engine", 8},
-           {"num_cp_queues", 24},
-           {"max_engine_clk_fcompute", Arch.ClockMHz},
-           {"capability", capabilities(Arch)},
-           {"num_xcc", Arch.Xccs}});
+  addFile(
+      pathIn(Node, "properties"),
+      {{"cpu_cores_count", 0},
+       {"simd_count", Arch.ComputeUnits * Arch.SimdsPerComputeUnit},
+       {"mem_banks_count", count(Node, "mem_banks")},
+       {"caches_count", count(Node, "caches")},
+       {"io_links_count", count(Node, "io_links")},
+       {"p2p_links_count", count(Node, "p2p_links")},
+       {"max_waves_per_simd", WavesPerComputeUnit / Arch.SimdsPerComputeUnit},
+       {"lds_size_in_kb", Arch.MaxLdsBytes / 1024},
+       {"wave_front_size", Arch.WaveSize},
+       {"array_count", Arrays},
+       {"simd_arrays_per_engine", ArraysPerEngine},
+       {"cu_per_simd_array", divideCeil(Arch.ComputeUnits, Arrays)},
+       {"simd_per_cu", Arch.SimdsPerComputeUnit},
+       {"max_slots_scratch_cu", WavesPerComputeUnit},
+       {"gfx_target_version", targetVersion(Arch.Name)},
+       {"vendor_id", 0x1002},
+       {"device_id", Arch.ChipId},
+       {"location_id", Node << 8},
+       {"drm_render_minor", FirstRenderMinor + Device},
+       {"unique_id", Node},
+       {"num_sdma_engines", 2},
+       {"num_sdma_queues_per_engine", 8},
+       {"num_cp_queues", 24},
+       {"max_engine_clk_fcompute", Arch.ClockMHz},
+       {"capability", capabilities(Arch)},
+       {"num_xcc", Arch.Xccs}});
 }
 
 } // namespace amdgpusim::kfd

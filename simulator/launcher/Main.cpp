@@ -216,9 +216,12 @@ static Error preloadDriver(const std::string &Directory) {
   // Otherwise the program would go on without it, and find the real GPUs.
   const std::string Library = Directory + "/libamdgpu-sim-preload.so";
   if (!sys::fs::exists(Library))
-    return createStringError("--rocm needs '" + Library + "', which is built only if the headers of libdrm and Linux 6 are installed");
+    return createStringError("--rocm needs '" + Library +
+                             "', which is built only if the headers of libdrm "
+                             "and Linux 6 are installed");
   if (Library.find_first_of(": ") != std::string::npos)
-    return createStringError("LD_PRELOAD cannot hold the path '" + Library + "'");
+    return createStringError("LD_PRELOAD cannot hold the path '" + Library +
+                             "'");
   extendList("LD_PRELOAD", Library, /*AtFront=*/false);
   // A shared ASan runtime wants to be first, for the sake of malloc.
   extendList("ASAN_OPTIONS", "verify_asan_link_order=0", /*AtFront=*/true);

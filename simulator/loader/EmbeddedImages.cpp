@@ -41,7 +41,8 @@ static void addHipImages(StringRef Section, Names &Found) {
     // An entry is an offset, a size and a name.
     Bundle.skip(At, 2 * sizeof(uint64_t));
     StringRef Name = Bundle.getBytes(At, Bundle.getU64(At));
-    if (StringRef Arch = Name.split("amdgcn-amd-amdhsa--").second; !Arch.empty())
+    if (StringRef Arch = Name.split("amdgcn-amd-amdhsa--").second;
+        !Arch.empty())
       Found.push_back(Arch.str());
   }
   consumeError(At.takeError());

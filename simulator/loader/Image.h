@@ -31,7 +31,8 @@ public:
 
 private:
   friend class ImageLoader;
-  Image(Allocator &Memory, unsigned Device) : LoadedCode(Device), Memory(Memory) {}
+  Image(Allocator &Memory, unsigned Device)
+      : LoadedCode(Device), Memory(Memory) {}
 
   Allocator &Memory;
   bool IsLoaded = false;

@@ -25,7 +25,8 @@ Expected<Config> readConfig() {
     return Options.takeError();
   // Only now, when a program may have opened the library with its device code.
   if (Options->Arch.empty()) {
-    if (Error Err = findEmbeddedArchitecture(*Options).moveInto(Options->Arch)) {
+    if (Error Err =
+            findEmbeddedArchitecture(*Options).moveInto(Options->Arch)) {
       printError(toString(std::move(Err)));
       ::_exit(Failed);
     }

@@ -61,7 +61,8 @@ Expected<Pages> Pages::allocate(uint64_t Size) {
   return Result;
 }
 
-static bool mapFile(uint64_t Address, int File, uint64_t Offset, uint64_t Size) {
+static bool mapFile(uint64_t Address, int File, uint64_t Offset,
+                    uint64_t Size) {
   return ::mmap(reinterpret_cast<void *>(Address), Size, PROT_READ | PROT_WRITE,
                 MAP_SHARED | MAP_FIXED, File, Offset) != MAP_FAILED;
 }

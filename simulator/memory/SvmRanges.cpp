@@ -99,7 +99,8 @@ SvmAccess SvmRanges::query(uint64_t Begin, uint64_t End) const {
     Common->SetFlags &= Access->SetFlags;
     Common->ClearFlags &= Access->ClearFlags;
     Common->Granularity = std::min(Common->Granularity, Access->Granularity);
-    for (auto Location : {&SvmAccess::PreferredLocation, &SvmAccess::PrefetchLocation})
+    for (auto Location :
+         {&SvmAccess::PreferredLocation, &SvmAccess::PrefetchLocation})
       if ((*Common).*Location != (*Access).*Location)
         (*Common).*Location = SvmAccess::Anywhere;
   }

@@ -79,12 +79,12 @@ class Kernel:
             indices += [f"2 * (T * Columns + I) + {offset}", "I", "T + 16 * I"]
             conditions = ["1", "1", f"I == {offset}"]
         values = ["1", "1", "2", "I % 100", "T"]
-        parts = [rng.choice(each) for each in (indices, values, conditions)]
+        index, value, condition = map(rng.choice, (indices, values, conditions))
         # A critical section hides races on purpose, so most kernels have none.
         action = rng.choices(list(ACTIONS), [8, 6, 2, 4, 3, 1, 0.5])[0]
         if block.kind == "serial" and action == "critical":
             return
-        statement = Statement(action, variable, *parts)
+        statement = Statement(action, variable, index, value, condition)
         block.statements.append(statement)
         races = find_races(self.events())
         if bool(races) == wants_race:

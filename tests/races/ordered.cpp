@@ -43,9 +43,10 @@ static void barrierElsewhere() {
 struct Pair {
   int Low, High;
 };
-#pragma omp declare reduction(span:Pair : omp_out = {                          \
-          omp_out.Low < omp_in.Low ? omp_out.Low : omp_in.Low,                 \
-              omp_out.High + omp_in.High}) initializer(omp_priv = omp_orig)
+#pragma omp declare reduction(span                                             \
+:Pair : omp_out = {omp_out.Low < omp_in.Low ? omp_out.Low : omp_in.Low,        \
+                       omp_out.High + omp_in.High})                            \
+    initializer(omp_priv = omp_orig)
 
 static void reductions() {
   int Sum = 0, Rows[4], Last = 0;

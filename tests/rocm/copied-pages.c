@@ -17,7 +17,8 @@ static void give(int *Values) {
   hsa_amd_svm_attribute_pair_t List[] = {
       {HSA_AMD_SVM_ATTRIB_GLOBAL_FLAG, HSA_AMD_SVM_GLOBAL_FLAG_FINE_GRAINED},
       {HSA_AMD_SVM_ATTRIB_AGENT_ACCESSIBLE_IN_PLACE, firstGpu().handle}};
-  EXPECT_EQ(hsa_amd_svm_attributes_set(Values, Count * sizeof(int), List, 2), 0);
+  EXPECT_EQ(hsa_amd_svm_attributes_set(Values, Count * sizeof(int), List, 2),
+            0);
 }
 
 static void increment(int *Values) {

@@ -33,7 +33,8 @@ static void openDevices(void) {
   EXPECT_EQ(errno, ENOENT);
 
   struct kfd_process_device_apertures Apertures[2];
-  struct kfd_ioctl_get_process_apertures_new_args Get = {(uintptr_t)Apertures, 2};
+  struct kfd_ioctl_get_process_apertures_new_args Get = {(uintptr_t)Apertures,
+                                                         2};
   EXPECT_EQ(call(AMDKFD_IOC_GET_PROCESS_APERTURES_NEW, &Get), 0);
   EXPECT_EQ(Get.num_of_nodes, 1);
   EXPECT_EQ(Apertures[0].gpuvm_limit, (1L << 47) - 1);
@@ -83,7 +84,8 @@ static char *mapPages(char *Address, int Count) {
 static int svm(int Operation, char *Address, int Count, uint32_t Type) {
   uint64_t Storage[4];
   struct kfd_ioctl_svm_args *Call = (void *)Storage;
-  *Call = (struct kfd_ioctl_svm_args){(uintptr_t)Address, Count * Page, Operation, 1};
+  *Call = (struct kfd_ioctl_svm_args){(uintptr_t)Address, Count * Page,
+                                      Operation, 1};
   Call->attrs[0] = (struct kfd_ioctl_svm_attribute){Type, Gpu};
   int Error = call(AMDKFD_IOC_SVM, Call);
   return Error ? -Error : (int)Call->attrs[0].type;
@@ -115,7 +117,8 @@ static void useBuffers(void) {
   EXPECT_EQ(call(AMDKFD_IOC_ALLOC_MEMORY_OF_GPU, &Buffer), 0);
   EXPECT_EQ(accessTo(Address), -EADDRINUSE);
 
-  struct kfd_ioctl_map_memory_to_gpu_args Map = {Buffer.handle, (uintptr_t)&Gpu, 1};
+  struct kfd_ioctl_map_memory_to_gpu_args Map = {Buffer.handle, (uintptr_t)&Gpu,
+                                                 1};
   struct kfd_ioctl_free_memory_of_gpu_args Free = {Buffer.handle};
   EXPECT_EQ(call(AMDKFD_IOC_MAP_MEMORY_TO_GPU, &Map), 0);
   EXPECT_EQ(call(AMDKFD_IOC_FREE_MEMORY_OF_GPU, &Free), EBUSY);

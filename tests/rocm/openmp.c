@@ -32,7 +32,8 @@ enum { Count = 300000, Bytes = Count * sizeof(int) };
 
 static void copyAround(void) {
   int Host = omp_get_initial_device(), *Values = iota(Count);
-  char *First = omp_target_alloc(Bytes, 0), *Second = omp_target_alloc(Bytes, 0);
+  char *First = omp_target_alloc(Bytes, 0),
+       *Second = omp_target_alloc(Bytes, 0);
   char *Peer = omp_target_alloc(Bytes, 1);
   omp_target_memcpy(First, Values, Bytes, 0, 0, 0, Host);
   omp_target_memcpy(Second, First, Bytes, 0, 0, 0, 0);

@@ -87,9 +87,11 @@ TEST_F(RaceHistoryTest, FindsTheFirstRaceOfAnySchedule) {
 TEST_F(RaceHistoryTest, EpochsThatDoNotFitOrderEverything) {
   Layout = CellLayout::get(20, 10, 20);
   uint32_t Last = Layout.LastEpoch;
-  EXPECT_TRUE(findFirstRace({{0, 0, Last - 1, Write, 0}, {0, 1, Last - 1, Read, 0}}));
+  EXPECT_TRUE(
+      findFirstRace({{0, 0, Last - 1, Write, 0}, {0, 1, Last - 1, Read, 0}}));
   for (uint32_t Later : {Last + 1, 2 * Last + 1})
-    EXPECT_FALSE(findFirstRace({{0, 0, Last, Write, 0}, {0, 1, Later, Read, 0}}));
+    EXPECT_FALSE(
+        findFirstRace({{0, 0, Last, Write, 0}, {0, 1, Later, Read, 0}}));
 }
 
 } // namespace
