@@ -183,7 +183,7 @@ void omptarget_asan::respellForFlang(Compilation &C,
     JobEdit Edit(C, Job);
     // Under -save-temps the driver takes Flang for an assembler.
     if (Edit.has("-cc1as"))
-      Job.replaceExecutable(Installation::stockClang().data());
+      Job.replaceExecutable(Edit.save(Installation::stockClang()));
     if (!isFortranCompile(Job))
       continue;
     bool IsForGPU = Job.getCreator().getToolChain().getTriple().isAMDGCN();

@@ -148,6 +148,7 @@ static void keepOnlyTrappingSanitizers(JobEdit &Edit) {
 
 static void removeLinkedBitcode(JobEdit &Edit, StringRef Name) {
   opt::ArgStringList &Args = Edit.args();
+  // NOLINTNEXTLINE(llvm-use-ranges): LLVM 19 has no adjacent_find.
   auto *Found = std::adjacent_find(
       Args.begin(), Args.end(), [&](StringRef Flag, StringRef File) {
         return Flag == "-mlink-bitcode-file" &&

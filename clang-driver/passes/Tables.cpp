@@ -55,12 +55,9 @@ Constant *omptarget_asan::getLayout(Module &M, ArrayRef<PlacedVariable> Slots,
   sort(InOrder, [](const PlacedVariable &A, const PlacedVariable &B) {
     return A.Offset < B.Offset;
   });
-  assert(
-      std::adjacent_find(InOrder.begin(), InOrder.end(),
-                         [](const PlacedVariable &A, const PlacedVariable &B) {
-                           return A.Offset + A.Size > B.Offset;
-                         }) == InOrder.end() &&
-      "variables overlap");
+  for (size_t I = 1; I < InOrder.size(); ++I)
+    assert(InOrder[I - 1].Offset + InOrder[I - 1].Size <= InOrder[I].Offset &&
+           "variables overlap");
   assert((InOrder.empty() ||
           InOrder.back().Offset + InOrder.back().Size <= Size) &&
          "a variable lies beyond the layout");

@@ -156,7 +156,7 @@ void DataChecker::unmapped(const Mapping &M,
     }
   }
   if (Record && Record->State.Host.Begin == M.Host.Begin)
-    *Record = {M, Record->Device, Storage};
+    *Record = {M, Record->Device, std::move(Storage)};
 }
 
 void DataChecker::remapped(const Device *D, Range Host) {

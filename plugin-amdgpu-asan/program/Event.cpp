@@ -84,7 +84,6 @@ Event Event::fromStack(ArrayRef<void *> ReturnAddresses, unsigned Thread) {
 
 SmallVector<uint64_t> Event::returnAddresses() const {
   SmallVector<uint64_t> Addresses(Stack.size() / sizeof(uint64_t));
-  std::copy(Stack.begin(), Stack.end(),
-            reinterpret_cast<char *>(Addresses.data()));
+  copy(Stack, reinterpret_cast<char *>(Addresses.data()));
   return Addresses;
 }

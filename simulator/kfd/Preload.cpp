@@ -36,7 +36,7 @@ static DeviceFiles &driver() {
     return *Files;
   // A sanitizer intercepts dlopen, which then ignores our own run path.
   Dl_info Self;
-  ::dladdr(&Loaded, &Self);
+  ::dladdr(static_cast<const void *>(&Loaded), &Self);
   char Path[PATH_MAX];
   std::snprintf(Path, sizeof(Path), "%.*s/" AMDGPU_SIM_DRIVER,
                 int(std::strrchr(Self.dli_fname, '/') - Self.dli_fname),

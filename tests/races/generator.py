@@ -79,7 +79,7 @@ class Kernel:
             indices += [f"2 * (T * Columns + I) + {offset}", "I", "T + 16 * I"]
             conditions = ["1", "1", f"I == {offset}"]
         values = ["1", "1", "2", "I % 100", "T"]
-        index, value, condition = map(rng.choice, (indices, values, conditions))
+        index, value, condition = (rng.choice(x) for x in (indices, values, conditions))
         # A critical section hides races on purpose, so most kernels have none.
         action = rng.choices(list(ACTIONS), [8, 6, 2, 4, 3, 1, 0.5])[0]
         if block.kind == "serial" and action == "critical":

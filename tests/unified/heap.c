@@ -81,7 +81,7 @@ static void largeBlock(void) {
     if (bug("FREED"))
       free(Values);
     if (bug("REALLOCATED"))
-      Values = (int *)realloc(Values, 2 * sizeof(int) * Count);
+      Values = (int *)realloc(Values, 2 * sizeof(int) * Count); // NOLINT
     if (bug("POOL"))
       __asan_poison_memory_region(Values + Count / 2, 8);
   }

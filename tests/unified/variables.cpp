@@ -89,7 +89,7 @@ struct Field {
     // MEMBER: SUMMARY: AddressSanitizer: heap-buffer-overflow {{.*}}.cpp:[[#@LINE+3]]:
 #pragma omp target teams distribute parallel for
     for (int I = 0; I < Count; ++I)
-      Cells[I] = I;
+      Cells[I] = I; // NOLINT: it is not mapped.
   }
 };
 } // namespace

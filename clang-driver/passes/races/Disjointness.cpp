@@ -26,7 +26,8 @@ static Polynomial constant(int64_t C) {
 static Polynomial variable(unsigned Number) { return {{{Number}, 1}}; }
 
 static void addTerm(Polynomial &P, const Monomial &Term, uint64_t Factor) {
-  if (!(P[Term] = int64_t(uint64_t(P[Term]) + Factor)))
+  P[Term] = int64_t(uint64_t(P[Term]) + Factor);
+  if (!P[Term])
     P.erase(Term);
 }
 

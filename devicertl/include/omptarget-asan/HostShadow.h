@@ -51,6 +51,7 @@ public:
     uint64_t At = First;
     int32_t Missing;
     do {
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): poison is negative.
       int32_t Usable = byteOf(At);
       At = (At | (Granule - 1)) + 1;
       int32_t Needed = At <= Last ? Granule : Last % Granule + 1;

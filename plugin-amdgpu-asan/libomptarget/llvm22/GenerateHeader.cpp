@@ -10,11 +10,10 @@
 
 using namespace llvm;
 
-static cl::opt<bool> Info("gen-info", cl::desc("List what devices can tell, "
-                                               "instead of the error codes"));
+static bool ListsInfo;
 
 static bool emit(raw_ostream &Out, const RecordKeeper &Records) {
-  if (Info)
+  if (ListsInfo)
     EmitOffloadInfo(Records, Out);
   else
     EmitOffloadErrcodes(Records, Out);
@@ -22,6 +21,9 @@ static bool emit(raw_ostream &Out, const RecordKeeper &Records) {
 }
 
 int main(int Count, char **Arguments) {
+  cl::opt<bool, true> Info(
+      "gen-info", cl::location(ListsInfo),
+      cl::desc("List what devices can tell, instead of the error codes"));
   cl::ParseCommandLineOptions(Count, Arguments);
   return TableGenMain(Arguments[0], emit);
 }

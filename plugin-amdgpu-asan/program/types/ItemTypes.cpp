@@ -244,7 +244,9 @@ std::optional<TypedObject> omptarget_asan::findTypeOf(const ListItem &Variable,
   if (!Found)
     Found = findUnanimous(Path, Itself, Namesakes, Module);
   // An automatic array.
-  if (Found && (Found->Shape = Found->Type.shape()))
+  if (Found)
+    Found->Shape = Found->Type.shape();
+  if (Found && Found->Shape)
     Found->Shape->complete(Addresses.size());
   return placeAt(Found, Addresses.Begin);
 }

@@ -19,7 +19,9 @@ struct Access {
   uint32_t Value;
 };
 
-bool race(const Access &A, const Access &B) {
+} // namespace
+
+static bool race(const Access &A, const Access &B) {
   auto Writes = [](const Access &X) {
     return X.Kind != Read && X.Kind != AtomicRead;
   };
@@ -28,6 +30,8 @@ bool race(const Access &A, const Access &B) {
          !(A.Kind == AtomicWrite && B.Kind == AtomicWrite) &&
          !(A.Kind == WriteValue && B.Kind == WriteValue && A.Value == B.Value);
 }
+
+namespace {
 
 class RaceHistoryTest : public testing::Test {
 protected:

@@ -18,9 +18,9 @@
 
 using namespace amdgpusim;
 
-namespace {
+static uint32_t identity(unsigned Lane) { return Lane; }
 
-uint32_t identity(unsigned Lane) { return Lane; }
+namespace {
 
 TEST(Alu, InactiveLanesKeepValuesAndCompareFalse) {
   OneWave W("gfx90a");

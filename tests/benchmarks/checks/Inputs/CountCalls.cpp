@@ -22,26 +22,27 @@ constexpr size_t MaxFunctions = 128;
 Function Functions[MaxFunctions];
 std::atomic<size_t> NumFunctions;
 
+} // namespace
+
 /// HSA's parameters and results are all words, and a callee ignores extra ones.
-template <size_t Index, typename... Words> uintptr_t count(Words... Arguments) {
+template <size_t Index, typename... Words>
+static uintptr_t count(Words... Arguments) {
   Function &F = Functions[Index];
   ++F.Calls;
   return reinterpret_cast<uintptr_t (*)(Words...)>(F.Address)(Arguments...);
 }
 
 template <size_t... Indices>
-constexpr auto makeCounters(std::index_sequence<Indices...>) {
+static constexpr auto makeCounters(std::index_sequence<Indices...>) {
   using W = uintptr_t;
   return std::array{&count<Indices, W, W, W, W, W, W, W, W, W, W>...};
 }
 
-[[gnu::destructor]] void printCounts() {
+[[gnu::destructor]] static void printCounts() {
   for (size_t I = 0; I < NumFunctions; ++I)
     std::printf("%s %lu\n", Functions[I].Name, Functions[I].Calls.load());
   std::fflush(stdout);
 }
-
-} // namespace
 
 // NOLINTBEGIN(readability-identifier-naming): the loader fixes these names.
 extern "C" {

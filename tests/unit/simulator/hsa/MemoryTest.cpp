@@ -11,17 +11,17 @@
 
 using namespace amdgpusim;
 
-namespace {
-
 constexpr size_t MiB = 1 << 20;
 
-Launch copyWord(const void *To, const void *From) {
+static Launch copyWord(const void *To, const void *From) {
   return {"copyWord", {Hsa::address(To), Hsa::address(From)}};
 }
 
-void touch(const void *Pointer) {
+static void touch(const void *Pointer) {
   *static_cast<const volatile char *>(Pointer);
 }
+
+namespace {
 
 TEST_F(Hsa, HostCannotDereferenceVram) {
   uint32_t *Word = vram();

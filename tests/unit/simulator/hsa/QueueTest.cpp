@@ -12,16 +12,17 @@
 
 using namespace amdgpusim;
 
-namespace {
-
-Launch waitForHost(uint32_t *Started, uint32_t *Go, uint32_t Groups = 1) {
+static Launch waitForHost(uint32_t *Started, uint32_t *Go,
+                          uint32_t Groups = 1) {
   return {
       "waitForHost", {Hsa::address(Started), Hsa::address(Go)}, {Groups, 1, 1}};
 }
 
-Launch copyNextWord(uint32_t *Words) {
+static Launch copyNextWord(uint32_t *Words) {
   return {"copyWord", {Hsa::address(Words), Hsa::address(Words + 1)}};
 }
+
+namespace {
 
 TEST_F(Hsa, ReportsARealPart) {
   uint32_t Units = 0, WaveSize = 0;
