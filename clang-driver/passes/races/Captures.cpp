@@ -68,7 +68,7 @@ static bool collect(const Value &Pointer, bool IsInRegion,
 SmallPtrSet<const Instruction *, 16> races::findOrderedCaptures(Module &M) {
   SmallPtrSet<const Instruction *, 16> Ordered;
   for (CallInst *Variable : directCallsOf(M.getFunction(AllocSharedName)))
-    if (SmallVector<const Instruction *> Accesses;
+    if (SmallVector<const Instruction *> Accesses = {Variable};
         collect(*Variable, /*IsInRegion=*/false, Accesses))
       Ordered.insert(Accesses.begin(), Accesses.end());
   return Ordered;

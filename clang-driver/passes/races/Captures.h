@@ -16,8 +16,8 @@ class Module;
 
 namespace omptarget_asan::races {
 
-/// The loads and stores of those team-shared variables that no parallel region
-/// writes. Forks and joins order them all.
+/// Those team-shared variables that no parallel region writes, with their loads
+/// and stores. Forks and joins order them all.
 llvm::SmallPtrSet<const llvm::Instruction *, 16>
 findOrderedCaptures(llvm::Module &M);
 

@@ -20,8 +20,14 @@ static bool beginsEpoch(Instruction &I) {
   return Order && Order->event() <= OrderMarker::Barrier;
 }
 
-/// What may run after \p Start, up to and with the next that begins an epoch.
-static SmallVector<Instruction *> findInterval(Instruction &Start) {
+static bool marks(Instruction &I, OrderMarker::Event What) {
+  std::optional<OrderMarker> Order = OrderMarker::match(I);
+  return Order && Order->event() == What;
+}
+
+/// What may run after \p Start, up to and with the next that \p Ends.
+static SmallVector<Instruction *>
+findInterval(Instruction &Start, function_ref<bool(Instruction &)> Ends) {
   SmallVector<Instruction *> Found = {Start.getNextNode()};
   DenseSet<BasicBlock *> Seen;
   for (size_t Next = 0; Next < Found.size(); ++Next) {
@@ -30,11 +36,19 @@ static SmallVector<Instruction *> findInterval(Instruction &Start) {
       for (BasicBlock *Block : successors(I))
         if (Seen.insert(Block).second)
           Found.push_back(&Block->front());
-    } else if (!beginsEpoch(*I)) {
+    } else if (!Ends(*I)) {
       Found.push_back(I->getNextNode());
     }
   }
   return Found;
+}
+
+/// Whether the region that begins at \p Start holds another.
+static bool nests(Instruction &Start) {
+  return any_of(
+      findInterval(Start,
+                   [](Instruction &I) { return marks(I, OrderMarker::Leave); }),
+      [](Instruction *I) { return marks(*I, OrderMarker::Fork); });
 }
 
 SmallVector<AccessMarker> races::findUndisturbedReads(Function &Kernel) {
@@ -46,17 +60,15 @@ SmallVector<AccessMarker> races::findUndisturbedReads(Function &Kernel) {
   for (Instruction *Start : Starts) {
     if (Start->isTerminator())
       return {};
-    std::optional<OrderMarker> Order = OrderMarker::match(*Start);
-    bool IsInRegion = Order ? Order->event() == OrderMarker::Enter ||
-                                  Order->event() == OrderMarker::Barrier
-                            : Kernel.hasFnAttribute(BareKernelAttribute);
+    bool BeginsRegion =
+        marks(*Start, OrderMarker::Enter) ||
+        (Start == Starts.front() && Kernel.hasFnAttribute(BareKernelAttribute));
+    // The barriers of a nested region are none.
+    if (BeginsRegion && nests(*Start))
+      return {};
     SmallVector<AccessMarker> Accesses;
     SmallPtrSet<Value *, 4> Written;
-    for (Instruction *I : findInterval(*Start)) {
-      // The barriers of a nested region are none.
-      if (std::optional<OrderMarker> End = OrderMarker::match(*I);
-          End && End->event() == OrderMarker::Fork && IsInRegion)
-        return {};
+    for (Instruction *I : findInterval(*Start, beginsEpoch)) {
       if (std::optional<AccessMarker> Access = AccessMarker::match(*I)) {
         Accesses.push_back(*Access);
         if (abi::races::writes(Access->kind()))

@@ -216,10 +216,14 @@ static void markIterations(Function &F) {
   }
 }
 
-/// A pin keeps the name of a scalar that openmp-opt moves to LDS.
-static void pinSharedVariables(Module &M) {
+/// A pin keeps the name of a scalar that openmp-opt moves to LDS. One that
+/// cannot race needs none, and its value may then be forwarded.
+static void
+pinSharedVariables(Module &M,
+                   const SmallPtrSetImpl<const Instruction *> &Ordered) {
   for (CallInst *Object : directCallsOf(M.getFunction(AllocSharedName))) {
-    if (describeVariable(*Object).Kind != abi::Storage::Shared)
+    if (Ordered.contains(Object) ||
+        describeVariable(*Object).Kind != abi::Storage::Shared)
       continue;
     IRBuilder<> B(Object->getNextNode());
     createPin(B, *Object);
@@ -238,7 +242,7 @@ PreservedAnalyses MarkAccessesPass::run(Module &M, ModuleAnalysisManager &) {
     markAccesses(F, Nowaits, Ordered);
     markIterations(F);
   }
-  pinSharedVariables(M);
+  pinSharedVariables(M, Ordered);
   return PreservedAnalyses::none();
 }
 
