@@ -1,5 +1,7 @@
 """Measures each kernel: plain, with our checks, and with LLVM's stock ones."""
 
+import os
+import shutil
 import statistics
 import sys
 from dataclasses import dataclass
@@ -56,19 +58,32 @@ def mean(kernels: dict[str, Variants], metric: str, variant: str = "ours") -> fl
     )
 
 
+def libraries_without_asan(tools: Toolchain) -> Path:
+    """ROCm's ASan library needs hostcall, and would be linked whole."""
+    folder = tools.folder / "bitcode"
+    if not folder.exists():
+        ours = tools.tools.parent / "lib/omptarget-asan/amdgcn/bitcode"
+        shutil.copytree(ours, folder)
+        empty = ["-x", "c", "-c", "-emit-llvm", "-nogpulib", os.devnull]
+        tools.clang("bitcode/asanrtl.bc", "--target=amdgcn-amd-amdhsa", *empty)
+    return folder
+
+
 def build_stock(tools: Toolchain, arch: str, source: Path) -> tuple[Path, float]:
     """The jobs of the compilation are Clang's own, and the link adds no checks."""
     runtime = tools.folder / f"runtime-{arch}.o"
     if not runtime.exists():
         tools.offload(arch, runtime.name, "-c", INPUTS / "StockRuntime.c")
-    libraries = tools.tools.parent / "lib/omptarget-asan/amdgcn/bitcode"
+    libraries = libraries_without_asan(tools)
     flags = ["-fsanitize=address", "-fsanitize-address-gpu-runtime=stock"]
     # Clang warns that it leaves a GPU without XNACK unchecked, and then checks it.
     flags += [f"--rocm-device-lib-path={libraries}", "-Wno-option-ignored"]
     for option in STOCK_OPTIONS:
         flags += ["-Xarch_device", f"-mllvm=-asan-{option}"]
     compiled, compiling = tools.offload(arch, "stock.o", *flags, "-c", source)
-    link = ["-fsanitize=address", compiled, runtime]
+    link: list[object] = ["-fsanitize=address", compiled, runtime]
+    # Its checks of LDS need hostcall too.
+    link += ["-Wl,--offload-opt=-amdgpu-enable-sw-lower-lds=false"]
     program, linking = tools.offload(arch, f"{source.stem}-{arch}-stock", *link)
     if b"__omptarget_asan_image" in program.read_bytes():
         sys.exit(f"{source.name} calls a hook that StockRuntime.c lacks, and got ours")
