@@ -107,6 +107,9 @@ if(LLVM_VERSION_MAJOR EQUAL 22)
   configure_file(include/llvm22/asan_interface.h
     "${PRIVATE_LIB_DIR}/include/sanitizer/asan_interface.h" COPYONLY)
   install(FILES include/llvm22/asan_interface.h DESTINATION ${PRIVATE_LIB_SUBDIR}/include/sanitizer)
+else()
+  configure_file(include/llvm19/stdio.h "${PRIVATE_LIB_DIR}/include/stdio.h" COPYONLY)
+  install(FILES include/llvm19/stdio.h DESTINATION ${PRIVATE_LIB_SUBDIR}/include)
 endif()
 
 add_subdirectory(libomptarget)

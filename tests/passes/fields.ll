@@ -37,10 +37,10 @@ define amdgpu_kernel void @swap(ptr %pair) #0 {
 ; CHECK: @__omptarget_asan_check(
 ; CHECK-COUNT-2: call i64 @llvm.amdgcn.readfirstlane.i64(
 ; CHECK: ret void
-define amdgpu_kernel void @reloaded(ptr %struct) #0 {
-  %p = load ptr, ptr %struct
+define amdgpu_kernel void @reloaded(ptr addrspace(1) %struct) #0 {
+  %p = load ptr, ptr addrspace(1) %struct
   store i8 0, ptr %p
-  %q = load ptr, ptr %struct
+  %q = load ptr, ptr addrspace(1) %struct
   store i8 1, ptr %q
   ret void
 }

@@ -2,7 +2,7 @@
 // ARCHS: gfx90a
 // LEVELS: -O3
 // RUN: %build_plain && %run
-// RUN: %build_plain %skip_in_link=admit-nesting,admit-recursion && not --crash %run
+// RUN: %build_plain %skip_in_link=admit-nesting %skip_in_link=admit-recursion && not --crash %run
 
 #include "Test.h"
 

@@ -14,11 +14,12 @@ module mirrors
 contains
   subroutine reverse(n, from, to)
     !$omp declare target
-    integer :: n, from(n), to(n), i
+    integer :: n, from(n), to(n), i, spare(n)
     !$omp parallel do
     do i = 1, n
-      to(i) = from(n + 1 - i)
+      spare(i) = from(n + 1 - i)
     end do
+    to = spare
   end subroutine
 end module
 

@@ -129,12 +129,13 @@ static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
     }
   }
   Instruction *After = Last->instruction().getNextNode();
-  // An access that is not covered has its check in both copies.
+  // An access that is not covered has its check in both copies. One cancels a
+  // check that is saved; many cancel half as many.
   size_t NumUncovered = Last - Leader->Members.front() + 1;
   for (const Cluster &C : Covered)
     NumUncovered -= C.Members.size();
   if (std::distance(Start.getIterator(), After->getIterator()) +
-          NumUncovered * MaxCopiedPerCheck / 2 >
+          (NumUncovered ? NumUncovered + 1 : 0) * MaxCopiedPerCheck / 2 >
       MaxCopied)
     return Leader->Members.front() - Accesses.begin() + 1;
 

@@ -17,7 +17,6 @@
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/GVN.h"
 #include "llvm/Transforms/Scalar/LICM.h"
-#include "llvm/Transforms/Scalar/MemCpyOptimizer.h"
 #include "llvm/Transforms/Scalar/MergedLoadStoreMotion.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
 #include "llvm/Transforms/Vectorize/SLPVectorizer.h"
@@ -37,7 +36,7 @@ public:
   void note(const Any &Unit);
   /// Keeps InstCombine from making one load of those that end two branches.
   void fenceBranches();
-  /// Keeps the stores of several lines from becoming one memset or vector.
+  /// Keeps the stores of several lines from becoming one vector.
   void fenceStores();
   void restore(const Any &Unit);
 
@@ -51,6 +50,7 @@ private:
     DebugLoc Location;
   };
 
+  /// Not for a pass that uses MemorySSA, which would keep the fence.
   void fence(Instruction &Before);
   DebugLoc findLocation(const Instruction &I) const;
 
@@ -61,13 +61,10 @@ private:
 } // namespace
 
 static bool movesAccesses(StringRef Pass) {
-  static const StringRef Passes[] = {GVNPass::name(),
-                                     InstCombinePass::name(),
-                                     LICMPass::name(),
-                                     MemCpyOptPass::name(),
-                                     MergedLoadStoreMotionPass::name(),
-                                     SimplifyCFGPass::name(),
-                                     SLPVectorizerPass::name()};
+  static const StringRef Passes[] = {
+      GVNPass::name(),         InstCombinePass::name(),
+      LICMPass::name(),        MergedLoadStoreMotionPass::name(),
+      SimplifyCFGPass::name(), SLPVectorizerPass::name()};
   return is_contained(Passes, Pass);
 }
 
@@ -184,7 +181,7 @@ void omptarget_asan::keepLocationsOfAccesses(
           Keeper->note(Unit);
         if (Pass == InstCombinePass::name())
           Keeper->fenceBranches();
-        if (Pass == MemCpyOptPass::name() || Pass == SLPVectorizerPass::name())
+        if (Pass == SLPVectorizerPass::name())
           Keeper->fenceStores();
       });
   Callbacks.registerAfterPassCallback(

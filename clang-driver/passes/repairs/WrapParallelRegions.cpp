@@ -19,9 +19,11 @@
 #include "Passes.h"
 #include "Variables.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Frontend/OpenMP/OMPDeviceConstants.h"
 #include "llvm/IR/ConstantFold.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -187,16 +189,30 @@ static void globalizeVariables(Function &F) {
 
   Module &M = *F.getParent();
   Instruction *Start = &*isolateMainThread(F);
-  IRBuilder<> B(Start);
+  DominatorTree DT(F);
+  auto RunsOnce = [&](Instruction &I) {
+    return all_of(Ends,
+                  [&](Instruction *End) { return DT.dominates(&I, End); }) &&
+           none_of(successors(I.getParent()), [&](BasicBlock *Next) {
+             return isPotentiallyReachable(Next, I.getParent());
+           });
+  };
   SmallVector<std::pair<AllocaInst *, CallInst *>> Moved;
-  for (Instruction &I : F.front())
-    if (auto *Alloca = dyn_cast<AllocaInst>(&I);
-        Alloca && Alloca->isStaticAlloca() && !CaptureLists.contains(&I) &&
-        escapes(I) && !isPassedPrivately(*Alloca))
-      Moved.emplace_back(Alloca, B.CreateCall(M.getOrInsertFunction(
-                                                  AllocSharedName, B.getPtrTy(),
-                                                  B.getInt64Ty()),
-                                              B.getInt64(*sizeOfVariable(I))));
+  for (Instruction &I : instructions(F)) {
+    auto *Alloca = dyn_cast<AllocaInst>(&I);
+    if (!Alloca || CaptureLists.contains(&I) || !escapes(I) ||
+        isPassedPrivately(*Alloca) || !RunsOnce(I))
+      continue;
+    IRBuilder<> B(Alloca->isStaticAlloca() ? Start : Alloca);
+    Value *Size =
+        B.CreateMul(B.CreateZExt(Alloca->getArraySize(), B.getInt64Ty()),
+                    B.getInt64(M.getDataLayout().getTypeAllocSize(
+                        Alloca->getAllocatedType())));
+    Moved.emplace_back(
+        Alloca, B.CreateCall(M.getOrInsertFunction(
+                                 AllocSharedName, B.getPtrTy(), B.getInt64Ty()),
+                             Size));
+  }
   for (auto [Alloca, Shared] : reverse(Moved)) {
     Shared->addRetAttr(Attribute::getWithAlignment(M.getContext(), Align(16)));
     SourceVariable Variable = describeVariable(*Alloca);
@@ -204,11 +220,12 @@ static void globalizeVariables(Function &F) {
     setLabel(*Shared, Variable);
     Shared->takeName(Alloca);
     replaceWithFlatPointer(*Alloca, *Shared);
-    for (Instruction *End : Ends)
-      IRBuilder<>(End).CreateCall(
-          M.getOrInsertFunction(FreeSharedName, B.getVoidTy(), B.getPtrTy(),
-                                B.getInt64Ty()),
-          {Shared, Shared->getArgOperand(0)});
+    for (Instruction *End : Ends) {
+      IRBuilder<> B(End);
+      B.CreateCall(M.getOrInsertFunction(FreeSharedName, B.getVoidTy(),
+                                         B.getPtrTy(), B.getInt64Ty()),
+                   {Shared, Shared->getArgOperand(0)});
+    }
   }
 }
 
