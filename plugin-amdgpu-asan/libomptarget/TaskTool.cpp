@@ -126,6 +126,16 @@ static void passWait(ompt_sync_region_t Kind, ompt_scope_endpoint_t End,
   Task->value = bit_cast<uint64_t>(Tag);
 }
 
+/// A taskgroup combines its reductions between its wait and its end.
+static void passInnerWait(ompt_sync_region_t Kind, ompt_scope_endpoint_t End,
+                          ompt_data_t *, ompt_data_t *Task, const void *) {
+  if (Kind == ompt_sync_region_taskgroup && End == ompt_scope_end)
+    regions().editTasks([Tag = tagOf(Task)](TaskGraph &G) {
+      G.endTaskgroup(Tag);
+      G.beginTaskgroup(Tag.Id);
+    });
+}
+
 static int initialize(ompt_function_lookup_t Lookup, int, ompt_data_t *) {
   auto Set = [&](ompt_callbacks_t Event, auto *Callback) {
     reinterpret_cast<ompt_set_callback_t>(Lookup("ompt_set_callback"))(
@@ -138,6 +148,7 @@ static int initialize(ompt_function_lookup_t Lookup, int, ompt_data_t *) {
   Set(ompt_callback_dependences, addDependences);
   Set(ompt_callback_task_schedule, switchTask);
   Set(ompt_callback_sync_region, passWait);
+  Set(ompt_callback_sync_region_wait, passInnerWait);
   GetTaskInfo =
       reinterpret_cast<ompt_get_task_info_t>(Lookup("ompt_get_task_info"));
   return true;

@@ -70,4 +70,14 @@ program data
     ! PRIVATE: 'firstprivate(scale)'
   end do
   EXPECT(total == 16)
+
+  ! A scalar is firstprivate, however large.
+  block
+    complex(8) :: z
+    z = (1, 2)
+    !$omp target
+    z = -z
+    !$omp end target
+    EXPECT(z == (1, 2))
+  end block
 end program

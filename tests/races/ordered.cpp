@@ -117,7 +117,18 @@ static void reusedMemory() {
   EXPECT_EQ(Out[N - 1], N - 1);
 }
 
+static void taskReduction() {
+  double Sum = 1;
+#pragma omp taskgroup task_reduction(+ : Sum)
+  {
+#pragma omp target in_reduction(+ : Sum) nowait
+    Sum += 2;
+  }
+  EXPECT_EQ(Sum, 3);
+}
+
 int main() {
+  taskReduction();
   barrierElsewhere();
   reductions();
   sameValues();

@@ -76,7 +76,36 @@ DATA_REPORTS = {
     RECYCLES: {"uninitialized-read"},
 }
 
-RACE_REPORTS = {}
+# They look at a copy that they have left old on purpose.
+OLD_COPIES = [
+    "fortran/declare-target-to-vars-target-region-and-update.f90",
+    "fortran/dtype-member-overlap-map.f90",
+    "fortran/target-defaultmap.f90",
+    "fortran/target-map-dtype-arr-bounds-member-enter-exit.f90",
+    "fortran/target-map-enter-exit-array-2.f90",
+    "fortran/target-map-enter-exit-array-bounds.f90",
+    "fortran/target-map-enter-exit-scalar.f90",
+    "fortran/target_map_common_block.f90",
+    "fortran/target_update.f90",
+    "strided_multiple_update.c",
+    "strided_partial_update.c",
+    "strided_ptr_multiple_update_from.c",
+    "strided_ptr_partial_update_from.c",
+    "strided_update.c",
+    "target_update_from.c",
+    "target_update_strided_struct_from.c",
+    "target_update_strided_struct_multiple_from.c",
+    "target_update_strided_struct_partial_from.c",
+]
+DATA_REPORTS |= {f"offloading/{name}": {STALE} for name in OLD_COPIES}
+DATA_REPORTS |= {
+    f"offloading/fortran/{name}": {"global-buffer-overflow", STALE}
+    for name, place in FORTRAN_OVERFLOWS.items()
+    if place == "global"
+}
+
+# Each team runs the whole loop, and writes its own time to every element.
+RACE_REPORTS = {"offloading/schedule.c": {"data-race"}}
 FAMILY_REPORTS = {"data": DATA_REPORTS, "races": RACE_REPORTS}
 
 # They test libomptarget's maps without copies, which the sanitizer turns off.

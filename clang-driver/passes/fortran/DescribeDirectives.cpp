@@ -167,6 +167,18 @@ static void describeArray(Instruction &Before, const Designators &Variables,
                  {ItemText, Descriptor});
 }
 
+/// Flang maps a firstprivate scalar `to` if it is too large to pass by value.
+static bool isMeantAsPrivate(const Item &Scalar) {
+  constexpr MapFlags Implicit = MapFlags::OMP_MAP_TO |
+                                MapFlags::OMP_MAP_IMPLICIT |
+                                MapFlags::OMP_MAP_TARGET_PARAM;
+  const auto *Type =
+      Scalar.Root ? dyn_cast<DIBasicType>(Scalar.Root->Variable->getType())
+                  : nullptr;
+  return Scalar.Type == uint64_t(Implicit) && Type &&
+         Type->getSizeInBits() > 64;
+}
+
 /// \p Start is where the function that gathers the items hands them over.
 static void describeItems(const ItemArrays &Arrays, Instruction &Start) {
   Module &M = *Start.getModule();
@@ -191,6 +203,13 @@ static void describeItems(const ItemArrays &Arrays, Instruction &Start) {
     else if (New.Name.empty() && New.Root)
       New.Name = New.Root->Variable->getName();
   }
+
+  SmallVector<uint64_t> Types;
+  for (const Item &Each : Items)
+    Types.push_back(
+        Each.Type |
+        (isMeantAsPrivate(Each) ? uint64_t(MapFlags::OMP_MAP_PRIVATE) : 0));
+  Arrays.Types->setInitializer(ConstantDataArray::get(M.getContext(), Types));
 
   SmallVector<Constant *> Texts;
   for (auto [Index, Each] : enumerate(Items)) {
