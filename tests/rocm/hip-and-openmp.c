@@ -49,9 +49,9 @@ static void share(int *Values) {
 
 static void useHipsMemory(void) {
   int *Device, *Managed, *Pinned, *Registered = malloc(Bytes);
-  HIP(hipMalloc((void **)&Device, Bytes));
-  HIP(hipMallocManaged((void **)&Managed, Bytes, /*Flags=*/1));
-  HIP(hipHostMalloc((void **)&Pinned, Bytes, /*Flags=*/0));
+  HIP(hipMalloc((void *)&Device, Bytes));
+  HIP(hipMallocManaged((void *)&Managed, Bytes, /*Flags=*/1));
+  HIP(hipHostMalloc((void *)&Pinned, Bytes, /*Flags=*/0));
   HIP(hipHostRegister(Registered, Bytes, /*Flags=*/0));
   share(Device);
   share(Managed);
