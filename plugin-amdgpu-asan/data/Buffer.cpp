@@ -42,11 +42,9 @@ void DeviceData::fill(Range R, uint8_t Byte) {
 }
 
 uint64_t DeviceData::allocate(uint64_t Size) {
-  // Few sizes, since each has slabs of its own.
-  constexpr uint64_t Smallest = 64;
-  if (Size <= BlockPool::MaxBlockSize)
-    Size = std::max<uint64_t>(alignTo(Size, PowerOf2Ceil(Size) / 4), Smallest);
-  return check(Pool.allocate(D, Size, MemoryKind::Device));
+  constexpr uint64_t Alignment = 64;
+  return check(Pool.allocate(D, alignTo(std::max<uint64_t>(Size, 1), Alignment),
+                             MemoryKind::Device));
 }
 
 void DeviceData::release(uint64_t Address) {

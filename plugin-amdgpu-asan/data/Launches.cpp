@@ -169,6 +169,8 @@ void DataChecker::beginLaunch(Device &D, const Image &I,
   if (!IsFollowed)
     return;
 
+  if (I.needsWideShadow())
+    Data.Table.widen();
   Launch Block = Data.describe();
   Block.StaleArguments = StaleArguments;
   if (Reports)

@@ -32,9 +32,11 @@ Error DeviceShadow::addPatch(uint64_t Offset, ArrayRef<char> Bytes,
 Error DeviceShadow::stage(const ShadowTable &Table, const BitVector &Stale) {
   constexpr uint64_t PageSize = ShadowTable::PageSize;
   ArrayRef<char> Bytes = Table.bytes();
-  if (Bytes.size() > Capacity) {
-    // Running kernels may still read the old copy, so it stays. All of those
-    // together are smaller than the new one.
+  // Widening changes paths that running kernels follow.
+  if (std::exchange(IsWide, Table.isWide()) != Table.isWide() ||
+      Bytes.size() > Capacity) {
+    // Running kernels may still read the old copy, so it stays. All that were
+    // outgrown are together smaller than the new one.
     uint64_t Larger = std::max<uint64_t>(PowerOf2Ceil(Bytes.size()), 256 << 10);
     if (Error E = D.allocate(Larger, MemoryKind::Device).moveInto(Address))
       return E;

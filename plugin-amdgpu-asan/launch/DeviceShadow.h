@@ -29,6 +29,7 @@ private:
   Device &D;
   uint64_t Address = 0;
   uint64_t Capacity = 0;
+  bool IsWide = false;
   llvm::SmallVector<Device::Patch> Patches;
   /// Their bytes lie in pinned memory, as far as it has room.
   uint64_t Pinned = 0;

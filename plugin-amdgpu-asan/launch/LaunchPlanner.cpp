@@ -39,7 +39,15 @@ Error LaunchPlanner::addImage(Device &D, std::unique_ptr<Image> Loaded,
   auto Globals = I.readGlobals(D);
   if (!Globals)
     return Globals.takeError();
-  addImageMemory(Model.lock()->Map, D, I, *Globals);
+  {
+    MappingModel::Access Known = Model.lock();
+    if (I.needsWideShadow())
+      Known->Map.shadow().widen();
+    // Wide nodes would cost more than packing saves.
+    if (I.needsWideShadow() || I.uses(abi::ImageInfo::AssumesAlignment))
+      Known->Memory.stopPacking();
+    addImageMemory(Known->Map, D, I, *Globals);
+  }
   if (I.uses(abi::ImageInfo::UsesHeap))
     return State.Resources.createHeap(I, Heap, Model);
   return Error::success();

@@ -9,74 +9,95 @@
 using namespace llvm;
 using namespace omptarget_asan;
 
-Error BlockPool::addSlab(Device &D, uint64_t BlockSize) {
-  Expected<uint64_t> Address = D.allocate(SlabSize, MemoryKind::Device);
-  if (!Address)
-    return Address.takeError();
-  Slab &New = Slabs[*Address] = {&D, BlockSize, {}};
-  for (uint64_t Index = SlabSize / BlockSize; Index--;)
-    New.FreeBlocks.push_back(*Address + Index * BlockSize);
-  WithRoom[{&D, BlockSize}].insert(*Address);
-  return Error::success();
+void BlockPool::addHole(Slab &S, uint64_t Address, uint64_t Size) {
+  S.Holes.emplace(Address, Size);
+  HolesBySize[S.Owner].emplace(Size, Address);
+}
+
+/// Returns its size, or 0 if none begins at \p Address.
+uint64_t BlockPool::removeHole(Slab &S, uint64_t Address) {
+  auto Hole = S.Holes.extract(Address);
+  if (!Hole)
+    return 0;
+  HolesBySize[S.Owner].erase({Hole.mapped(), Address});
+  return Hole.mapped();
 }
 
 Error BlockPool::removeSlab(SlabMap::iterator It) {
   SlabMap::node_type Removed = Slabs.extract(It);
-  const Slab &S = Removed.mapped();
-  WithRoom[{S.Owner, S.BlockSize}].erase(Removed.key());
-  return S.Owner->release(Removed.key(), MemoryKind::Device);
+  removeHole(Removed.mapped(), Removed.key() + Margin);
+  return Removed.mapped().Owner->release(Removed.key(), MemoryKind::Device);
+}
+
+std::optional<uint64_t> BlockPool::cut(Device &D, uint64_t Size,
+                                       MemoryKind Kind) {
+  if (Kind != MemoryKind::Device || Size > MaxBlockSize)
+    return std::nullopt;
+  const auto &Holes = HolesBySize[&D];
+  if (Holes.empty() || Holes.rbegin()->first < Size) {
+    std::optional<uint64_t> Address =
+        expectedToOptional(D.allocate(SlabSize, Kind));
+    if (!Address)
+      return std::nullopt;
+    addHole(Slabs[*Address] = {&D, {}}, *Address + Margin, capacity());
+  }
+
+  uint64_t Address = Holes.lower_bound({Size, 0})->second;
+  Slab &S = slabOf(Address)->second;
+  if (uint64_t Rest = removeHole(S, Address) - Size)
+    addHole(S, Address + Size, Rest);
+  Sizes.emplace(Address, Size);
+  return Address;
 }
 
 Expected<uint64_t> BlockPool::allocate(Device &D, uint64_t Size,
                                        MemoryKind Kind) {
-  if (Kind != MemoryKind::Device || Size > MaxBlockSize)
-    return D.allocate(Size, Kind);
-  std::set<uint64_t> &Candidates = WithRoom[{&D, Size}];
-  // A device that has no room for a slab may still have it for the block.
-  if (Candidates.empty() && errorToBool(addSlab(D, Size)))
-    return D.allocate(Size, Kind);
-
-  std::vector<uint64_t> &Free = Slabs.at(*Candidates.begin()).FreeBlocks;
-  uint64_t Address = Free.back();
-  Free.pop_back();
-  if (Free.empty())
-    Candidates.erase(Candidates.begin());
-  return Address;
+  if (std::optional<uint64_t> Address = cut(D, Size, Kind))
+    return *Address;
+  return D.allocate(Size, Kind);
 }
 
 Error BlockPool::release(Device &D, uint64_t Address, MemoryKind Kind) {
-  auto It = Slabs.upper_bound(Address);
-  if (It == Slabs.begin() || Address - std::prev(It)->first >= SlabSize)
+  auto Block = Sizes.extract(Address);
+  if (!Block)
     return D.release(Address, Kind);
 
-  --It;
+  auto It = slabOf(Address);
   Slab &S = It->second;
-  S.FreeBlocks.push_back(Address);
-  std::set<uint64_t> &Candidates = WithRoom[{&D, S.BlockSize}];
-  Candidates.insert(It->first);
-  // The last one stays, or a loop would allocate and release it in every turn.
-  return S.isEmpty() && Candidates.size() > 1 ? removeSlab(It)
-                                              : Error::success();
+  uint64_t End = Address + Block.mapped();
+  End += removeHole(S, End);
+  if (auto Next = S.Holes.lower_bound(Address); Next != S.Holes.begin())
+    if (auto [Before, Size] = *std::prev(Next); Before + Size == Address)
+      Address -= removeHole(S, Before);
+  // The last room stays, or a loop would allocate and release it in every turn.
+  const auto &Holes = HolesBySize[&D];
+  bool HasOtherRoom = !Holes.empty() && Holes.rbegin()->first >= SlabSize / 2;
+  addHole(S, Address, End - Address);
+  return isEmpty(S) && HasOtherRoom ? removeSlab(It) : Error::success();
 }
 
 Error BlockPool::trim() {
   Error E = Error::success();
   for (auto It = Slabs.begin(); It != Slabs.end();)
-    if (auto Each = It++; Each->second.isEmpty())
+    if (auto Each = It++; isEmpty(Each->second))
       E = joinErrors(std::move(E), removeSlab(Each));
   return E;
 }
 
 void BlockPool::forget(Device &D) {
-  for (auto It = Slabs.begin(); It != Slabs.end();)
-    It = It->second.Owner == &D ? Slabs.erase(It) : std::next(It);
-  WithRoom.erase(WithRoom.lower_bound({&D, 0}),
-                 WithRoom.upper_bound({&D, MaxBlockSize}));
+  for (const auto &[Address, S] : make_early_inc_range(Slabs)) {
+    if (S.Owner != &D)
+      continue;
+    Sizes.erase(Sizes.lower_bound(Address),
+                Sizes.lower_bound(Address + SlabSize));
+    Slabs.erase(uint64_t(Address));
+  }
+  HolesBySize.erase(&D);
 }
 
 uint64_t BlockPool::spareBytes() const {
-  uint64_t Bytes = 0;
-  for (const auto &[Address, S] : Slabs)
-    Bytes += S.FreeBlocks.size() * S.BlockSize + SlabSize % S.BlockSize;
+  uint64_t Bytes = Slabs.size() * SlabSize;
+  for (uint64_t Size : make_second_range(Sizes))
+    Bytes -= Size;
   return Bytes;
 }

@@ -9,8 +9,8 @@
 
 #include "Device.h"
 #include <map>
+#include <optional>
 #include <set>
-#include <vector>
 
 namespace omptarget_asan {
 
@@ -18,13 +18,20 @@ namespace omptarget_asan {
 /// The quarantine defeats that, so small blocks are cut from slabs instead.
 class BlockPool {
 public:
-  static constexpr uint64_t MaxBlockSize = 16 << 10;
+  static constexpr uint64_t MaxBlockSize = 48 << 10;
   static constexpr uint64_t SlabSize = 1 << 20;
 
-  /// \p Size is whole pages.
+  /// No block comes within \p Margin bytes of its slab's ends.
+  explicit BlockPool(uint64_t Margin = 0) : Margin(Margin) {}
+
+  /// A block from a slab, if it is small and there is room for one. Blocks are
+  /// as aligned as the margin and all their sizes are, up to a page.
+  std::optional<uint64_t> cut(Device &D, uint64_t Size, MemoryKind Kind);
+  /// Such a block, or else one straight from \p D.
   llvm::Expected<uint64_t> allocate(Device &D, uint64_t Size, MemoryKind Kind);
-  /// Also takes blocks that came straight from \p D.
+  /// Takes either kind.
   llvm::Error release(Device &D, uint64_t Address, MemoryKind Kind);
+  bool hasCut(uint64_t Address) const { return Sizes.count(Address); }
 
   /// Returns the slabs that hold no block to their devices.
   llvm::Error trim();
@@ -37,20 +44,29 @@ public:
 private:
   struct Slab {
     Device *Owner;
-    uint64_t BlockSize;
-    std::vector<uint64_t> FreeBlocks;
-
-    bool isEmpty() const { return FreeBlocks.size() == SlabSize / BlockSize; }
+    /// The size of each, by its address. No two touch.
+    std::map<uint64_t, uint64_t> Holes;
   };
   /// By address.
   using SlabMap = std::map<uint64_t, Slab>;
 
-  llvm::Error addSlab(Device &D, uint64_t BlockSize);
+  uint64_t capacity() const { return SlabSize - 2 * Margin; }
+  bool isEmpty(const Slab &S) const {
+    return !S.Holes.empty() && S.Holes.begin()->second == capacity();
+  }
+  SlabMap::iterator slabOf(uint64_t Address) {
+    return std::prev(Slabs.upper_bound(Address));
+  }
+  void addHole(Slab &S, uint64_t Address, uint64_t Size);
+  uint64_t removeHole(Slab &S, uint64_t Address);
   llvm::Error removeSlab(SlabMap::iterator It);
 
+  uint64_t Margin;
   SlabMap Slabs;
-  /// For each device and size of block, the slabs that have a free one.
-  std::map<std::pair<Device *, uint64_t>, std::set<uint64_t>> WithRoom;
+  /// The size and the address of every hole, for each device.
+  std::map<Device *, std::set<std::pair<uint64_t, uint64_t>>> HolesBySize;
+  /// Of the blocks that have been cut, by address.
+  std::map<uint64_t, uint64_t> Sizes;
 };
 
 } // namespace omptarget_asan

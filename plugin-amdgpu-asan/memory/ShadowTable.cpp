@@ -29,49 +29,90 @@ uint32_t ShadowTable::newPage() {
         "AddressSanitizer: too many device allocations for the shadow");
   Bytes.resize(Offset + PageSize);
   Changed.push_back(true);
-  Population.push_back(0);
   return Offset;
 }
 
-Entry ShadowTable::newNode() {
-  if (FreeNodes.empty())
-    return newPage();
-  Entry Node = FreeNodes.back();
-  FreeNodes.pop_back();
-  return Node;
-}
-
-uint32_t ShadowTable::newRegion() {
-  if (FreeRegions.empty())
+/// A page is cut into pieces of one size, for one use.
+uint32_t ShadowTable::takePiece(std::vector<uint32_t> &Free, uint32_t Size) {
+  if (Free.empty())
     for (uint32_t Page = newPage(), End = Page + PageSize; End > Page;)
-      FreeRegions.push_back(End -= sizeof(abi::Region));
-  uint32_t Offset = FreeRegions.back();
-  FreeRegions.pop_back();
+      Free.push_back(End -= Size);
+  uint32_t Offset = Free.back();
+  Free.pop_back();
   return Offset;
 }
 
-/// Sets the entries for \p Block, which lies below \p Node. Only the first and
-/// the last can be partly covered, so it recurses at most twice a level.
+Entry ShadowTable::newNode(unsigned Bits) {
+  return takePiece(FreeNodes[Bits], nodeSize(Bits)) + nodeTag(Bits);
+}
+
+Entry ShadowTable::entryAt(uint32_t Offset) const {
+  Entry Value;
+  std::memcpy(&Value, &Bytes[Offset], sizeof(Value));
+  return Value;
+}
+
+bool ShadowTable::isEmpty(Entry Node) const {
+  static constexpr char Zeros[PageSize] = {};
+  return !std::memcmp(&Bytes[Node & ~TagMask], Zeros, nodeSize(bitsOf(Node)));
+}
+
+/// The width of a node that spans 2^\p Shift bytes, unless all are wide.
+static unsigned narrowBitsAt(unsigned Shift) {
+  if (Shift > PageShift)
+    return WideBits;
+  return Shift - (Shift == PageShift ? LineShift : LeafShift);
+}
+
+/// Sets the entries for \p Block, which lies in the 2^\p Shift bytes of \p
+/// Node. Only the first and the last can be partly covered, so it recurses at
+/// most twice a level.
 void ShadowTable::fill(Entry Node, unsigned Shift, Range Block, Entry Value) {
+  Shift -= bitsOf(Node);
   uint64_t Span = uint64_t(1) << Shift;
   for (uint64_t Begin = Block.Begin; Begin < Block.End;) {
     uint64_t End = std::min(alignDown(Begin, Span) + Span, Block.End);
     uint32_t Offset = entryOffset(Node, Begin, Shift);
-    Entry Old, New = Value;
-    std::memcpy(&Old, &Bytes[Offset], sizeof(Old));
-
+    Entry Old = entryAt(Offset), New = Value;
     if (End - Begin < Span) {
-      New = Old ? Old : newNode();
-      fill(New, Shift - BitsPerLevel, {Begin, End}, Value);
-      if (!Population[New / PageSize])
-        FreeNodes.push_back(std::exchange(New, 0));
+      New = Old ? Old : newNode(IsWide ? WideBits : narrowBitsAt(Shift));
+      fill(New, Shift, {Begin, End}, Value);
+      if (!Value && isEmpty(New)) {
+        FreeNodes[bitsOf(New)].push_back(New & ~TagMask);
+        New = 0;
+      }
     }
-    if (New != Old) {
+    if (New != Old)
       store(Offset, New);
-      Population[Node / PageSize] += (New != 0) - (Old != 0);
-    }
     Begin = End;
   }
+}
+
+/// \p Node spans 2^\p Shift bytes from \p First.
+void ShadowTable::widenBelow(Entry Node, unsigned Shift, uint64_t First) {
+  Shift -= WideBits;
+  for (uint64_t Index = 0; Index < 1 << WideBits; ++Index) {
+    uint64_t Begin = First + (Index << Shift);
+    uint32_t Offset = entryOffset(Node, Begin, Shift);
+    Entry Child = entryAt(Offset);
+    if (!Child || Child & RegionTag)
+      continue;
+    if (Shift > PageShift) {
+      widenBelow(Child, Shift, Begin);
+      continue;
+    }
+    Entry Wide = newNode(WideBits);
+    for (uint64_t At = Begin; At < Begin + (1 << PageShift); At += Granule)
+      if (lookup(At))
+        store(entryOffset(Wide, At, LeafShift),
+              regionOffsetOf({At, At + Granule}) + RegionTag);
+    store(Offset, Wide);
+  }
+}
+
+void ShadowTable::widen() {
+  if (!std::exchange(IsWide, true))
+    widenBelow(0, AddressBits, 0);
 }
 
 uint32_t ShadowTable::regionOffsetOf(Range Block) const {
@@ -81,9 +122,9 @@ uint32_t ShadowTable::regionOffsetOf(Range Block) const {
 void ShadowTable::insert(Range Block, const abi::Region &R) {
   assert(Block.size() && (Block.Begin | Block.End) % Granule == 0 &&
          "not whole granules");
-  uint32_t Offset = newRegion();
+  uint32_t Offset = takePiece(FreeRegions, sizeof(abi::Region));
   store(Offset, R);
-  fill(0, RootShift, Block, Offset + RegionTag);
+  fill(0, AddressBits, Block, Offset + RegionTag);
 }
 
 void ShadowTable::update(Range Block, const abi::Region &R) {
@@ -92,7 +133,7 @@ void ShadowTable::update(Range Block, const abi::Region &R) {
 
 void ShadowTable::erase(Range Block) {
   FreeRegions.push_back(regionOffsetOf(Block));
-  fill(0, RootShift, Block, 0);
+  fill(0, AddressBits, Block, 0);
 }
 
 void ShadowTable::addHint(uint64_t Pointer, Range Object) {

@@ -21,7 +21,8 @@ public:
   using Entry = abi::shadow::Entry;
 
   /// The unit in which the table grows, and in which changes are tracked.
-  static constexpr uint32_t PageSize = abi::shadow::NodeSize;
+  static constexpr uint32_t PageSize =
+      abi::shadow::nodeSize(abi::shadow::WideBits);
 
   ShadowTable();
 
@@ -29,6 +30,10 @@ public:
   void insert(Range Block, const abi::Region &R);
   void update(Range Block, const abi::Region &R);
   void erase(Range Block);
+
+  /// Does without narrow nodes from now on, for code that cannot read them.
+  void widen();
+  bool isWide() const { return IsWide; }
 
   /// Offers \p Object to kernels that hold \p Pointer, until another hint takes
   /// its place or it is withdrawn.
@@ -49,17 +54,20 @@ public:
 
 private:
   uint32_t newPage();
-  Entry newNode();
-  uint32_t newRegion();
+  uint32_t takePiece(std::vector<uint32_t> &Free, uint32_t Size);
+  Entry newNode(unsigned Bits);
+  bool isEmpty(Entry Node) const;
+  void widenBelow(Entry Node, unsigned Shift, uint64_t First);
+  Entry entryAt(uint32_t Offset) const;
   uint32_t regionOffsetOf(Range Block) const;
   void fill(Entry Node, unsigned Shift, Range Block, Entry Value);
   template <typename T> void store(uint32_t Offset, const T &Value);
 
   std::vector<char> Bytes;
   llvm::BitVector Changed;
-  /// For each page that is a node, how many of its entries are set.
-  std::vector<uint16_t> Population;
-  std::vector<Entry> FreeNodes;
+  bool IsWide = false;
+  /// Offsets, by the bits that the nodes tell apart.
+  std::vector<uint32_t> FreeNodes[abi::shadow::WideBits + 1];
   std::vector<uint32_t> FreeRegions;
 };
 

@@ -10,6 +10,7 @@
 #include "Device.h"
 #include "omptarget-asan/Field.h"
 #include "omptarget-asan/Image.h"
+#include "omptarget-asan/Shadow.h"
 #include "omptarget-asan/Window.h"
 #include "program/Event.h"
 #include "llvm/ADT/StringMap.h"
@@ -63,6 +64,9 @@ public:
   bool isChecked() const { return Info.has_value(); }
   /// That of the ABI, if it is checked.
   uint32_t version() const { return Info ? Info->Version : 0; }
+  bool needsWideShadow() const {
+    return isChecked() && version() < abi::shadow::NarrowNodesVersion;
+  }
   bool prints() const { return Prints; }
   bool uses(abi::ImageInfo::Feature F) const {
     return Info && Info->Features & F;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "AMDGPU.h"
+#include "Accesses.h"
 #include "Marks.h"
 #include "PadGlobals.h"
 #include "Passes.h"
@@ -13,7 +14,11 @@
 #include "omptarget-asan/Hooks.h"
 #include "omptarget-asan/Image.h"
 #include "omptarget-asan/Version.h"
+#include "llvm/Analysis/AssumeBundleQueries.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -22,7 +27,31 @@ using namespace omptarget_asan;
 
 ALWAYS_ENABLED_STATISTIC(NumGlobals, "Global variables with redzones");
 
-static uint32_t featuresOf(const Module &M) {
+/// Whether \p F claims that a pointer is aligned more than any buffer must be.
+static bool assumesAlignment(Function &F) {
+  auto IsLarge = [](Align A) { return A > abi::BufferAlignment; };
+  auto IsClaimed = [&](const Value &V) {
+    return V.getType()->isPointerTy() && !isa<AllocaInst>(V) &&
+           IsLarge(V.getPointerAlignment(F.getDataLayout()));
+  };
+  return any_of(F.args(), IsClaimed) ||
+         any_of(instructions(F), [&](Instruction &I) {
+           if (auto *Assume = dyn_cast<AssumeInst>(&I))
+             return any_of(Assume->bundle_op_infos(), [&](const auto &Bundle) {
+               RetainedKnowledge Known =
+                   getKnowledgeFromBundle(*Assume, Bundle);
+               return Known.AttrKind == Attribute::Alignment &&
+                      Known.ArgValue > abi::BufferAlignment;
+             });
+           return IsClaimed(I) || any_of(accessesOf(I), [&](const Access &A) {
+                    return IsLarge(A.Alignment) &&
+                           !isa<AllocaInst, Constant>(
+                               getUnderlyingObject(A.Pointer->get()));
+                  });
+         });
+}
+
+static uint32_t featuresOf(Module &M) {
   auto Calls = [&](StringRef Name) {
     const Function *F = M.getFunction(Name);
     return F && !F->use_empty();
@@ -38,6 +67,8 @@ static uint32_t featuresOf(const Module &M) {
     Features |= abi::ImageInfo::UsesPoison;
   if (amdgpu::mayUseXnack(M))
     Features |= abi::ImageInfo::ReadsHostShadow;
+  if (any_of(M, assumesAlignment))
+    Features |= abi::ImageInfo::AssumesAlignment;
   return Features;
 }
 

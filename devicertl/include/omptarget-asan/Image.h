@@ -52,6 +52,9 @@ struct KernelInfo {
 };
 static_assert(sizeof(KernelInfo) == 16);
 
+/// What every buffer on a device has.
+constexpr uint64_t BufferAlignment = 256;
+
 /// A checked image has one, named ImageInfoName. The globals follow.
 struct ImageInfo {
   struct Global {
@@ -69,6 +72,8 @@ struct ImageInfo {
     OnlyRuntimeAllocates = 4,
     /// Its checks use Extensions::HostShadow.
     ReadsHostShadow = 8,
+    /// Its code may count on a pointer's being aligned beyond BufferAlignment.
+    AssumesAlignment = 16,
   };
 
   /// Stays first in every version.

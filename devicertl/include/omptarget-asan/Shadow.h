@@ -6,9 +6,12 @@
 //
 // The shadow is a radix tree, like a page table, in one device allocation.
 //
-//   address bits   47..39   38..30   29..21   20..12   11..3
-//                   root ──► node ──► node ──► node ──► node
-//                     └────────┴────────┴────────┴────────┴──► Region
+//   address bits   47..39   38..30   29..21   20..12   11..8    7..3
+//                   root ──► node ──► node ──► node ──► node ──► node
+//                     └────────┴────────┴────────┴────────┴────────┴──► Region
+//
+// The last two levels are narrow, so that a page with several allocations costs
+// little. Code of versions 1 to 4 needs one wide level in their place.
 //
 // An entry at any level leads to a Region if all the addresses that it covers
 // belong to one allocation, redzones included. So a buffer of any size costs a
@@ -16,8 +19,8 @@
 //
 // Only the host writes, and it may do so while kernels run. That is safe
 // because the path to an allocation does not change while it exists, and
-// because memory that once held a node or a Region never holds the other: a
-// stale path ends at some Region, inside the allocation, after five steps.
+// because memory that once held a Region, or a node of some width, never holds
+// anything else: a stale path ends inside the allocation after six steps.
 //
 // A table of hints follows the root. A pointer that a kernel loads is mostly
 // one that the host made, and a hash of it then gives its object's bounds in
@@ -61,24 +64,28 @@ static_assert(sizeof(Region) == 32);
 
 namespace shadow {
 
-/// 0 for unknown addresses; else the byte offset of a node, or of a Region
-/// with RegionTag added. The root node is at offset 0.
+/// 0 for unknown addresses; else the byte offset of a Region with RegionTag
+/// added, or of a node with its nodeTag(). The root node is at offset 0.
 using Entry = uint32_t;
-constexpr Entry RegionTag = 1;
+constexpr Entry RegionTag = 1, TagMask = 15;
 
 constexpr unsigned AddressBits = 48;
-constexpr unsigned BitsPerLevel = 9;
-constexpr unsigned RootShift = AddressBits - BitsPerLevel;
-constexpr unsigned LeafShift = 3;
-static_assert((RootShift - LeafShift) % BitsPerLevel == 0);
+/// The address bits that a wide node tells apart.
+constexpr unsigned WideBits = 9;
+constexpr unsigned PageShift = 12, LineShift = 8, LeafShift = 3;
+constexpr uint32_t NarrowNodesVersion = 5;
+
+constexpr Entry nodeTag(unsigned Bits) { return (WideBits - Bits) << 1; }
+constexpr unsigned bitsOf(Entry Node) {
+  return WideBits - ((Node & TagMask) >> 1);
+}
+constexpr uint32_t nodeSize(unsigned Bits) { return sizeof(Entry) << Bits; }
 
 /// No two allocations may share one of these.
 constexpr uint64_t Granule = uint64_t(1) << LeafShift;
-constexpr uint32_t EntriesPerNode = 1 << BitsPerLevel;
-constexpr uint32_t NodeSize = EntriesPerNode * sizeof(Entry);
 
 /// Each hint is a Range, and NoMemory if unused.
-constexpr uint32_t HintsOffset = NodeSize;
+constexpr uint32_t HintsOffset = nodeSize(WideBits);
 constexpr unsigned HintBits = 11;
 constexpr uint32_t HintsEnd = HintsOffset + (sizeof(Range) << HintBits);
 constexpr uint32_t HintFactor = 0x9e3779b1;
@@ -104,9 +111,10 @@ inline Range hostBlockNear(uint64_t Shadow, uint64_t Address) {
   return *objectAt<const Range>(Shadow + At);
 }
 
-/// The offset of \p Address's entry in \p Node, whose level is \p Shift.
+/// The offset of \p Address's entry in \p Node, whose lowest bit is \p Shift.
 inline uint32_t entryOffset(Entry Node, uint64_t Address, unsigned Shift) {
-  return Node + uint32_t(Address >> Shift) % EntriesPerNode * sizeof(Entry);
+  uint32_t Index = uint32_t(Address >> Shift) & ((1U << bitsOf(Node)) - 1);
+  return (Node & ~TagMask) + Index * sizeof(Entry);
 }
 
 /// Passes to \p Visit the region that holds \p Address or has it in a redzone,
@@ -114,12 +122,12 @@ inline uint32_t entryOffset(Entry Node, uint64_t Address, unsigned Shift) {
 template <typename VisitFn>
 void visit(uint64_t Shadow, uint64_t Address, VisitFn Visit) {
   Entry Node = 0;
-  for (int Shift = RootShift; Shift >= int(LeafShift); Shift -= BitsPerLevel) {
+  unsigned Shift = AddressBits;
+  do {
+    Shift -= bitsOf(Node);
     Node = *objectAt<const Entry>(Shadow + entryOffset(Node, Address, Shift));
     // One test for both 0 and a Region keeps the loop short on a GPU.
-    if (int32_t(Node >> 1 | Node << 31) <= 0)
-      break;
-  }
+  } while ((int32_t(Node >> 1 | Node << 31) > 0) & (Shift > LeafShift));
   if ((Node & RegionTag) > uint32_t(Address >> AddressBits))
     Visit(*objectAt<const Region>(Shadow + (Node - RegionTag)));
 }

@@ -13,7 +13,6 @@ KIB, MIB = 1 << 10, 1 << 20
 # Counts and sizes of buffers.
 LOADS = [(2, 1024 * MIB), (400, MIB), (2000, 128 * KIB), (5000, 32 * KIB)]
 LOADS += [(20_000, 4 * KIB), (100_000, 64)]
-PAGE = 4 * KIB
 STEPS = {
     "launch": "Launch on mapped data",
     "map": "Map and unmap a buffer",
@@ -58,9 +57,7 @@ class HostBenchmark:
             )
             name = f"{count:,} of {size_text(size)}"
             extra, allowed = ours - plain, memory_allowance(count * size)
-            # The redzones of a buffer that fills its pages take one more.
-            pages = count * PAGE if size % PAGE == 0 else 0
-            if extra > max(allowed, pages + memory_allowance(0)):
+            if extra > allowed:
                 self.missed.append(f"{name}: {extra >> 20} MiB more device memory")
             amounts = [f"{amount / MIB:,.1f}" for amount in (plain, extra, allowed)]
             yield [name, *amounts]

@@ -68,9 +68,51 @@ TEST_F(AllocatorTest, AgreesWithModel) {
     for (const Allocation &A : Freed)
       Expect(A.Object, abi::RegionKind::Freed);
     ASSERT_EQ(D.Used, LiveBytes + FreedBytes + Memory.spareBytes());
-    // One slab for each size of block is enough for so few.
-    ASSERT_LE(Memory.spareBytes(), 8 * BlockPool::SlabSize);
+    ASSERT_LE(Memory.spareBytes(), 2 * BlockPool::SlabSize);
   }
+}
+
+TEST_F(AllocatorTest, PackedBuffersKeepTheirDistance) {
+  constexpr uint64_t Redzone = 700;
+  Memory.enable(Redzone, 1 << 16);
+  std::mt19937 Random(4);
+  std::vector<Allocation *> Live;
+  for (int Step = 0; Step < 20000; ++Step) {
+    if (Live.size() < 3000 || Random() % 2) {
+      Live.push_back(&allocate(1 + Random() % (1U << Random() % 17)));
+      continue;
+    }
+    std::swap(Live[Random() % Live.size()], Live.back());
+    cantFail(Memory.free(*Live.back()));
+    Live.pop_back();
+  }
+
+  uint64_t End = 0, Blocks = 0;
+  for (const Allocation &A : Map.all()) {
+    ASSERT_GE(A.Object.Begin, End + Redzone);
+    ASSERT_EQ(A.Object.Begin % 256, 0U);
+    End = A.Object.End;
+    Blocks += A.Block.size();
+    for (uint64_t At : {A.Object.Begin - Redzone / 2, End + Redzone / 2 - 1})
+      ASSERT_EQ(Map.shadow().lookup(At)->Object.End, End);
+  }
+  EXPECT_EQ(D.Used, Blocks + Memory.spareBytes());
+  for (Allocation *A : Live)
+    cantFail(Memory.free(*A));
+  cantFail(Memory.detach(D));
+  EXPECT_EQ(D.Used, 0U);
+}
+
+TEST_F(AllocatorTest, PacksOnlyWhileVeryManyAreLive) {
+  Memory.enable(1024, 0);
+  Allocation &First = allocate(64);
+  for (uint64_t Count = 1; Count < Allocator::MaxRoomy; ++Count)
+    ASSERT_EQ(allocate(64).Block.size(), 4096U);
+  cantFail(Memory.free(First));
+  EXPECT_EQ(allocate(64).Block.size(), 4096U);
+  EXPECT_EQ(allocate(4096).Block.size(), 4096U + 1024);
+  Memory.stopPacking();
+  EXPECT_EQ(allocate(4096).Object.Begin % 4096, 0U);
 }
 
 TEST_F(AllocatorTest, LargeBuffersCostUnderTwoPercent) {

@@ -55,6 +55,8 @@ TEST(Shadow, DeviceCopyAgreesWithModel) {
           Probes.end(),
           {Begin - 1, Begin, Begin + Random() % (End - Begin), End - 1, End});
     }
+    if (Step == 4000)
+      Table.widen();
     if (Step % 200)
       continue;
     uint64_t Shadow = update(Copy, Table);
@@ -64,6 +66,40 @@ TEST(Shadow, DeviceCopyAgreesWithModel) {
     }
   }
   EXPECT_GT(Table.bytes().size(), 256U << 10) << "the device's copy never grew";
+}
+
+/// As code of versions 1 to 4 finds it.
+static uint64_t lookUpWide(uint64_t Shadow, uint64_t Address) {
+  uint32_t Node = 0;
+  for (int Shift = 39; Shift >= 3; Shift -= 9) {
+    Node = abi::objectAt<uint32_t>(Shadow + Node)[Address >> Shift & 511];
+    if (Node & 1)
+      return abi::objectAt<abi::Region>(Shadow + Node - 1)->Object.Begin;
+    if (!Node)
+      break;
+  }
+  return 0;
+}
+
+TEST(Shadow, WidensForOldCodeAndSparesRunningKernels) {
+  FakeDevice D;
+  ShadowTable Table;
+  DeviceShadow Copy(D);
+  constexpr uint64_t First = 0x7f0000001008, Pitch = 1000, Size = 600;
+  auto Insert = [&](uint64_t From, uint64_t To) {
+    for (uint64_t At = First + From * Pitch; At < First + To * Pitch;
+         At += Pitch)
+      Table.insert({At, At + Size}, regionFor({At, At + Size}));
+  };
+  Insert(0, 20);
+  uint64_t Narrow = update(Copy, Table);
+  Table.widen();
+  Insert(20, 40);
+  uint64_t Wide = update(Copy, Table);
+  EXPECT_NE(Wide, Narrow);
+  for (uint64_t Offset = 0; Offset < 40 * Pitch; Offset += 8)
+    ASSERT_EQ(lookUpWide(Wide, First + Offset),
+              Offset % Pitch < Size ? First + alignDown(Offset, Pitch) : 0);
 }
 
 TEST(Shadow, CostDoesNotGrowWithSizeOrHistory) {
