@@ -12,7 +12,7 @@ using namespace llvm;
 using namespace omptarget_asan;
 
 /// A longer copy is taken for an array, and not read.
-static constexpr size_t MaxStructSize = 1024;
+static constexpr size_t MaxStructSize = 16 << 10;
 
 void CopiedPointers::noteCopy(uint64_t From, Range To,
                               function_ref<bool(uint64_t)> IsUsable) {
@@ -23,6 +23,9 @@ void CopiedPointers::noteCopy(uint64_t From, Range To,
   constexpr uint64_t Size = sizeof(uint64_t);
   for (uint64_t At = -To.Begin % Size; At + Size <= To.size(); At += Size) {
     uint64_t Word = support::endian::read64le(abi::objectAt<char>(From + At));
+    // Most numbers are told from a pointer by their top bits.
+    if (Word >> abi::shadow::AddressBits || Word <= UINT32_MAX)
+      continue;
     if (Map.reachedBy(Word) || (IsUsable && IsUsable(Word)))
       Pointers[To.Begin + At] = Word;
   }

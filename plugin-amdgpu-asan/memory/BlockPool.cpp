@@ -44,8 +44,15 @@ std::optional<uint64_t> BlockPool::cut(Device &D, uint64_t Size,
 
   uint64_t Address = Holes.lower_bound({Size, 0})->second;
   Slab &S = slabOf(Address)->second;
-  if (uint64_t Rest = removeHole(S, Address) - Size)
-    addHole(S, Address + Size, Rest);
+  uint64_t End = Address + removeHole(S, Address);
+  // While an address stays unused, a stale pointer to it is still noticed.
+  if (S.LastEnd > Address && S.LastEnd + Size <= End) {
+    addHole(S, Address, S.LastEnd - Address);
+    Address = S.LastEnd;
+  }
+  S.LastEnd = Address + Size;
+  if (S.LastEnd < End)
+    addHole(S, S.LastEnd, End - S.LastEnd);
   Sizes.emplace(Address, Size);
   return Address;
 }

@@ -46,6 +46,8 @@ private:
     Device *Owner;
     /// The size of each, by its address. No two touch.
     std::map<uint64_t, uint64_t> Holes;
+    /// Of the block that was cut last.
+    uint64_t LastEnd = 0;
   };
   /// By address.
   using SlabMap = std::map<uint64_t, Slab>;

@@ -111,8 +111,12 @@ void ShadowTable::widenBelow(Entry Node, unsigned Shift, uint64_t First) {
 }
 
 void ShadowTable::widen() {
-  if (!std::exchange(IsWide, true))
-    widenBelow(0, AddressBits, 0);
+  if (std::exchange(IsWide, true))
+    return;
+  widenBelow(0, AddressBits, 0);
+  // They could no longer be found, to be withdrawn.
+  for (uint32_t At = HintsOffset; At < HintsEnd; At += sizeof(Range))
+    store(At, abi::NoMemory);
 }
 
 uint32_t ShadowTable::regionOffsetOf(Range Block) const {
@@ -136,8 +140,12 @@ void ShadowTable::erase(Range Block) {
   fill(0, AddressBits, Block, 0);
 }
 
+uint32_t ShadowTable::offsetOfHint(uint64_t Pointer) const {
+  return hintOffset(Pointer, IsWide ? OldHintFactor : HintFactor);
+}
+
 void ShadowTable::addHint(uint64_t Pointer, Range Object) {
-  store(hintOffset(Pointer), Object);
+  store(offsetOfHint(Pointer), Object);
 }
 
 void ShadowTable::withdrawHint(uint64_t Pointer, Range Object) {
@@ -147,7 +155,7 @@ void ShadowTable::withdrawHint(uint64_t Pointer, Range Object) {
 
 Range ShadowTable::hintFor(uint64_t Pointer) const {
   Range Hint;
-  std::memcpy(&Hint, &Bytes[hintOffset(Pointer)], sizeof(Hint));
+  std::memcpy(&Hint, &Bytes[offsetOfHint(Pointer)], sizeof(Hint));
   return Hint;
 }
 

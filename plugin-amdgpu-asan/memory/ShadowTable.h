@@ -31,7 +31,8 @@ public:
   void update(Range Block, const abi::Region &R);
   void erase(Range Block);
 
-  /// Does without narrow nodes from now on, for code that cannot read them.
+  /// Takes the form that code of versions 1 to 4 reads. Newer code then finds
+  /// no hints.
   void widen();
   bool isWide() const { return IsWide; }
 
@@ -58,6 +59,7 @@ private:
   Entry newNode(unsigned Bits);
   bool isEmpty(Entry Node) const;
   void widenBelow(Entry Node, unsigned Shift, uint64_t First);
+  uint32_t offsetOfHint(uint64_t Pointer) const;
   Entry entryAt(uint32_t Offset) const;
   uint32_t regionOffsetOf(Range Block) const;
   void fill(Entry Node, unsigned Shift, Range Block, Entry Value);

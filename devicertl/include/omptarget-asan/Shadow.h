@@ -88,11 +88,13 @@ constexpr uint64_t Granule = uint64_t(1) << LeafShift;
 constexpr uint32_t HintsOffset = nodeSize(WideBits);
 constexpr unsigned HintBits = 11;
 constexpr uint32_t HintsEnd = HintsOffset + (sizeof(Range) << HintBits);
-constexpr uint32_t HintFactor = 0x9e3779b1;
+/// Modulo 2^20 it is the golden section, which spreads whole pages evenly. Code
+/// of versions 2 to 4 has the other.
+constexpr uint32_t HintFactor = 0x3c9e377, OldHintFactor = 0x9e3779b1;
 
-constexpr uint32_t hintOffset(uint64_t Pointer) {
+constexpr uint32_t hintOffset(uint64_t Pointer, uint32_t Factor = HintFactor) {
   return HintsOffset +
-         (uint32_t(Pointer) * HintFactor >> (32 - HintBits)) * sizeof(Range);
+         (uint32_t(Pointer) * Factor >> (32 - HintBits)) * sizeof(Range);
 }
 
 /// Each is a Range, and NoMemory if unused.

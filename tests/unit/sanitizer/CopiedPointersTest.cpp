@@ -56,6 +56,8 @@ TEST_F(CopiedPointersTest, FollowsTheLatestCopy) {
   copy(Struct + 8, Second);
   EXPECT_EQ(guessAt(8), Second);
   copy(Struct, std::vector<uint64_t>(512, First));
+  EXPECT_EQ(guessAt(8), First);
+  copy(Struct, std::vector<uint64_t>(4096, First));
   EXPECT_EQ(guessAt(8), abi::UnknownField.Begin);
 }
 

@@ -93,10 +93,19 @@ TEST(Shadow, WidensForOldCodeAndSparesRunningKernels) {
   };
   Insert(0, 20);
   uint64_t Narrow = update(Copy, Table);
+  Table.addHint(First, {First, First + Size});
   Table.widen();
+  Table.withdrawHint(First, {First, First + Size});
+  Table.addHint(First + Pitch, {First + Pitch, First + Pitch + Size});
   Insert(20, 40);
   uint64_t Wide = update(Copy, Table);
   EXPECT_NE(Wide, Narrow);
+  auto HintAt = [&](uint32_t Offset) {
+    return abi::objectAt<Range>(Wide + Offset)->Begin;
+  };
+  EXPECT_EQ(HintAt(abi::shadow::hintOffset(First)), abi::NoMemory.Begin);
+  EXPECT_EQ(HintAt(abi::shadow::hintOffset(First + Pitch, 0x9e3779b1)),
+            First + Pitch);
   for (uint64_t Offset = 0; Offset < 40 * Pitch; Offset += 8)
     ASSERT_EQ(lookUpWide(Wide, First + Offset),
               Offset % Pitch < Size ? First + alignDown(Offset, Pitch) : 0);
