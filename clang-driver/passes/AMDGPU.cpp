@@ -17,6 +17,8 @@
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/PassInfo.h"
+#include "llvm/PassRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/TargetParser/TargetParser.h"
 #include "llvm/TargetParser/Triple.h"
@@ -124,6 +126,16 @@ Value *amdgpu::createFirstLane(IRBuilderBase &B, Value *V) {
   return B.CreateIntrinsic(Intrinsic::amdgcn_readfirstlane, V->getType(), V);
 }
 
+Value *amdgpu::createOpaque(IRBuilderBase &B, Value *V) {
+  CallInst *Copy = B.CreateCall(
+      InlineAsm::get(FunctionType::get(V->getType(), V->getType(), false), "",
+                     "=v,0", /*hasSideEffects=*/false),
+      V);
+  Copy->setDoesNotThrow();
+  Copy->setDoesNotAccessMemory();
+  return Copy;
+}
+
 Value *amdgpu::createImplicitArgumentLoad(IRBuilderBase &B, Type *Ty,
                                           uint64_t Offset, Value *Block) {
   Value *Base = B.CreateIntrinsic(B.getPtrTy(Constant),
@@ -148,6 +160,30 @@ Value *amdgpu::createTeamSize(IRBuilderBase &B) {
 
 Value *amdgpu::createThreadNumber(IRBuilderBase &B) {
   return B.CreateIntrinsic(B.getInt32Ty(), Intrinsic::amdgcn_workitem_id_x, {});
+}
+
+bool amdgpu::isThreadNumber(const Instruction &I) {
+  return isIntrinsic(&I, Intrinsic::amdgcn_workitem_id_x);
+}
+
+Value *amdgpu::createThreadNumberInWaveOf(IRBuilderBase &B, Value *Other) {
+  unsigned NumLanes = getLaneMaskType(B)->getIntegerBitWidth();
+  Value *Number = B.CreateAnd(Other, -NumLanes);
+  Number = B.CreateIntrinsic(Intrinsic::amdgcn_mbcnt_lo, {},
+                             {B.getInt32(-1), Number});
+  return NumLanes == 32 ? Number
+                        : B.CreateIntrinsic(Intrinsic::amdgcn_mbcnt_hi, {},
+                                            {B.getInt32(-1), Number});
+}
+
+static bool isCalled(const Module &M, const Twine &Name) {
+  const Function *F = M.getFunction(Name.str());
+  return F && !F->use_empty();
+}
+
+bool amdgpu::hasThreadsInDimensions(const Module &M) {
+  return isCalled(M, "llvm.amdgcn.workitem.id.y") ||
+         isCalled(M, "llvm.amdgcn.workitem.id.z");
 }
 
 void amdgpu::endBefore(ArrayRef<BasicBlock *> Blocks, BasicBlock &Next) {
@@ -259,9 +295,7 @@ void amdgpu::resetImplicitInputs(Function &F) {
     F.removeFnAttr(Claim);
   for (StringRef Index : {"workgroup", "workitem"})
     for (StringRef Dimension : {"y", "z"})
-      if (const Function *Query = F.getParent()->getFunction(
-              ("llvm.amdgcn." + Index + ".id." + Dimension).str());
-          Query && !Query->use_empty())
+      if (isCalled(*F.getParent(), "llvm.amdgcn." + Index + ".id." + Dimension))
         F.removeFnAttr(("amdgpu-no-" + Index + "-id-" + Dimension).str());
   claimNoHostcall(F);
 }
@@ -275,6 +309,8 @@ void amdgpu::withdrawInputClaims(Function &F) {
 void amdgpu::claimNoHostcall(Function &F) {
   F.addFnAttr("amdgpu-no-hostcall-ptr");
 }
+
+void amdgpu::claimNoQueue(Function &F) { F.addFnAttr("amdgpu-no-queue-ptr"); }
 
 /// The bytes that \p GEP may add. ROCm's libraries choose between two fields.
 static ConstantRange stepsOf(const GEPOperator &GEP, const DataLayout &DL) {
@@ -347,10 +383,21 @@ bool amdgpu::mayUseXnack(const Module &M) {
 }
 
 bool amdgpu::buysSpeedWithSize(StringRef Pass) {
-  return is_contained<StringRef>({"AMDGPU atomic optimizations",
-                                  "AMDGPU Insert Delay ALU",
-                                  "SI Insert Hard Clauses"},
-                                 Pass);
+  constexpr StringLiteral Arguments[] = {"amdgpu-atomic-optimizer",
+                                         "amdgpu-insert-delay-alu",
+                                         "consthoist",
+                                         "early-machinelicm",
+                                         "load-store-vectorizer",
+                                         "machine-scheduler",
+                                         "si-form-memory-clauses",
+                                         "si-insert-hard-clauses",
+                                         "si-load-store-opt"};
+  // LLVM 19 asks by the name, and later ones by the argument.
+  return any_of(Arguments, [&](StringRef Argument) {
+    const PassInfo *Info =
+        PassRegistry::getPassRegistry()->getPassInfo(Argument);
+    return Pass == Argument || (Info && Pass == Info->getPassName());
+  });
 }
 
 void amdgpu::dropOccupancyTarget(Function &Kernel) {

@@ -63,6 +63,8 @@ bool isPlainlyUniform(const llvm::Value *V, unsigned Depth = 8);
 void simplifyAnyLane(llvm::Function &F, const llvm::UniformityInfo &Uniformity);
 /// \p V as the first active lane has it, which is uniform.
 llvm::Value *createFirstLane(llvm::IRBuilderBase &B, llvm::Value *V);
+/// \p V in a vector register, as a value of which LLVM knows nothing.
+llvm::Value *createOpaque(llvm::IRBuilderBase &B, llvm::Value *V);
 /// \p Offset counts from \p Block, which is an entry of abi::Extensions, if
 /// any.
 llvm::Value *createImplicitArgumentLoad(llvm::IRBuilderBase &B, llvm::Type *Ty,
@@ -70,6 +72,12 @@ llvm::Value *createImplicitArgumentLoad(llvm::IRBuilderBase &B, llvm::Type *Ty,
                                         llvm::Value *Block = nullptr);
 llvm::Value *createTeamSize(llvm::IRBuilderBase &B);
 llvm::Value *createThreadNumber(llvm::IRBuilderBase &B);
+bool isThreadNumber(const llvm::Instruction &I);
+/// The same, from the number of any thread in its wave.
+llvm::Value *createThreadNumberInWaveOf(llvm::IRBuilderBase &B,
+                                        llvm::Value *Other);
+/// Whether \p M asks for a thread's place in a second or third dimension.
+bool hasThreadsInDimensions(const llvm::Module &M);
 /// Has the waves that run \p Blocks, which are one version of a kernel, end
 /// where those return. To LLVM they seem to go on to \p Next.
 void endBefore(llvm::ArrayRef<llvm::BasicBlock *> Blocks,
@@ -87,7 +95,8 @@ llvm::Value *createFlatAddress(llvm::IRBuilderBase &B, llvm::Value *Pointer);
 /// Tells the analyses what the code generator knows of \p F's largest team.
 void boundThreadNumbers(llvm::Function &F);
 
-/// Whether the code generator's \p Pass only makes code faster and larger.
+/// Whether the code generator's \p Pass makes code faster only by taking
+/// more bytes or registers.
 bool buysSpeedWithSize(llvm::StringRef Pass);
 
 void dropOccupancyTarget(llvm::Function &Kernel);
@@ -115,6 +124,7 @@ void resetImplicitInputs(llvm::Function &F);
 /// Withdraws every claim that \p F can do without some input.
 void withdrawInputClaims(llvm::Function &F);
 void claimNoHostcall(llvm::Function &F);
+void claimNoQueue(llvm::Function &F);
 /// Whether \p F itself may read the hostcall buffer's implicit argument.
 bool mayLoadHostcallPointer(const llvm::Function &F);
 

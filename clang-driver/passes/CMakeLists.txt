@@ -29,6 +29,7 @@ add_library(passes MODULE
   bounds/NarrowReach.cpp
   bounds/ProveAccesses.cpp
   bounds/Provenance.cpp
+  bounds/SeparateVersions.cpp
   bounds/UnprovenAccesses.cpp
   bounds/Versioning.cpp
   data/DeviceChecks.cpp
@@ -55,6 +56,7 @@ add_library(passes MODULE
   hooks/AddConstructorKernels.cpp
   hooks/LinkHooks.cpp
   hooks/RelaxOccupancy.cpp
+  hooks/ScalarizeHookInputs.cpp
   hooks/ShrinkHooks.cpp
   layout/ChainFrames.cpp
   layout/DescribeImage.cpp

@@ -6,6 +6,7 @@
 
 #include "Calls.h"
 #include "AMDGPU.h"
+#include "LLVMVersion.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
@@ -22,6 +23,48 @@ SmallVector<CallInst *> omptarget_asan::directCallsOf(Function *Callee) {
           Call && Call->isCallee(&U) && Call->getCalledFunction())
         Calls.push_back(Call);
   return Calls;
+}
+
+static FunctionType *withParameter(FunctionType *Old, Type *Last) {
+  SmallVector<Type *> Params(Old->params());
+  Params.push_back(Last);
+  return FunctionType::get(Old->getReturnType(), Params, false);
+}
+
+Function &omptarget_asan::appendParameter(Function &F, Type *Ty) {
+  Function *New = Function::Create(withParameter(F.getFunctionType(), Ty),
+                                   F.getLinkage(), F.getAddressSpace());
+  F.getParent()->getFunctionList().insert(F.getIterator(), New);
+  New->copyAttributesFrom(&F);
+  New->setComdat(F.getComdat());
+  New->copyMetadata(&F, 0);
+  New->takeName(&F);
+  copyDebugInfoFormat(*New, F);
+  New->splice(New->begin(), &F);
+  for (auto [Old, Arg] : zip_first(F.args(), New->args())) {
+    Old.replaceAllUsesWith(&Arg);
+    Arg.takeName(&Old);
+  }
+  F.replaceAllUsesWith(New);
+  F.eraseFromParent();
+  return *New;
+}
+
+CallInst &omptarget_asan::appendArgument(CallInst &Call, Value *Last) {
+  SmallVector<Value *> Args(Call.args());
+  Args.push_back(Last);
+  SmallVector<OperandBundleDef> Bundles;
+  Call.getOperandBundlesAsDefs(Bundles);
+  CallInst *New = CallInst::Create(
+      withParameter(Call.getFunctionType(), Last->getType()),
+      Call.getCalledOperand(), Args, Bundles, "", Call.getIterator());
+  New->setCallingConv(Call.getCallingConv());
+  New->setAttributes(Call.getAttributes());
+  New->copyMetadata(Call);
+  New->takeName(&Call);
+  Call.replaceAllUsesWith(New);
+  Call.eraseFromParent();
+  return *New;
 }
 
 bool omptarget_asan::hasIndirectCall(const Module &M) {

@@ -15,6 +15,12 @@ namespace omptarget_asan {
 /// None if \p Callee is null.
 llvm::SmallVector<llvm::CallInst *> directCallsOf(llvm::Function *Callee);
 
+/// Replaces \p F with one that has a last parameter of type \p Ty. Its calls do
+/// not yet pass that.
+llvm::Function &appendParameter(llvm::Function &F, llvm::Type *Ty);
+/// Replaces \p Call with one that passes \p Last too, and is no tail call.
+llvm::CallInst &appendArgument(llvm::CallInst &Call, llvm::Value *Last);
+
 bool hasIndirectCall(const llvm::Module &M);
 
 /// The functions that lie on a cycle of direct calls.

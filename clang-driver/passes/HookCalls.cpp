@@ -121,6 +121,15 @@ void omptarget_asan::makeOpaque(Function &F) {
   F.addFnAttr("llvm.assume", "omp_no_openmp");
 }
 
+SmallVector<Function *> omptarget_asan::findLinkedHooks(Module &M) {
+  SmallVector<Function *> Hooks;
+  for (Function &F : M)
+    if (F.getName().starts_with(abi::hook::Prefix) && F.hasLocalLinkage() &&
+        !F.use_empty() && !F.hasAddressTaken())
+      Hooks.push_back(&F);
+  return Hooks;
+}
+
 bool omptarget_asan::isHookCall(const CallBase &Call) {
   return is_contained<StringRef>(
       {abi::hook::Check, abi::hook::Report, abi::hook::Fatal,

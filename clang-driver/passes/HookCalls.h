@@ -58,6 +58,9 @@ llvm::Value *createPrintCall(llvm::IRBuilderBase &B, llvm::Value *Format,
 /// still lets openmp-opt know that it has nothing to do with OpenMP.
 void makeOpaque(llvm::Function &F);
 
+/// Those that \p M defines, and only calls directly.
+llvm::SmallVector<llvm::Function *> findLinkedHooks(llvm::Module &M);
+
 bool isHookCall(const llvm::CallBase &Call);
 void setCallStack(llvm::CallBase &HookCall, llvm::Value *Frame,
                   llvm::Value *Caller);

@@ -233,6 +233,17 @@ struct ShrinkHooksPass : RequiredPass<ShrinkHooksPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
 };
 
+/// Lays out versioned code so that its checked copy costs the other nothing.
+struct SeparateVersionsPass : RequiredPass<SeparateVersionsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &AM);
+};
+
+/// Has the hooks keep in scalar registers the inputs that all lanes share.
+struct ScalarizeHookInputsPass : RequiredPass<ScalarizeHookInputsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
 /// Adds the kernels that run constructors and destructors, with no hostcall
 /// buffer. InferImplicitInputsPass may give it back.
 class AddConstructorKernelsPass

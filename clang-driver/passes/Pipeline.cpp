@@ -138,6 +138,8 @@ static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
     Passes.addPass(forEachFunction(
         SROAPass(SROAOptions::ModifyCFG), EarlyCSEPass(/*UseMemorySSA=*/true),
         InstCombinePass(), SimplifyCFGPass(), ADCEPass()));
+  if (Optimizes)
+    Passes.addPass(forEachFunction(SeparateVersionsPass()));
   // It must see which variables escape, before ChainFramesPass merges them.
   Passes.addPass(NarrowReachPass());
 
@@ -153,6 +155,8 @@ static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
   Passes.addPass(GlobalDCEPass());
   Passes.addPass(ShrinkHooksPass());
   Passes.addPass(DeadArgumentEliminationPass());
+  if (Optimizes)
+    Passes.addPass(ScalarizeHookInputsPass());
   Passes.addPass(amdgpu::TargetPass::attributor(PB));
   // The attributor is what sets the occupancy.
   Passes.addPass(RelaxOccupancyPass());

@@ -6,7 +6,9 @@
 //
 // Every program carries this code, and branches that lanes may take apart are
 // costly on a GPU. So each kind of memory only names the object in question,
-// one test at the end decides, and conditions are joined with & and |.
+// one test at the end decides, and conditions are joined with & and |. A kernel
+// keeps its own values above the registers that this takes, so little is kept
+// from one step to the next.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,64 +25,69 @@
 
 namespace omptarget_asan {
 
-/// Tells in \p F where \p C comes from.
-inline void addHistory(abi::Finding &F, const abi::Chunk &C) {
-  F.Origin = C.Origin.load();
-  F.FreedAt = C.FreedAt.load();
-}
-
 /// Checks one access, whichever kind of memory it reaches.
 class AccessCheck {
 public:
   /// \p Reach is a set of abi::Reach.
   AccessCheck(uint64_t Address, uint64_t Size, abi::AccessInfo Access,
               const CallStack &Stack, uint32_t Reach = abi::ReachesAll)
-      : Address(Address), Size(Size),
-        // Only a size with its top bit set can wrap around from a known
-        // address.
-        Last((Address + Size - 1) | int64_t(Size) >> 63), Access(Access),
-        Reach(Reach), Found{gpu::argument(Access.argument()).Allowed, Never,
-                            abi::Fault::Overflow} {
+      : Address(Address), Size(Size), Access(Access), Reach(Reach) {
+    if (!gpu::checksAreOn())
+      return;
+    findTarget(Stack);
     // This also catches an overflow that lands in another live buffer.
-    if (gpu::checksAreOn() & (!Access.argument() | holdsAccess(Found.Object)))
-      Found = findTarget(Stack);
+    abi::Range Allowed = gpu::argument(Access.argument()).Allowed;
+    bool Strays = (Access.argument() != 0) & !holdsAccess(Allowed);
+    Found = {{abi::afresh(Strays ? Allowed.Begin : Found.Object.Begin),
+              abi::afresh(Strays ? Allowed.End : Found.Object.End)},
+             Strays ? stateOf(abi::Fault::Overflow) : Found.State,
+             Strays ? 0 : Found.Variable};
+    Found.State |= holdsAccess(Found.Object) ? 0 : IsForbidden;
   }
 
   bool allows() const {
-    return !gpu::checksAreOn() | !Size |
-           ((Found.Use != Never) & holdsAccess(Found.Object));
+    return !Size | !(abi::anew(Found.State) & IsForbidden);
   }
 
   /// Bounds that the caller may remember.
   abi::Range safeBounds() const {
-    bool IsSafe = Found.Use == Always;
+    bool IsSafe = Found.State & Lasts;
     return {IsSafe ? Found.Object.Begin : abi::NoMemory.Begin,
             IsSafe ? Found.Object.End : abi::NoMemory.End};
   }
 
   /// What is wrong, if the access is not allowed.
   abi::Finding finding() const {
-    abi::Finding F = {Found.Kind,   Access,         Address, Size,
-                      Found.Object, Found.Variable, 0,       0};
-    if ((F.Kind >= abi::Fault::HeapOverflow) & (F.Object.Begin != 0))
-      addHistory(F, abi::objectAt<const abi::Chunk>(F.Object.Begin)[-1]);
-    return F;
+    uint32_t State = abi::anew(Found.State);
+    return {abi::Fault(State & KindMask),
+            Access,
+            Address,
+            Size,
+            Found.Object,
+            Found.Variable | State >> NameShift,
+            0,
+            0};
   }
 
 private:
-  /// When the bytes of an object may be used.
-  enum Permission : uint32_t {
-    Never,
-    /// Device code may yet free or poison them.
-    Now,
-    Always
+  /// A state's lowest bits are the abi::Fault of an access that leaves the
+  /// object or is forbidden, and its highest are some of a Region's NameId.
+  enum : uint32_t {
+    KindMask = 31,
+    IsForbidden = 32,
+    /// No device code can free or poison the object.
+    Lasts = 64,
+    NameShift = 7
   };
+  static_assert(uint32_t(abi::Fault::Last) <= KindMask);
+
+  static constexpr uint32_t stateOf(abi::Fault Kind, uint32_t Flags = 0) {
+    return uint32_t(Kind) | Flags;
+  }
 
   struct Target {
     abi::Range Object;
-    Permission Use;
-    /// What it is to leave the object, or to use it without permission.
-    abi::Fault Kind;
+    uint32_t State;
     uint64_t Variable = 0;
   };
 
@@ -91,14 +98,21 @@ private:
   };
 
   bool holdsAccess(abi::Range R) const {
-    return (R.Begin <= Address) & (Last < R.End);
+    return (R.Begin <= Address) & (Address <= R.End) &
+           (R.End - Address >= Size);
+  }
+
+  /// Whether the search has got to \p Kind, with no more to say.
+  bool is(abi::Fault Kind) {
+    Found.State = abi::afresh(Found.State);
+    return Found.State == stateOf(Kind);
   }
 
   bool isCall() const {
     return (Reach & abi::ReachesCode) && Access.type() == abi::AccessInfo::Call;
   }
 
-  Target findTarget(const CallStack &Stack) const {
+  void findTarget(const CallStack &Stack) {
     const abi::Launch &Launch = gpu::launch();
     uint64_t TeamMemory =
         Launch.TeamMemory + uint64_t(gpu::team()) * Launch.TeamMemorySize;
@@ -112,82 +126,85 @@ private:
     Placement P = {Launch.LDSLayout, IsInLDS ? Window : TeamMemory};
     if (IsPrivate)
       P = findFrame(Window, Stack);
-    if (!P.Layout)
-      return {abi::AllMemory, Now, abi::Fault::Unknown};
+    if (!P.Layout) {
+      Found = {abi::AllMemory, stateOf(abi::Fault::Unknown)};
+      return;
+    }
     const abi::Layout &L = layoutAt(P.Layout);
     uint64_t Dynamic = P.Base + L.Size;
     if (!IsPrivate &
         (!L.NumSlots | ((Address >= Dynamic) & (Launch.DynamicLDSSize != 0))))
-      return {{Dynamic, Dynamic + Launch.DynamicLDSSize},
-              Always,
-              abi::Fault::DynamicLDSOverflow};
-    return findVariable(L, P.Base);
+      Found = {{Dynamic, Dynamic + Launch.DynamicLDSSize},
+               stateOf(abi::Fault::DynamicLDSOverflow, Lasts)};
+    else
+      Found = findVariable(L, P.Base);
   }
 
-  Target findGlobal() const {
+  void findGlobal() {
     const abi::Launch &Launch = gpu::launch();
     // All ones, or zero. A mask takes less code than a choice.
     static_assert(abi::AllMemory.End == UINT64_MAX);
     uint64_t Allowed = isCall() ? 0 : -int32_t(Launch.AllowUnknown);
-    Target T = {
-        {abi::NullPageSize & Allowed, Allowed}, Now, abi::Fault::Unknown};
+    Found = {{abi::NullPageSize & Allowed, Allowed},
+             stateOf(abi::Fault::Unknown)};
     abi::shadow::visit(Launch.Shadow, Address, [&](abi::Region Known) {
       if (!isCall() || Known.Kind == abi::RegionKind::Code)
-        T = findIn(Known);
+        findIn(Known);
     });
+    if (is(abi::Fault::HeapOverflow))
+      findChunk(*abi::objectAt<abi::Heap>(Found.Object.Begin));
     abi::HostShadow Host(gpu::extensions().HostShadow);
-    if ((Reach & abi::ReachesHost) && Host.offset() && !isCall() &&
-        T.Kind == abi::Fault::Unknown)
-      checkOnHost(Host, T);
-    return T;
+    if ((Reach & abi::ReachesHost) && Host.offset() && !isCall())
+      findOnHost(Host);
   }
 
-  void checkOnHost(abi::HostShadow Host, Target &T) const {
-    abi::Range Block =
-        abi::shadow::hostBlockNear(gpu::launch().Shadow, Address);
-    bool IsWild = !Host.covers(Address) | (Last >= abi::HostShadow::Top);
-    if (holdsAccess(Block))
-      T = {Block, Always, abi::Fault::Unknown};
-    else if (IsWild || Host.isPoisoned(Address, Last))
-      T = {{0, 0}, Never, abi::Fault::HostPoison};
+  void findOnHost(abi::HostShadow Host) {
+    if (is(abi::Fault::Unknown))
+      if (abi::Range Block =
+              abi::shadow::hostBlockNear(gpu::launch().Shadow, Address);
+          holdsAccess(Block))
+        Found = {Block, stateOf(abi::Fault::Unknown, Lasts)};
+    if (!is(abi::Fault::Unknown))
+      return;
+    uint32_t IsBad =
+        !Host.covers(Address) | (Size > abi::HostShadow::Top - Address);
+    if (!abi::afresh(IsBad))
+      IsBad = Host.isPoisoned(Address, Size);
+    if (abi::afresh(IsBad))
+      Found = {{0, 0}, stateOf(abi::Fault::HostPoison, IsForbidden)};
   }
 
-  Target findIn(abi::Region Known) const {
-    Target T = {Known.Object, Known.Poison ? Now : Always,
-                abi::Fault::Overflow};
+  void findIn(abi::Region Known) {
+    uint32_t State = stateOf(abi::Fault::Overflow, Known.Poison ? 0 : Lasts);
     if (Known.Kind == abi::RegionKind::Freed)
-      T = {Known.Object, Never, abi::Fault::UseAfterFree};
-    if (((Known.Poison != 0) & (Size != 0) & holdsAccess(Known.Object)) &&
-        abi::PoisonMap(Known.Poison, Known.Object)
-            .isPoisoned({Address, Last + 1}))
-      T = {Known.Object, Never, abi::Fault::Poisoned};
+      State = stateOf(abi::Fault::UseAfterFree, IsForbidden);
     if (Known.Kind == abi::RegionKind::Heap)
-      T = findChunk(*abi::objectAt<abi::Heap>(Known.Object.Begin));
-    T.Variable = Known.NameId;
-    return T;
+      State = stateOf(abi::Fault::HeapOverflow);
+    Found = {Known.Object, abi::afresh(State | Known.NameId << NameShift)};
+    if (((Known.Poison != 0) & (Size != 0) & holdsAccess(Known.Object)) &&
+        abi::PoisonMap(Known.Poison, Known.Object).isPoisoned(Address, Size))
+      Found.State ^= stateOf(abi::Fault::Overflow) ^
+                     stateOf(abi::Fault::Poisoned, IsForbidden);
   }
 
-  Target findChunk(abi::Heap &Heap) const {
-    uint32_t At = Heap.findUnit(Address);
-    if (!At)
-      return {{0, 0}, Never, abi::Fault::HeapOverflow};
-    const abi::Chunk &C = Heap.chunkAt(At);
-    abi::Range Object = C.object();
-    uint32_t Status = C.Status.load();
-
+  void findChunk(abi::Heap &Heap) {
+    uint32_t Own = Heap.findUnit(Address), At = Own;
     // A header is also the end of the previous chunk's redzone.
-    if ((Reach & abi::ReachesHeap) && Address < Object.Begin)
-      if (uint32_t Before = Heap.findUnit(C.address() - 1))
-        if (abi::Range Other = Heap.chunkAt(Before).object();
-            Address - Other.End + Size < Object.Begin - Address)
-          return {Other, Never, abi::Fault::HeapOverflow};
-
+    if ((Reach & abi::ReachesHeap) && Own)
+      At = Heap.nearerUnit(Own, Address, Size);
+    // Unit 0 is no chunk, but can be read.
+    const abi::Chunk &C = Heap.chunkAt(At);
+    uint32_t Status = C.Status.load();
+    if ((Reach & abi::ReachesHeap) && (Status == abi::Chunk::HoldsVariable ||
+                                       (Access.Bits & abi::KeepsHeapBounds)))
+      Found.State = stateOf(abi::Fault::HeapOverflow, Lasts);
     if (Status != abi::Chunk::Allocated && Status != abi::Chunk::HoldsVariable)
-      return {Object, Never, abi::Fault::HeapUseAfterFree};
-    bool Lasts =
-        (Reach & abi::ReachesHeap) && (Status == abi::Chunk::HoldsVariable ||
-                                       (Access.Bits & abi::KeepsHeapBounds));
-    return {Object, Lasts ? Always : Now, abi::Fault::HeapOverflow};
+      Found.State = At == Own
+                        ? stateOf(abi::Fault::HeapUseAfterFree, IsForbidden)
+                        : stateOf(abi::Fault::HeapOverflow);
+    Found.Object = C.object();
+    if (!At)
+      Found = {{0, 0}, stateOf(abi::Fault::HeapOverflow)};
   }
 
   /// That of an automatic array is on the stack.
@@ -197,7 +214,7 @@ private:
 
   /// The nearest variable of \p L, which is laid out at \p Base.
   Target findVariable(const abi::Layout &L, uint64_t Base) const {
-    uint32_t First = Address - Base, End = Last + 1 - Base;
+    uint32_t First = Address - Base, End = First + Size;
     const abi::Layout::Slot *Slot = L.begin();
     for (uint32_t Rest = L.NumSlots; --Rest; ++Slot) {
       int32_t Behind = First - (Slot->Offset + Slot->Size);
@@ -207,8 +224,7 @@ private:
     }
     uint64_t Begin = Base + Slot->Offset;
     return {{Begin, Begin + Slot->Size},
-            Always,
-            abi::Fault::VariableOverflow,
+            stateOf(abi::Fault::VariableOverflow, Lasts),
             Slot->Variable};
   }
 
@@ -232,11 +248,9 @@ private:
 
   uint64_t Address;
   uint64_t Size;
-  /// The address of the last byte.
-  uint64_t Last;
   abi::AccessInfo Access;
   uint32_t Reach;
-  Target Found;
+  Target Found = {abi::AllMemory, stateOf(abi::Fault::Unknown)};
 };
 
 } // namespace omptarget_asan

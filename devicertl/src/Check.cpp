@@ -31,13 +31,12 @@ __omptarget_asan_check(uint64_t Address, uint32_t AccessBits, uint32_t Reach,
   CallStack Stack = {hookReturnAddress(), Frame, Caller};
   AccessCheck Check(Address, uint64_t(SizeHigh) << 32 | SizeLow, Access, Stack,
                     Reach);
+  if (!Check.allows())
+    reportAs([&] { return Check.finding(); }, Stack);
+  auto Sink =
+      reinterpret_cast<uint64_t>(Sinks[AccessBits & abi::AccessInfo::Write]);
   abi::Range Safe = Check.safeBounds();
-  if (!Check.allows()) {
-    report(Check.finding(), Stack);
-    Address =
-        reinterpret_cast<uint64_t>(Sinks[AccessBits & abi::AccessInfo::Write]);
-  }
-  return {Address, Safe.Begin, Safe.End};
+  return {Check.allows() ? Address : Sink, Safe.Begin, Safe.End};
 }
 
 [[gnu::noinline, gnu::flatten]] void

@@ -41,7 +41,6 @@ __omptarget_asan_free(uint64_t Address, uint32_t Frame, uint64_t Caller) {
       F.Kind = abi::Fault::DoubleFree;
     }
     F.Object = C->object();
-    addHistory(F, *C);
   }
   report(F, {PC, Frame, Caller});
 }

@@ -19,7 +19,7 @@ static constexpr uint64_t FarDistance = uint64_t(4) << 30;
 static constexpr size_t MaxRemembered = 4096;
 
 Poison unified::poisonAt(HostShadow Shadow, uint64_t Address) {
-  if (!Shadow.covers(Address) || !Shadow.isPoisoned(Address, Address))
+  if (!Shadow.covers(Address) || !Shadow.isPoisoned(Address))
     return Poison::None;
   for (uint64_t At : {Address, Address + Granule})
     if (int8_t Byte = Shadow.covers(At) ? Shadow.byteOf(At) : 0; Byte < 0)
@@ -72,7 +72,7 @@ CleanRanges::signatureOf(Range Clean, std::optional<Range> Block) const {
 }
 
 std::optional<Range> CleanRanges::around(uint64_t Address) {
-  if (!Shadow.covers(Address) || Shadow.isPoisoned(Address, Address))
+  if (!Shadow.covers(Address) || Shadow.isPoisoned(Address))
     return std::nullopt;
   Range Limits = neighbourhoodOf(Shadow, Address, NearDistance);
   Range Near = scanForPoison(Shadow, Address, Limits);

@@ -110,7 +110,7 @@ static std::optional<HostObject> objectAt(HostShadow Shadow, uint64_t Address) {
         Found && Found->Addresses.contains(Address))
       return Found;
   // It does not know a variable-length array, whose bounds the shadow has.
-  if (!Shadow.covers(Address) || Shadow.isPoisoned(Address, Address))
+  if (!Shadow.covers(Address) || Shadow.isPoisoned(Address))
     return std::nullopt;
   Range Clean = scanForPoison(Shadow, Address,
                               neighbourhoodOf(Shadow, Address, MaxObjectSize));
@@ -136,7 +136,7 @@ static std::optional<HostObject> objectNear(HostShadow Shadow,
 
 /// The first byte of \p Access that may not be used.
 static uint64_t firstBadByte(HostShadow Shadow, Range Access) {
-  if (Shadow.isPoisoned(Access.Begin, Access.Begin))
+  if (Shadow.isPoisoned(Access.Begin))
     return Access.Begin;
   Range Limits = neighbourhoodOf(Shadow, Access.Begin, MaxObjectSize);
   uint64_t End =

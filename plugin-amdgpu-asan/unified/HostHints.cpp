@@ -90,8 +90,7 @@ void HostHints::publish(abi::HostShadow Shadow,
   for (auto [Word, H] : zip_equal(Candidates, Published)) {
     uint64_t Seen = Word.load(Relaxed), Pointer = Seen & PointerMask;
     // A container that shrinks poisons its last byte.
-    bool HasShrunk =
-        H.Safe.size() && Shadow.isPoisoned(H.Safe.End - 1, H.Safe.End - 1);
+    bool HasShrunk = H.Safe.size() && Shadow.isPoisoned(H.Safe.End - 1);
     if (Pointer == H.Pointer && !(Seen & IsNew) && !HasShrunk)
       continue;
     withdraw(H);

@@ -45,8 +45,7 @@ static NamedPointer describe(const KernelArgument &Argument,
 /// The words of the host object at \p Address, from there on.
 static std::vector<uint64_t> readWords(uint64_t Address) {
   std::optional<abi::HostShadow> Shadow = findHostShadow();
-  if (!Shadow || !Shadow->covers(Address) ||
-      Shadow->isPoisoned(Address, Address))
+  if (!Shadow || !Shadow->covers(Address) || Shadow->isPoisoned(Address))
     return {};
   Range Clean = scanForPoison(
       *Shadow, Address, neighbourhoodOf(*Shadow, Address, MaxBytesPerHolder));

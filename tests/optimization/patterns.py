@@ -34,6 +34,28 @@ class PatternWriter(StatementWriter):
             key = self.steering_value()
             self.emit(f"S += AT({table.pointer}[{key}]);")
 
+    def substitution(self) -> None:
+        """Neighbouring bytes through a table, which may lack what no key selects."""
+        keys, table = self.mapped("unsigned char"), self.mapped()
+        keys.steers = True
+        mask, j = self.rng.choice([1, 3, 63, 255]), self.fresh("J")
+        with self.block(f"for (int {j} = 0; {j} < {self.number(COUNTS)}; ++{j})"):
+            first = self.affine()
+            for k in range(self.rng.randint(1, 4)):
+                key = self.fresh("Key")
+                self.emit(f"int {key} = AT({keys.pointer}[{first} + {j} + {k}]);")
+                self.emit(f"S += AT({table.pointer}[{key} & {mask}]);")
+
+    def captures(self) -> None:
+        """Several pointers of structs at one index, some under a condition."""
+        views = [self.new_object(Route.ATTACHED, "int") for _ in range(3)]
+        at = self.affine()
+        for _ in range(self.rng.randint(3, 6)):
+            if self.chance(0.3):
+                self.emit(f"if ({self.condition()})")
+            view, offset = self.rng.choice(views), self.rng.randint(0, 2)
+            self.emit(f"S += AT({view.pointer}[{at} + {offset}]);")
+
     def doubling(self) -> None:
         """As in a prefix sum."""
         array = self.rng.choice(self.readable)
@@ -83,6 +105,8 @@ class PatternWriter(StatementWriter):
             self.rows: 12,
             self.view: 12,
             self.look_up: 6,
+            self.substitution: 12,
+            self.captures: 12,
             self.doubling: 30 if self.readable else 0,
             self.work_array: 12 if self.depth == 0 else 0,
             self.stack_array: 12 if self.depth < 3 else 0,

@@ -5,7 +5,7 @@ target triple = "amdgcn-amd-amdhsa"
 ; The test fails if the index leaves 32 bits, though nsw denies that it can.
 ; The conditional store keeps its check in both copies.
 ; CHECK-LABEL: @strided(
-; CHECK: icmp uge i64 {{%.*}}, 4294967296
+; CHECK: icmp uge i64 {{%.*}}, 2147483648
 ; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{%.*}}, i64 4, i64 {{%.*}})
 ; CHECK: br i1 {{%.*}}, label %loop.checked, label %loop,
 ; CHECK: load i32, ptr %element, align 4, !asan.in_bounds

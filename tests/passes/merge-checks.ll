@@ -40,6 +40,23 @@ define amdgpu_kernel void @one_index(ptr %p, ptr %q, i64 %i) #0 {
   ret void
 }
 
+; A byte selects one of 256 elements, whichever it is. The table may be smaller,
+; so the copy tests each access.
+; CHECK-LABEL: @table(
+; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{.*}}, i64 2, i64 0)
+; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{.*}}, i64 1024, i64 0)
+; CHECK: load i32, ptr %entry, align 4, !asan.in_bounds
+; CHECK-NOT: !asan.likely_bad
+define amdgpu_kernel void @table(ptr %keys, ptr %table) #0 {
+  %key = load i8, ptr %keys
+  %index = zext i8 %key to i64
+  %entry = getelementptr i32, ptr %table, i64 %index
+  %x = load i32, ptr %entry
+  %second = getelementptr i8, ptr %keys, i64 1
+  store i8 0, ptr %second
+  ret void
+}
+
 ; A variable must stay in the entry block, or its stack would be dynamic.
 ; CHECK-LABEL: @late_variable(
 ; CHECK-NEXT: alloca

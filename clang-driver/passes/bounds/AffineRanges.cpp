@@ -8,6 +8,7 @@
 #include "Accesses.h"
 #include "Clusters.h"
 #include "IndexWindows.h"
+#include "LLVMVersion.h"
 #include "Versioning.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
@@ -18,7 +19,7 @@ using namespace llvm::PatternMatch;
 using namespace omptarget_asan;
 
 /// A signed step and a count of these widths have a product that fits 64 bits.
-static constexpr unsigned StepBits = 36, CountBits = 27;
+static constexpr unsigned StepBits = 38, CountBits = 25;
 
 AffineRanges::AffineRanges(Loop &L, Value *LastIteration)
     : L(L), DL(L.getHeader()->getDataLayout()),
@@ -28,6 +29,8 @@ AffineRanges::AffineRanges(Loop &L, Value *LastIteration)
 }
 
 Value *AffineRanges::exceedsBits(Value *V, unsigned Bits, bool IsSigned) {
+  if (IsSigned && certainSignBits(V, DL) > 64 - Bits)
+    return B.getFalse();
   if (IsSigned)
     V = B.CreateAdd(V, B.getInt64(uint64_t(1) << (Bits - 1)));
   return B.CreateICmpUGE(V, B.getInt64(uint64_t(1) << Bits));
@@ -136,6 +139,13 @@ std::optional<AffineValue> AffineRanges::ofCast(CastInst &I) {
   if (Bits > StepBits)
     return std::nullopt;
   bool IsSigned = isa<SExtInst>(I);
+  // Two numbers of a bit less have a sum that fits, and one is often uniform.
+  if (IsSigned && Bits == 32 && !isa<Constant>(P->Step)) {
+    Value *IsLarge = B.CreateIsNeg(B.CreateAdd(P->First, B.getInt32(1 << 30)));
+    Result.Wraps = B.CreateOr(
+        {P->Wraps, IsLarge, exceedsBits(distanceOf(*P), Bits - 1, IsSigned)});
+    return Result;
+  }
   Value *Last = B.CreateAdd(B.CreateIntCast(P->First, B.getInt64Ty(), IsSigned),
                             distanceOf(*P));
   Result.Wraps = B.CreateOr(P->Wraps, exceedsBits(Last, Bits, IsSigned));
@@ -236,7 +246,7 @@ Value *AffineRanges::mayLeaveBounds(const Cluster &C) {
     return Leaves;
   std::optional<AffineValue> P = of(C.Members.front()->Pointer->get());
   if (!P)
-    return nullptr;
+    return C.createMayLeaveTable(B);
   Value *Step = B.CreateSExt(P->Step, B.getInt64Ty());
   Value *First = B.Insert(
       GetElementPtrInst::Create(B.getInt8Ty(), P->First, B.getInt64(C.Begin)));

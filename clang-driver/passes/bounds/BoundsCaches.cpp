@@ -13,6 +13,8 @@
 #include "Versioning.h"
 #include "omptarget-asan/Launch.h"
 #include "omptarget-asan/Shadow.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -85,24 +87,14 @@ void BoundsCaches::takeHint(IRBuilderBase &B, const BoundsSource &Cache) {
                      B.CreateExtractElement(Hint, 1)});
 }
 
-void BoundsCaches::loadFieldBounds(IRBuilderBase &B, unsigned Number) {
-  Bounds Given =
-      Bounds::load(B, abi::FieldTable::offsetOfBounds(F.arg_size(), Number));
-  // Not by remember(), because the host has subtracted the bias already.
-  B.CreateStore(Given.Begin, FieldCaches[Number].Values.Begin);
-  B.CreateStore(Given.End, FieldCaches[Number].Values.End);
-}
-
 BoundsSource BoundsCaches::cacheForField(unsigned Number, uint64_t Bias) {
-  auto [It, IsNew] = FieldCaches.try_emplace(Number);
+  auto [It, IsNew] = FieldCaches.insert({Number, {}});
   BoundsSource &Cache = It->second;
   if (!IsNew)
     return Cache;
   Cache = createCache(Bias < abi::NullPageSize ? Bias : 0);
   Cache.IsField = true;
   Loaded.setBias(Number, Cache.Bias);
-  IRBuilder<> B(Fixed.body());
-  loadFieldBounds(B, Number);
   return Cache;
 }
 
@@ -123,7 +115,7 @@ BoundsSource BoundsCaches::cacheFor(Value &Origin, uint64_t Bias) {
   }
   if (Optimizes) {
     Cache.IsForHeap = isAllocateCall(Origin);
-    Cache.IsUniform = Uniformity.isUniform(&Origin);
+    Cache.IsUniform = Cache.IsField || Uniformity.isUniform(&Origin);
     if (!Cache.IsForHeap && !isa<Constant, AllocaInst>(Origin) &&
         !is_contained({amdgpu::LDS, amdgpu::Private},
                       Origin.getType()->getPointerAddressSpace()))
@@ -162,7 +154,6 @@ void BoundsCaches::fill() {
     BoundsSource Cache;
   };
   SmallVector<Guess, 0> Guesses;
-  DominatorTree Dominators(F);
   for (const auto &[Origin, Cache] : Origins) {
     auto *I = dyn_cast<Instruction>(Origin);
     auto *Phi = dyn_cast<PHINode>(Origin);
@@ -173,14 +164,8 @@ void BoundsCaches::fill() {
       followHeapBlock(*cast<CallInst>(Origin), Cache);
       continue;
     }
-    if (Cache.IsField) {
-      // Bounds that were carried around a loop would need vector registers.
-      const Loop *L = Loops.getLoopFor(I->getParent());
-      IRBuilder<> B(&**I->getInsertionPointAfterDef());
-      if (!L || !L->isInnermost())
-        loadFieldBounds(B, *Loaded.holding(*Origin));
+    if (Cache.IsField)
       continue;
-    }
     if (!Phi || none_of(Phi->blocks(), IsBackEdge)) {
       Guesses.push_back({Origin,
                          I ? &**I->getInsertionPointAfterDef() : Fixed.body(),
@@ -207,10 +192,107 @@ void BoundsCaches::fill() {
       takeHint(B, First);
     }
   }
+  for (const auto &[Number, Cache] : FieldCaches)
+    loadFieldBounds(Number, Cache);
+  for (const auto &[Cache, Places] : make_second_range(Tests))
+    keepScalar(Cache, Places);
+}
+
+/// As late as it can be, since the bounds take four registers from there on.
+void BoundsCaches::loadFieldBounds(unsigned Number, const BoundsSource &Cache) {
+  const auto &Places = Tests.find(Cache.Values.Begin)->second.Places;
+  Instruction *First = Places.front();
+  for (Instruction *Place : Places)
+    First = Dominators.findNearestCommonDominator(First, Place);
+  if (const Loop *L = Loops.getLoopFor(First->getParent()))
+    First = Dominators[L->getHeader()]->getIDom()->getBlock()->getTerminator();
+  IRBuilder<> B(First);
+  Bounds Given =
+      Bounds::load(B, abi::FieldTable::offsetOfBounds(F.arg_size(), Number));
+  // Not by remember(), because the host has subtracted the bias already.
+  B.CreateStore(Given.Begin, Cache.Values.Begin);
+  B.CreateStore(Given.End, Cache.Values.End);
+}
+
+/// Has \p Cache hold before each of \p Ends what it held before \p Start.
+static void restore(const BoundsSource &Cache, Instruction &Start,
+                    ArrayRef<Instruction *> Ends) {
+  for (Value *Slot : {Cache.Values.Begin, Cache.Values.End}) {
+    IRBuilder<> B(&Start);
+    Value *Before = B.CreateLoad(B.getInt64Ty(), Slot);
+    for (Instruction *End : Ends)
+      IRBuilder<>(End).CreateStore(Before, Slot);
+  }
+}
+
+bool BoundsCaches::outlasts(const BoundsSource &Cache,
+                            const BasicBlock &Block) const {
+  const Loop *L = Loops.getLoopFor(&Block);
+  return !Cache.IsField || (L && L->getLoopLatch() &&
+                            Dominators.dominates(&Block, L->getLoopLatch()));
+}
+
+bool BoundsCaches::isForgottenAfter(const BoundsSource &Cache, const Loop &L) {
+  // Those that share out iterations are seldom entered twice.
+  constexpr unsigned WorksharingDepth = 2;
+  SmallVector<BasicBlock *> Exiting;
+  L.getExitingBlocks(Exiting);
+  return L.isLoopSimplifyForm() &&
+         (Cache.IsField || (L.getLoopDepth() <= WorksharingDepth &&
+                            any_of(Exiting, [&](BasicBlock *Block) {
+                              return Uniformity.hasDivergentTerminator(*Block);
+                            })));
+}
+
+/// A value that only some lanes have changed needs vector registers.
+void BoundsCaches::keepScalar(const BoundsSource &Cache,
+                              ArrayRef<Instruction *> Places) {
+  MapVector<BasicBlock *, std::pair<Instruction *, Instruction *>> Spans;
+  SetVector<const Loop *> Around;
+  for (Instruction *Place : Places) {
+    BasicBlock *Block = Place->getParent();
+    if (outlasts(Cache, *Block)) {
+      for (Loop *L = Loops.getLoopFor(Block); L; L = L->getParentLoop())
+        Around.insert(L);
+      continue;
+    }
+    auto &[First, Last] = Spans.insert({Block, {Place, Place}}).first->second;
+    First = Place->comesBefore(First) ? Place : First;
+    Last = Last->comesBefore(Place) ? Place : Last;
+  }
+  for (auto [First, Last] : make_second_range(Spans))
+    restore(Cache, *First, Last->getNextNode());
+  for (const Loop *L : reverse(Around)) {
+    if (!isForgottenAfter(Cache, *L))
+      continue;
+    SmallVector<BasicBlock *> Exits;
+    L->getUniqueExitBlocks(Exits);
+    restore(Cache, *L->getLoopPreheader()->getTerminator(),
+            map_to_vector(Exits, [](BasicBlock *Exit) {
+              return &*Exit->getFirstInsertionPt();
+            }));
+  }
+}
+
+void BoundsCaches::planTest(BoundsSource &Source, Instruction &Place) {
+  if (Source.IsCache && Source.IsUniform && !Source.IsForHeap)
+    Tests.insert({Source.Values.Begin, {Source, {}}})
+        .first->second.Places.push_back(&Place);
+  // A hint that has failed once would fail again.
+  SmallVector<Instruction *, 1> &Earlier = Hinted[Source.HintKey];
+  if (!Source.HintKey || isInFallback(Place) ||
+      any_of(Earlier, [&](Instruction *Test) {
+        BasicBlock *Block = Test->getParent();
+        return Dominators.dominates(Test, &Place) &&
+               (Block == Place.getParent() || outlasts(Source, *Block));
+      }))
+    Source.HintKey = nullptr;
+  else
+    Earlier.push_back(&Place);
 }
 
 void BoundsCaches::finish() {
-  DominatorTree Dominators(F);
+  Dominators.recalculate(F);
   assert(all_of(Slots, isAllocaPromotable) && "a cache has escaped");
   PromoteMemToReg(Slots, Dominators);
 }

@@ -34,6 +34,10 @@ BoundsSource BoundsSource::find(Value *Pointer, Value *Size, FixedBounds &Fixed,
     Source = Caches.cacheFor(
         Root ? *Root : *getUnderlyingObject(Pointer, /*MaxLookup=*/0),
         FixedSize ? FixedSize->getZExtValue() : 0);
+    // The host knows of no such memory.
+    if (is_contained({amdgpu::LDS, amdgpu::Private},
+                     Pointer->getType()->getPointerAddressSpace()))
+      Source.HintKey = nullptr;
   }
   return Source;
 }
@@ -41,9 +45,10 @@ BoundsSource BoundsSource::find(Value *Pointer, Value *Size, FixedBounds &Fixed,
 Value *BoundsSource::createIsOutside(IRBuilderBase &B, Value *Pointer,
                                      Value *Size, Value *Distance) const {
   assert((Variable ? bool(Offset) : Values.Begin && Values.End) && "no bounds");
-  Value *Position = Offset;
+  Value *Position;
   auto [Begin, End] = Values;
   if (Variable) {
+    Position = B.CreateSExt(Offset, B.getInt64Ty());
     Begin = B.getInt64(0);
     End = B.getInt64(*sizeOfVariable(*Variable));
   } else {

@@ -8,8 +8,11 @@
 #include "AMDGPU.h"
 #include "Accesses.h"
 #include "IndexSum.h"
+#include "IndexWindows.h"
+#include "LLVMVersion.h"
 #include "LinearAddress.h"
 #include "Versioning.h"
+#include "llvm/Support/KnownBits.h"
 #include <map>
 #include <set>
 
@@ -116,6 +119,36 @@ Value *Cluster::createWraps(IRBuilderBase &B) const {
     Wraps = B.CreateOr(B.CreateICmpUGT(Lowest, B.getInt32(Slack)), Wraps);
   }
   return Wraps;
+}
+
+/// The bytes that \p C may reach, if its index is confined.
+static std::optional<abi::WindowTerm> reachOfLookUp(const Cluster &C) {
+  constexpr unsigned MaxIndexBits = 12;
+  std::optional<IndexedBytes> Bytes =
+      IndexedBytes::match(C.Members.front()->Pointer->get(), C.End);
+  if (!Bytes || !Bytes->Index ||
+      (!C.NarrowIndices.empty() && C.Members.size() > 1))
+    return std::nullopt;
+  APInt Last = certainBits(Bytes->Index,
+                           C.Members.front()->instruction().getDataLayout())
+                   .getMaxValue();
+  if (Last.isNegative() || !Last.isIntN(MaxIndexBits) ||
+      !isUIntN(MaxOffsetBits - MaxIndexBits, Bytes->Term.Stride))
+    return std::nullopt;
+  Bytes->Term.Begin += C.Begin;
+  Bytes->Term.End += Last.getZExtValue() * Bytes->Term.Stride;
+  return Bytes->Term;
+}
+
+bool Cluster::isTableLookUp() const { return reachOfLookUp(*this).has_value(); }
+
+Value *Cluster::createMayLeaveTable(IRBuilderBase &B) const {
+  std::optional<abi::WindowTerm> Reach = reachOfLookUp(*this);
+  if (!Reach)
+    return nullptr;
+  Value *Table = B.GetInsertBlock()->getParent()->getArg(Reach->Argument);
+  return RangeQuery::create(B, B.CreatePtrAdd(Table, B.getInt64(Reach->Begin)),
+                            Reach->End - Reach->Begin);
 }
 
 SmallVector<Cluster, 2>

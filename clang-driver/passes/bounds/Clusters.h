@@ -28,6 +28,12 @@ struct Cluster {
   /// Emits whether an index wraps, so that the distances are not as given.
   llvm::Value *createWraps(llvm::IRBuilderBase &B) const;
 
+  /// Emits whether the members may leave their argument's bounds whatever their
+  /// index is, if that has few values, as that of a table has; else returns
+  /// null. A smaller table fails this, and need not be overrun.
+  llvm::Value *createMayLeaveTable(llvm::IRBuilderBase &B) const;
+  bool isTableLookUp() const;
+
   /// In the order in which they were given.
   llvm::SmallVector<const Access *> Members;
   /// Where each lies, and the bytes that they span, counted from the first.

@@ -16,11 +16,12 @@ using namespace llvm;
 using namespace omptarget_asan;
 
 /// Computed from the indices, because taking a stack variable's address would
-/// keep it out of registers.
+/// keep it out of registers. It is as wide as the pointer's own indices.
 Value *FixedBounds::offsetFromRoot(Value *Pointer, Value *Root) {
   IRBuilder<> B(F.getContext());
+  Type *Ty = F.getDataLayout().getIndexType(Pointer->getType());
   if (Pointer == Root)
-    return B.getInt64(0);
+    return Constant::getNullValue(Ty);
   if (Value *Offset = Offsets.lookup(Pointer))
     return Offset;
 
@@ -28,7 +29,7 @@ Value *FixedBounds::offsetFromRoot(Value *Pointer, Value *Root) {
     B.SetInsertPoint(I);
 
   if (auto *Phi = dyn_cast<PHINode>(Pointer)) {
-    PHINode *Offset = B.CreatePHI(B.getInt64Ty(), Phi->getNumIncomingValues());
+    PHINode *Offset = B.CreatePHI(Ty, Phi->getNumIncomingValues());
     Offsets[Pointer] = Offset;
     for (unsigned I = 0; I < Phi->getNumIncomingValues(); ++I)
       Offset->addIncoming(offsetFromRoot(Phi->getIncomingValue(I), Root),
@@ -40,10 +41,10 @@ Value *FixedBounds::offsetFromRoot(Value *Pointer, Value *Root) {
   if (auto *GEP = dyn_cast<GEPOperator>(Pointer)) {
     Value *Step =
         emitGEPOffset(&B, F.getDataLayout(), GEP, /*NoAssumptions=*/true);
-    Offset = B.CreateAdd(offsetFromRoot(GEP->getPointerOperand(), Root),
-                         B.CreateSExt(Step, B.getInt64Ty()));
+    Offset = B.CreateAdd(offsetFromRoot(GEP->getPointerOperand(), Root), Step);
   } else if (auto *Cast = dyn_cast<AddrSpaceCastOperator>(Pointer)) {
-    Offset = offsetFromRoot(Cast->getPointerOperand(), Root);
+    Offset = B.CreateSExtOrTrunc(
+        offsetFromRoot(Cast->getPointerOperand(), Root), Ty);
   } else if (auto *Select = dyn_cast<SelectInst>(Pointer)) {
     Value *IfTrue = offsetFromRoot(Select->getTrueValue(), Root);
     Offset = B.CreateSelect(Select->getCondition(), IfTrue,
@@ -53,7 +54,8 @@ Value *FixedBounds::offsetFromRoot(Value *Pointer, Value *Root) {
     if (auto *I = dyn_cast<Instruction>(Pointer))
       B.SetInsertPoint(I->getNextNode());
     Value *Address = amdgpu::createFlatAddress(B, Pointer);
-    Offset = B.CreateSub(Address, amdgpu::createFlatAddress(B, Root));
+    Offset = B.CreateTrunc(
+        B.CreateSub(Address, amdgpu::createFlatAddress(B, Root)), Ty);
   }
   return Offsets[Pointer] = Offset;
 }
@@ -67,15 +69,13 @@ Value *FixedBounds::shadowPointer() {
   return Shadow;
 }
 
-/// NoMemory; but AllMemory where checks are off, so that no cache is ever empty
-/// when there is no shadow to fill it from.
+/// Empty, as it ends before it begins. But it is AllMemory where checks are
+/// off, so that no cache is ever empty when there is no shadow to fill it from.
 Bounds FixedBounds::unknown() {
-  static_assert(abi::NoMemory.End == abi::AllMemory.End);
+  static_assert(abi::AllMemory.Begin == 0 && abi::AllMemory.End == UINT64_MAX);
   IRBuilder<> B(Body);
-  return {B.CreateSelect(B.CreateIsNull(shadowPointer()),
-                         B.getInt64(abi::AllMemory.Begin),
-                         B.getInt64(abi::NoMemory.Begin)),
-          B.getInt64(abi::NoMemory.End)};
+  Value *Begin = B.CreatePtrToInt(shadowPointer(), B.getInt64Ty());
+  return {Begin, B.CreateSub(Begin, B.getInt64(1))};
 }
 
 bool FixedBounds::covers(const Value *Pointer) const {

@@ -53,6 +53,16 @@ void IndexSum::add(Value *V, const APInt &Factor, unsigned Depth) {
   AddWhole();
 }
 
+bool omptarget_asan::isIndexArithmetic(const Instruction &I) {
+  return I.getType()->isIntOrPtrTy() && !I.getType()->isIntegerTy(1) &&
+         is_contained<unsigned>(
+             {Instruction::Add, Instruction::Sub, Instruction::Or,
+              Instruction::Shl, Instruction::SExt, Instruction::ZExt,
+              Instruction::Trunc, Instruction::PtrToInt, Instruction::Freeze,
+              Instruction::GetElementPtr},
+             I.getOpcode());
+}
+
 bool omptarget_asan::fitsInt32(const Value *Index, const DataLayout &DL) {
   return Index->getType()->getScalarSizeInBits() - certainSignBits(Index, DL) <
          32;

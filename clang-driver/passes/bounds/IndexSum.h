@@ -16,6 +16,7 @@
 
 namespace llvm {
 class DataLayout;
+class Instruction;
 class Value;
 } // namespace llvm
 
@@ -32,6 +33,9 @@ struct IndexSum {
   llvm::APInt Constant;
   llvm::SmallMapVector<llvm::Value *, llvm::APInt, 4> Terms;
 };
+
+/// Whether \p I is a step towards an address that is cheap to take twice.
+bool isIndexArithmetic(const llvm::Instruction &I);
 
 /// Whether \p Index is the sign extension of its low 32 bits.
 bool fitsInt32(const llvm::Value *Index, const llvm::DataLayout &DL);

@@ -9,6 +9,7 @@
 #include "IndexSum.h"
 #include "LinearAddress.h"
 #include "Tables.h"
+#include "Versioning.h"
 #include "omptarget-asan/Launch.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
@@ -65,13 +66,16 @@ IndexWindows::add(Instruction &Place, Value *Pointer, Value *Size) {
                 : std::nullopt;
   if (!Bytes)
     return std::nullopt;
-  auto [It, IsNew] =
-      TestOfIndex.try_emplace({Place.getParent(), Bytes->Index}, Tests.size());
+  // A query may fail in a correct program, and must not take an access with it.
+  bool IsQuery = RangeQuery::match(Place).has_value();
+  auto [It, IsNew] = TestOfIndex.try_emplace(
+      {Place.getParent(), Bytes->Index, IsQuery && !Bytes->Index},
+      Tests.size());
   if (IsNew)
     Tests.push_back(
         {Bytes->Index, {typeOfIndex(Bytes->Index, F.getDataLayout()), {}}});
   extend(Tests[It->second].Window.second, Bytes->Term);
-  if (!Bytes->Index)
+  if (!Bytes->Index && !IsQuery)
     extend(AllFixed.Window.second, Bytes->Term);
   return It->second;
 }

@@ -69,9 +69,10 @@ private:
 
   llvm::Function &F;
   llvm::SmallVector<Test, 0> Tests;
-  llvm::DenseMap<std::pair<llvm::BasicBlock *, llvm::Value *>, TestID>
+  llvm::DenseMap<std::tuple<llvm::BasicBlock *, llvm::Value *, unsigned>,
+                 TestID>
       TestOfIndex;
-  /// Stands for all tests that have no index.
+  /// Stands for all tests of accesses that have no index.
   Test AllFixed = {nullptr, {abi::IndexType::UInt32, {}}};
 
   /// Each window's offset among those of a launch.

@@ -29,7 +29,6 @@
 #include "Variables.h"
 #include "Versioning.h"
 #include "omptarget-asan/Hooks.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
@@ -76,10 +75,7 @@ struct Plan {
 class FunctionChecker {
 public:
   FunctionChecker(Function &F, FunctionAnalysisManager &AM)
-      : F(F), B(F.getContext()), Fixed(F),
-        Caches(Fixed, AM.getResult<LoopAnalysis>(F),
-               AM.getResult<UniformityInfoAnalysis>(F)),
-        Windows(F), Dominators(AM.getResult<DominatorTreeAnalysis>(F)) {}
+      : F(F), B(F.getContext()), Fixed(F), Caches(Fixed, AM), Windows(F) {}
 
   void run();
 
@@ -108,10 +104,6 @@ private:
   FixedBounds Fixed;
   BoundsCaches Caches;
   IndexWindows Windows;
-  /// It holds only while the checks are planned.
-  const DominatorTree &Dominators;
-  /// The tests that try the hint of each pointer.
-  DenseMap<Value *, SmallVector<Instruction *, 1>> Hinted;
   /// How many slow paths have been entered, one within the other.
   unsigned Depth = 0;
 };
@@ -122,15 +114,7 @@ Reference FunctionChecker::referenceFor(Instruction &Place, Value *Pointer,
                                         Value *Size, Value *Distance) {
   bool MayUseWindow = optimizesChecksOf(F) && !isLikelyBad(Place) && !Distance;
   BoundsSource Source = BoundsSource::find(Pointer, Size, Fixed, Caches);
-  // A hint that has failed once would fail again.
-  SmallVector<Instruction *, 1> &Earlier = Hinted[Source.HintKey];
-  if (!Source.HintKey || isInFallback(Place) ||
-      any_of(Earlier, [&](Instruction *Test) {
-        return Dominators.dominates(Test, &Place);
-      }))
-    Source.HintKey = nullptr;
-  else
-    Earlier.push_back(&Place);
+  Caches.planTest(Source, Place);
   return {Source,
           MayUseWindow ? Windows.add(Place, Pointer, Size) : std::nullopt,
           Distance};
@@ -237,8 +221,9 @@ void FunctionChecker::checkVariable(const Access &A,
              ? B.CreateIntToPtr(B.getInt32(NominalAddress), Variable.getType())
              : &Variable);
   createReportCall(B, abi::Fault::VariableOverflow,
-                   abi::AccessInfo::get(A.type(), A.ElementSize), Source.Offset,
-                   Size, Begin, *sizeOfVariable(Variable),
+                   abi::AccessInfo::get(A.type(), A.ElementSize),
+                   B.CreateSExt(Source.Offset, B.getInt64Ty()), Size, Begin,
+                   *sizeOfVariable(Variable),
                    getVariableRecord(*F.getParent(), Variable));
   B.SetInsertPoint(&A.instruction());
   performOnlyIf(A, B.CreateNot(IsOutside));
@@ -289,7 +274,8 @@ void FunctionChecker::checkPointer(const Access &A, const Reference &Against) {
   // Or its value would meet that of the other version in vector registers.
   if (auto *Load = dyn_cast<LoadInst>(&A.instruction());
       Load && IsUniform && isInFallback(*Load) && Load->isSimple() &&
-      Load->getType()->isIntOrPtrTy() && A.fixedSize() >= 4) {
+      !Load->getType()->isVectorTy() && is_contained({4U, 8U}, A.fixedSize()) &&
+      Load->getType()->isSingleValueType()) {
     IRBuilder<> After(Load->getNextNode());
     Value *Shared = amdgpu::createFirstLane(After, Load);
     Load->replaceUsesWithIf(Shared,

@@ -13,6 +13,7 @@
 
 #include "AMDGPU.h"
 #include "Clusters.h"
+#include "IndexSum.h"
 #include "IndexWindows.h"
 #include "Passes.h"
 #include "Tracing.h"
@@ -46,10 +47,11 @@ static std::optional<IndexedBytes> asIndexed(const Cluster &C) {
 }
 
 /// With remembered bounds, choosing a version costs as much as a second check.
+/// A variable has no harmless address, and so its check must mask the lanes.
 static bool gainsAlone(const Cluster &C) {
   const Value *Root = findRoot(C.Members.front()->Pointer->get());
-  bool HasOwnBounds = asIndexed(C) || (Root && isBoundedBySize(*Root));
-  return C.Members.size() > (HasOwnBounds ? 1 : 2);
+  return (Root && isBoundedBySize(*Root)) ||
+         C.Members.size() > (asIndexed(C) ? 1 : 2);
 }
 
 /// The first cluster after \p C that shares its window, if one is near.
@@ -99,6 +101,27 @@ static void addressFromFirst(const Cluster &C) {
   }
 }
 
+/// Has the code after \p Stretch compute again the indices that it shares with
+/// it. As phis of two versions they would hide their distances.
+static void recomputeIndicesAfter(BasicBlock &Stretch) {
+  SmallSetVector<Instruction *, 16> Indices;
+  for (Instruction &I : Stretch)
+    if (isIndexArithmetic(I) && all_of(I.operand_values(), [&](Value *V) {
+          auto *Input = dyn_cast<Instruction>(V);
+          return !Input || Input->getParent() != &Stretch ||
+                 Indices.contains(Input);
+        }))
+      Indices.insert(&I);
+  BasicBlock *After = Stretch.getSingleSuccessor();
+  for (Instruction *I : reverse(Indices)) {
+    if (!I->isUsedOutsideOfBlock(&Stretch))
+      continue;
+    Instruction *Copy = I->clone();
+    Copy->insertInto(After, After->getFirstInsertionPt());
+    I->replaceUsesOutsideBlock(Copy, &Stretch);
+  }
+}
+
 /// Versions the first stretch of \p Accesses that gains by it. Returns the
 /// number of accesses up to its end, or 0 if there is none.
 static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
@@ -112,14 +135,21 @@ static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
 
   Instruction &Start = firstOf(*Leader);
   const Access *Last = Leader->Members.back();
-  SmallVector<Cluster, 2> Covered;
+  SmallVector<Cluster, 2> Covered, LookUps;
   SetVector<Instruction *> Addressing;
   unsigned MaxCopied = 1;
   for (const Cluster &C : make_range<const Cluster *>(Leader, Clusters.end())) {
     if (C.Members.front() > Last)
       break;
-    if (!findDependencies(C.Members.front()->Pointer->get(), Start, Addressing))
+    if (!findDependencies(C.Members.front()->Pointer->get(), Start,
+                          Addressing)) {
+      if (C.isTableLookUp()) {
+        LookUps.push_back(C);
+        MaxCopied += MaxCopiedPerBranch;
+        Last = std::max(Last, C.Members.back());
+      }
       continue;
+    }
     Covered.push_back(C);
     MaxCopied += (C.Members.size() - 1) * MaxCopiedPerCheck;
     Last = std::max(Last, C.Members.back());
@@ -132,7 +162,7 @@ static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
   // An access that is not covered has its check in both copies. One cancels a
   // check that is saved; many cancel half as many.
   size_t NumUncovered = Last - Leader->Members.front() + 1;
-  for (const Cluster &C : Covered)
+  for (const Cluster &C : concat<Cluster>(Covered, LookUps))
     NumUncovered -= C.Members.size();
   if (std::distance(Start.getIterator(), After->getIterator()) +
           (NumUncovered ? NumUncovered + 1 : 0) * MaxCopiedPerCheck / 2 >
@@ -150,12 +180,16 @@ static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
                                            B.getInt64(C.Begin)),
                             C.End - C.Begin),
          C.createWraps(B), IsUnsafe});
+  for (const Cluster &C : LookUps)
+    IsUnsafe = B.CreateOr(C.createMayLeaveTable(B), IsUnsafe);
+  append_range(Covered, LookUps);
 
   BasicBlock &Guard = *Start.getParent();
   BasicBlock *Stretch = Guard.splitBasicBlock(&Start);
   Stretch->splitBasicBlock(After);
+  recomputeIndicesAfter(*Stretch);
   versionRegion(Guard, Stretch, IsUnsafe, Covered,
-                /*IsExact=*/true);
+                /*IsExact=*/LookUps.empty());
   ++NumStretches;
   for (const Cluster &C : Covered) {
     ASAN_TRACE(C.Members.size() << " accesses in bytes [" << C.Begin << ", "

@@ -11,6 +11,7 @@
 #include "omptarget-asan/Hooks.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Transforms/IPO/Attributor.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
@@ -51,6 +52,18 @@ void RangeQuery::removeDeclarations(Module &M) {
       F.eraseFromParent();
     }
   }
+}
+
+std::optional<unsigned>
+omptarget_asan::findRareSuccessor(const BasicBlock &Block) {
+  // Far beyond what __builtin_expect claims.
+  constexpr uint64_t Odds = 100000;
+  uint64_t IfTrue, IfFalse;
+  const auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
+  if (!Branch || !extractBranchWeights(*Branch, IfTrue, IfFalse) ||
+      std::min(IfTrue, IfFalse) * Odds >= std::max(IfTrue, IfFalse))
+    return std::nullopt;
+  return IfTrue > IfFalse;
 }
 
 bool omptarget_asan::isInFallback(const Instruction &I) {

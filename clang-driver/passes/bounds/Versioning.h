@@ -43,6 +43,9 @@ struct RangeQuery {
   llvm::CallInst *Call;
 };
 
+/// Which successor of \p Block only a failed test leads to, if there is one.
+std::optional<unsigned> findRareSuccessor(const llvm::BasicBlock &Block);
+
 /// Whether \p I is in the copy that runs when a range's test fails.
 bool isInFallback(const llvm::Instruction &I);
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "AMDGPU.h"
+#include "HookCalls.h"
 #include "LLVMOptions.h"
 #include "Passes.h"
 #include "omptarget-asan/Hooks.h"
@@ -74,5 +75,9 @@ PreservedAnalyses LinkHooksPass::run(Module &M, ModuleAnalysisManager &) {
     if (!F.isDeclaration())
       amdgpu::resetImplicitInputs(F);
   }
+  // LLVM would take their look at an argument's bounds for one at the queue.
+  for (Function *Hook : findLinkedHooks(M))
+    if (!Hook->doesNotReturn())
+      amdgpu::claimNoQueue(*Hook);
   return PreservedAnalyses::none();
 }

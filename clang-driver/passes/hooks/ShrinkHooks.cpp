@@ -26,16 +26,24 @@
 using namespace llvm;
 using namespace omptarget_asan;
 
+/// Whether \p Unit describes a hook that correct programs seldom call.
+static bool isRareHook(StringRef Unit) {
+  return Unit.consume_front("function (") && Unit.consume_back(")") &&
+         is_contained<StringRef>({abi::hook::Check, abi::hook::Report,
+                                  abi::hook::Fatal, abi::hook::Allocate,
+                                  abi::hook::Free},
+                                 Unit);
+}
+
 namespace {
-/// Keeps those passes of the code generator from the hooks that buy speed with
-/// size. They ignore optsize.
+/// Keeps those passes of the code generator from such hooks that buy speed with
+/// size or registers. They ignore optsize.
 class HookGate : public PassGate {
 public:
   bool isEnabled() const override { return true; }
 
   bool admits(StringRef Pass, StringRef Unit) const override {
-    if (Unit.starts_with(("function (" + Twine(abi::hook::Prefix)).str()) &&
-        amdgpu::buysSpeedWithSize(Pass))
+    if (isRareHook(Unit) && amdgpu::buysSpeedWithSize(Pass))
       return false;
     OptPassGate &Bisection = getGlobalPassGate();
     return !Bisection.isEnabled() || Bisection.shouldRunPass(Pass, Unit);
@@ -112,10 +120,8 @@ static void specialize(Function &Hook, ModuleAnalysisManager &AM) {
 }
 
 PreservedAnalyses ShrinkHooksPass::run(Module &M, ModuleAnalysisManager &AM) {
-  for (Function &F : M)
-    if (F.getName().starts_with(abi::hook::Prefix) && F.hasLocalLinkage() &&
-        !F.use_empty() && !F.hasAddressTaken())
-      specialize(F, AM);
+  for (Function *Hook : findLinkedHooks(M))
+    specialize(*Hook, AM);
   static HookGate Gate;
   M.getContext().setOptPassGate(Gate);
   return PreservedAnalyses::none();

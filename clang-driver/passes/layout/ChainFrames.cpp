@@ -16,7 +16,6 @@
 #include "Calls.h"
 #include "DynamicFrames.h"
 #include "HookCalls.h"
-#include "LLVMVersion.h"
 #include "Marks.h"
 #include "Passes.h"
 #include "Redzones.h"
@@ -55,51 +54,19 @@ static bool passesChain(const CallBase &Call) {
          (!Callee || takesChain(*Callee));
 }
 
-static FunctionType *withChain(FunctionType *Ty) {
-  SmallVector<Type *> Params(Ty->params());
-  Params.push_back(Type::getInt32Ty(Ty->getContext()));
-  return FunctionType::get(Ty->getReturnType(), Params, false);
-}
-
 static void addChainParameter(Function &F) {
-  Function *New = Function::Create(withChain(F.getFunctionType()),
-                                   F.getLinkage(), F.getAddressSpace());
-  F.getParent()->getFunctionList().insert(F.getIterator(), New);
-  New->copyAttributesFrom(&F);
-  New->setComdat(F.getComdat());
-  New->copyMetadata(&F, 0);
-  New->takeName(&F);
-  copyDebugInfoFormat(*New, F);
-  New->removeFnAttr(Attribute::Memory);
+  Function &New = appendParameter(F, Type::getInt32Ty(F.getContext()));
+  New.removeFnAttr(Attribute::Memory);
   // Its return address would be its caller's.
-  New->removeFnAttr(Attribute::AlwaysInline);
-  New->splice(New->begin(), &F);
-  for (auto [Old, Arg] : zip_first(F.args(), New->args())) {
-    Old.replaceAllUsesWith(&Arg);
-    Arg.takeName(&Old);
-  }
-  F.replaceAllUsesWith(New);
-  F.eraseFromParent();
+  New.removeFnAttr(Attribute::AlwaysInline);
 }
 
 static CallInst *addChainArgument(CallInst &Call, Value *Chain) {
-  SmallVector<Value *> Args(Call.args());
-  Args.push_back(Chain);
-  SmallVector<OperandBundleDef> Bundles;
-  Call.getOperandBundlesAsDefs(Bundles);
   // Never a tail call: the callee reads our frame.
-  CallInst *New = CallInst::Create(withChain(Call.getFunctionType()),
-                                   Call.getCalledOperand(), Args, Bundles, "",
-                                   Call.getIterator());
-  New->setCallingConv(Call.getCallingConv());
-  New->setAttributes(Call.getAttributes());
-  New->removeFnAttr(Attribute::Memory);
-  New->removeFnAttr(Attribute::AlwaysInline);
-  New->copyMetadata(Call);
-  New->takeName(&Call);
-  Call.replaceAllUsesWith(New);
-  Call.eraseFromParent();
-  return New;
+  CallInst &New = appendArgument(Call, Chain);
+  New.removeFnAttr(Attribute::Memory);
+  New.removeFnAttr(Attribute::AlwaysInline);
+  return &New;
 }
 
 static SmallVector<AllocaInst *> escapingVariablesOf(Function &F) {

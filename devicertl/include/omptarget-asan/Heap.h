@@ -156,11 +156,20 @@ struct Heap {
 
   /// The unit of that chunk, or 0, for an address that is in the heap.
   uint32_t findUnit(uint64_t Address) {
-    uint32_t At = (Address - address()) / Unit;
-    Page &P = pageOf(At);
-    uint64_t Earlier = P.Starts.load() << (~At % UnitsPerPage);
-    uint32_t Inherited = P.Inherited.load();
-    return Earlier ? At - __builtin_clzll(Earlier) : Inherited;
+    return unitAround((Address - address()) / Unit);
+  }
+
+  /// \p At, or the chunk before it if \p Size bytes at \p Address lie in At's
+  /// header, and nearer to that chunk's object than to At's.
+  uint32_t nearerUnit(uint32_t At, uint64_t Address, uint64_t Size) {
+    uint64_t InHeader = Address - chunkAt(At).address();
+    if (InHeader >= sizeof(Chunk))
+      return At;
+    uint32_t Before = unitAround(At - 1);
+    if (!Before)
+      return At;
+    uint64_t Behind = Address - chunkAt(Before).object().End;
+    return Behind + Size < sizeof(Chunk) - Address % Unit ? Before : At;
   }
 
   Chunk &chunkAt(uint64_t At) {
@@ -184,6 +193,13 @@ private:
   uint64_t address() const { return reinterpret_cast<uint64_t>(this); }
   Page &pageOf(uint64_t At) {
     return objectAt<Page>(address() + sizeof(Heap))[At / UnitsPerPage];
+  }
+
+  uint32_t unitAround(uint32_t At) {
+    Page &P = pageOf(At);
+    uint64_t Earlier = P.Starts.load() << (~At % UnitsPerPage);
+    uint32_t Inherited = P.Inherited.load();
+    return Earlier ? At - __builtin_clzll(Earlier) : Inherited;
   }
 
   static uint64_t offsetOfPools(uint64_t Size) {

@@ -46,18 +46,12 @@ public:
         ->load();
   }
 
-  /// Whether any byte from \p First up to, and with, \p Last is poisoned.
-  bool isPoisoned(uint64_t First, uint64_t Last) const {
-    uint64_t At = First;
-    int32_t Missing;
-    do {
-      // NOLINTNEXTLINE(bugprone-signed-char-misuse): poison is negative.
-      int32_t Usable = byteOf(At);
-      At = (At | (Granule - 1)) + 1;
-      int32_t Needed = At <= Last ? Granule : Last % Granule + 1;
-      Missing = afresh(Usable ? Needed - Usable : 0);
-    } while ((Missing <= 0) & (At <= Last));
-    return afresh(Missing) > 0;
+  /// Whether any of \p Size bytes is poisoned; of none, whether the first is.
+  bool isPoisoned(uint64_t Address, uint64_t Size = 1) const {
+    return exceedsUsable(Address, Size ? Size : 1, [&](uint64_t At) {
+      int8_t Byte = byteOf(At);
+      return Byte ? Byte : int32_t(Granule);
+    });
   }
 
 private:

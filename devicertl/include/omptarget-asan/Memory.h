@@ -34,6 +34,22 @@ template <typename T> T afresh(T Value) {
   return Value;
 }
 
+/// The same, but each call gives a new value. What is derived from it is then
+/// computed again, and takes up no register in between.
+template <typename T> T anew(T Value) {
+#ifdef __AMDGPU__
+  asm volatile("" : "+v"(Value));
+#endif
+  return Value;
+}
+
+/// Array[Index], for an array of under 4 GiB. If all lanes share the array, its
+/// element then takes one register and not two.
+template <typename T> T &elementOf(T *Array, uint32_t Index) {
+  return *reinterpret_cast<T *>(reinterpret_cast<char *>(Array) +
+                                afresh(uint32_t(Index * sizeof(T))));
+}
+
 /// \p Value, which no one changes while a kernel runs. A GPU can then keep it
 /// in scalar registers, which takes less code.
 template <typename T> T loadInvariant(const T &Value) {
@@ -152,6 +168,20 @@ struct Range {
                                                      : 0;
   }
 };
+
+/// Whether any of \p Size bytes at \p Address, which are not none, lies beyond
+/// the leading ones that may be used of its aligned eight. \p Usable gives
+/// their number. It ends after 2 GiB, which no thread gets through.
+template <typename UsableFn>
+bool exceedsUsable(uint64_t Address, uint64_t Size, UsableFn Usable) {
+  int32_t Last = (Size < INT32_MAX ? Size : INT32_MAX) - 1;
+  do {
+    int32_t Count = Usable(Address + uint32_t(Last));
+    int32_t Place = (uint32_t(Address) + anew(Last)) % 8;
+    Last = afresh(Place < Count ? Last - Place - 1 : INT32_MIN);
+  } while (Last >= 0);
+  return afresh(Last) == INT32_MIN;
+}
 
 /// Bounds that every access passes, and bounds that none does. An inlined check
 /// subtracts the access's size from End, so neither ends near zero.

@@ -28,18 +28,10 @@ public:
   /// \p Bytes holds sizeFor(Object.size()) bytes.
   PoisonMap(uint64_t Bytes, Range Object) : Bytes(Bytes), Object(Object) {}
 
-  /// Whether any byte of \p R, which is not empty, is poisoned.
-  bool isPoisoned(Range R) const {
-    // The last granule may have as much poison as the range spares of it.
-    int32_t Spared = -R.End % Granule, Excess = 0;
-    uint64_t LastOfGranule = (R.End - 1) | (Granule - 1);
-    do {
-      int32_t Over = byteOf(LastOfGranule).load() - Spared;
-      Excess = Over > Excess ? Over : Excess;
-      Spared = 0;
-      LastOfGranule = afresh(LastOfGranule - Granule);
-    } while (LastOfGranule >= R.Begin);
-    return Excess;
+  /// Whether any of \p Size bytes, which are not none, is poisoned.
+  bool isPoisoned(uint64_t Address, uint64_t Size) const {
+    return exceedsUsable(Address, Size,
+                         [&](uint64_t At) { return usable(At); });
   }
 
   /// May poison less than \p R if it ends inside a granule that is in use.
@@ -63,7 +55,7 @@ public:
 
   /// The offset of \p Address's byte.
   uint64_t offsetOf(uint64_t Address) const {
-    return (Address - roundDown(Object.Begin)) / Granule;
+    return Address / Granule - Object.Begin / Granule;
   }
 
 private:

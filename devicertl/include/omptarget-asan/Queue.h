@@ -154,10 +154,10 @@ inline uint32_t proximityOf(const Finding &F) {
 /// faults, so any other salt gives it a site for each kind, object and set of
 /// callers.
 /// \p Callers is the sum of hashCaller() over those.
-inline uint64_t siteKey(uint64_t PC, const Finding &F, uint32_t Callers,
+inline uint32_t siteKey(uint64_t PC, const Finding &F, uint32_t Callers,
                         uint32_t Salt) {
   uint32_t Hash = uint32_t(F.Kind) + F.Variable + F.Origin + Callers + 1;
-  return PC + uint64_t(Hash) * Salt;
+  return (PC + Hash * Salt) | 1;
 }
 /// A sum of these ignores the order, of which recursion has too many.
 inline uint32_t hashCaller(uint32_t ReturnAddress) {
@@ -166,7 +166,9 @@ inline uint32_t hashCaller(uint32_t ReturnAddress) {
 
 /// Its atomics are relaxed, because each field stands alone.
 struct Site {
-  Atomic<uint64_t> Key;
+  Atomic<uint32_t> Key;
+  /// Until version 4, a key had these bits too.
+  uint32_t OldKey;
   Atomic<uint64_t> Count;
   /// The highest proximity so far.
   Atomic<uint32_t> Proximity;
@@ -183,61 +185,62 @@ struct Queue {
   Atomic<uint32_t> Claimed;
   /// Records that were a site's first, and found the ring full.
   Atomic<uint32_t> Dropped;
-  Site Sites[NumSites];
+  /// The last takes what has found no site, which spares a branch.
+  Site Sites[NumSites + 1];
 
   /// Counts a fault at the site \p Key. If it needs a record, \p Fill receives
-  /// one that lacks all but What and Site.
+  /// one that lacks all but Site.
   template <typename FillFn>
-  void push(uint64_t Key, const Finding &F, FillFn Fill) {
+  void push(uint32_t Key, uint32_t Proximity, FillFn Fill) {
     uint32_t Index = findSite(Key);
-    uint32_t Proximity = proximityOf(F), Before = 0;
-    if (Index != Record::NoSite) {
-      Sites[Index].Count.fetchAdd(1);
-      Before = Sites[Index].Proximity.fetchMax(Proximity);
-    }
-    Before = afresh(Before);
+    Site &Own = siteAt(Index < NumSites ? Index : NumSites);
+    Own.Count.fetchAdd(1);
+    uint32_t Before = Own.Proximity.fetchMax(Proximity);
+    Before = afresh(Index < NumSites ? Before : 0);
     if (Before >= Proximity)
       return;
 
-    // Half of the ring is kept for sites that have no record yet.
     Ring &R = *objectAt<Ring>(loadInvariant(RingAddress));
     uint32_t Ticket;
-    bool HasSlot =
-        claim(R, Before ? Ring::Capacity / 2 : Ring::Capacity, Ticket);
+    bool HasSlot = claim(R, !Before, Ticket);
     Dropped.fetchAdd(HasSlot ? 0 : !Before);
     if (!HasSlot)
       return;
-    Record &Slot = R.Slots[Ticket % Ring::Capacity];
-    Slot.What = F;
+    Record &Slot = elementOf(R.Slots, Ticket % Ring::Capacity);
     Slot.Site = Index;
     Fill(Slot);
     // Release: the host sees the slot whole.
-    R.Sequences[Ticket % Ring::Capacity].store<__ATOMIC_RELEASE>(Ticket + 1);
+    elementOf(R.Sequences, anew(Ticket) % Ring::Capacity)
+        .store<__ATOMIC_RELEASE>(Ticket + 1);
   }
 
 private:
-  uint32_t findSite(uint64_t Key) {
-    uint32_t Hash = uint32_t(Key) * 0x9e3779b1U >> 16;
+  Site &siteAt(uint32_t Index) { return elementOf(Sites, Index); }
+
+  uint32_t findSite(uint32_t Key) {
     uint32_t Probe = 0, Found;
     do {
-      uint32_t Index = (Hash + Probe) % NumSites;
-      uint64_t Owner = Sites[Index].Key.replaceIf(0, Key);
+      uint32_t Index = ((anew(Key) * 0x9e3779b1U >> 16) + Probe) % NumSites;
+      uint32_t Owner = siteAt(Index).Key.replaceIf(0, Key);
       Found = afresh(!Owner || Owner == Key ? Index : Record::NoSite);
     } while (++Probe < MaxProbes && Found == Record::NoSite);
     return afresh(Found);
   }
 
-  bool claim(const Ring &R, uint32_t Limit, uint32_t &Ticket) {
+  /// Half of the ring is kept for a record that \p IsFirst of its site.
+  bool claim(const Ring &R, bool IsFirst, uint32_t &Ticket) {
     // The exchange renews a stale ticket, such as this first guess. If there is
     // no room, it changes nothing but proves that the ticket is current.
-    uint32_t Current = 0, Unread;
+    uint32_t Current = 0;
+    bool HasRoom;
     do {
       Ticket = Current;
       // Acquire: the host is done with a slot before we overwrite it.
-      Unread = Ticket - R.Consumed.load<__ATOMIC_ACQUIRE>();
-      Current = afresh(Claimed.replaceIf(Ticket, Ticket + (Unread < Limit)));
+      uint32_t Unread = Ticket - R.Consumed.load<__ATOMIC_ACQUIRE>();
+      HasRoom = Unread < (IsFirst ? Ring::Capacity : Ring::Capacity / 2);
+      Current = afresh(Claimed.replaceIf(Ticket, Ticket + HasRoom));
     } while (Current != Ticket);
-    return afresh(Unread) < Limit;
+    return HasRoom;
   }
 };
 

@@ -41,8 +41,10 @@ TEST(Concurrency, EveryRecordIsReadOnceOrCountedAsDropped) {
       startThreads(NumThreads, [&](unsigned Thread) {
         for (uint64_t I = 1; I <= PerThread; ++I) {
           uint64_t PC = 4 * (Thread * PerThread + I);
-          Queue->push(PC, {abi::Fault::Unknown, {}, ~PC, 1, {}, 0, 0, 0},
-                      [&](abi::Record &R) { R.Frames[0] = PC; });
+          Queue->push(PC, /*Proximity=*/1, [&](abi::Record &R) {
+            R.What = {abi::Fault::Unknown, {}, ~PC, 1, {}, 0, 0, 0};
+            R.Frames[0] = PC;
+          });
           // Lets the reader keep up, mostly.
           if (Queue->Claimed.load() - Ring->Consumed.load() >
               abi::Ring::Capacity - 2)

@@ -16,12 +16,16 @@ using namespace std::chrono_literals;
 
 namespace {
 struct FaultQueueTest : testing::Test {
+  void push(uint64_t PC, const abi::Finding &F) {
+    OnDevice.push(PC, proximityOf(F), [&](abi::Record &R) {
+      R.What = F;
+      R.Frames[0] = PC;
+    });
+  }
   /// An access \p Distance bytes after its object.
   void fault(uint64_t PC, uint64_t Distance = 0) {
-    OnDevice.push(
-        PC,
-        {abi::Fault::Overflow, {}, 2000 + Distance, 4, {1000, 2000}, 0, 0, 0},
-        [&](abi::Record &R) { R.Frames[0] = PC; });
+    push(PC,
+         {abi::Fault::Overflow, {}, 2000 + Distance, 4, {1000, 2000}, 0, 0, 0});
   }
 
   FakeDevice D;
@@ -43,8 +47,7 @@ TEST_F(FaultQueueTest, KeepsTheNearestAccessOfASite) {
 }
 
 TEST_F(FaultQueueTest, PutsARefusedLoadBeforeTheUseOfItsZero) {
-  OnDevice.push(8, {abi::Fault::Unknown, {}, 16, 4, {}, 0, 0, 0},
-                [](abi::Record &R) { R.Frames[0] = 8; });
+  push(8, {abi::Fault::Unknown, {}, 16, 4, {}, 0, 0, 0});
   fault(4);
   std::vector<abi::Record> Records = Queue->take(0s);
   ASSERT_EQ(Records.size(), 2U);

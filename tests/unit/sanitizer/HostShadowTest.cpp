@@ -40,7 +40,7 @@ TEST_F(HostShadowTest, AnAccessIsBadIfAnyOfItsBytesIs) {
   for (uint64_t First = 0; First < Size - 64; ++First)
     for (uint64_t Length : {1, 2, 3, 4, 8, 9, 16, 64})
       ASSERT_EQ(
-          Shadow.isPoisoned(Base + First, Base + First + Length - 1),
+          Shadow.isPoisoned(Base + First, Length),
           llvm::is_contained(llvm::ArrayRef(IsPoisoned + First, Length), true))
           << First << " " << Length;
 }

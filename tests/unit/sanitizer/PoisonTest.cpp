@@ -40,14 +40,13 @@ TEST(Poison, AgreesWithModel) {
     Used[Slot] = Size - Used[Slot];
     for (uint64_t Offset = 0; Offset < Pool.Object.size(); ++Offset) {
       uint64_t Address = Pool.Object.Begin + Offset;
-      ASSERT_EQ(Poison.isPoisoned({Address, Address + 1}),
+      ASSERT_EQ(Poison.isPoisoned(Address, 1),
                 Offset % SlotSize >= Used[Offset / SlotSize]);
     }
     for (int Trial = 0; Trial < 20; ++Trial) {
       uint64_t First = Random() % Pool.Object.size();
       uint64_t End = std::min(First + 1 + Random() % 24, Pool.Object.size());
-      ASSERT_EQ(Poison.isPoisoned(
-                    {Pool.Object.Begin + First, Pool.Object.Begin + End}),
+      ASSERT_EQ(Poison.isPoisoned(Pool.Object.Begin + First, End - First),
                 any_of(seq(First, End), [&](uint64_t Offset) {
                   return Offset % SlotSize >= Used[Offset / SlotSize];
                 }));
