@@ -79,7 +79,10 @@ bool Access::isExempt() const {
     return true;
   SmallVector<const Value *, 2> Roots;
   getUnderlyingObjects(Pointer->get(), Roots, nullptr, /*MaxLookup=*/0);
-  return Kind != Call && all_of(Roots, [](const Value *Root) {
+  // A team's workers call the region that its main thread has put there.
+  if (Kind == Call)
+    return all_of(Roots, [](const Value *Root) { return isRuntimeState(Root); });
+  return all_of(Roots, [](const Value *Root) {
            const auto *Global = dyn_cast<GlobalVariable>(Root);
            return amdgpu::isDispatchPointer(Root) || isRuntimeState(Root) ||
                   (Global && Global->hasSanitizerMetadata() &&
