@@ -29,9 +29,9 @@ public:
   /// The folder of our libomptarget.
   llvm::StringRef libraryDir() const { return LibraryDir; }
   std::string includeDir() const { return LibraryDir + "/include"; }
-  /// What we build of OpenMP for LLVM 22, in include/ and lib/.
   /// Its libomptarget.so has only the symbols, and is quicker to link against.
   std::string stubDir() const { return LibraryDir + "/stubs"; }
+  /// What we build of OpenMP for LLVM 22, in include/ and lib/.
   std::string openMPDir() const { return LibraryDir + "/openmp"; }
   std::string passPlugin() const { return LibraryDir + "/passes.so"; }
   std::string hookBitcode() const { return LibraryDir + "/devicertl.bc"; }

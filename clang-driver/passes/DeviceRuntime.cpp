@@ -17,8 +17,8 @@ bool omptarget_asan::isOpenMPDeviceCode(const Module &M) {
   return M.getModuleFlag("openmp-device");
 }
 
-bool omptarget_asan::callsRuntime(const Instruction &I, StringRef Prefix) {
-  const auto *Call = dyn_cast<CallBase>(&I);
+bool omptarget_asan::callsRuntime(const Value &V, StringRef Prefix) {
+  const auto *Call = dyn_cast<CallBase>(&V);
   return Call && Call->getCalledOperand()->getName().starts_with(Prefix);
 }
 

@@ -24,6 +24,12 @@ constexpr llvm::StringLiteral ParallelName =
     LLVM_VERSION_MAJOR == 19 ? llvm::StringLiteral("__kmpc_parallel_51")
                              : llvm::StringLiteral("__kmpc_parallel_60");
 
+/// Its operands.
+namespace parallel {
+constexpr unsigned IfOperand = 2, BodyOperand = 5, WrapperOperand = 6,
+                   CapturesOperand = 7;
+} // namespace parallel
+
 /// The printf that LLVM 22's runtime itself calls. It prints nothing.
 constexpr llvm::StringLiteral RuntimePrintfName = "_ZN4ompx6printfEPKcz";
 
@@ -38,8 +44,8 @@ constexpr llvm::StringLiteral NowaitAttribute = "omptarget-asan-nowait";
 
 bool isOpenMPDeviceCode(const llvm::Module &M);
 
-/// Whether \p I calls a function whose name begins with \p Prefix.
-bool callsRuntime(const llvm::Instruction &I, llvm::StringRef Prefix);
+/// Whether \p V calls a function whose name begins with \p Prefix.
+bool callsRuntime(const llvm::Value &V, llvm::StringRef Prefix);
 
 /// Whether \p I has the runtime share a loop among a team's threads, and call
 /// its body for each iteration. Only Flang does that.

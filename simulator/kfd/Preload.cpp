@@ -34,7 +34,7 @@ static DeviceFiles *Loaded;
 static DeviceFiles &driver() {
   if (DeviceFiles *Files = __atomic_load_n(&Loaded, __ATOMIC_ACQUIRE))
     return *Files;
-  // A sanitizer intercepts dlopen, which then ignores our own run path.
+  // If dlopen is intercepted, it ignores our own run path.
   Dl_info Self;
   ::dladdr(static_cast<const void *>(&Loaded), &Self);
   char Path[PATH_MAX];

@@ -94,9 +94,9 @@ private:
   Value *askHook(const BoundsSource &Source, Value *Address, Value *Size,
                  abi::AccessInfo::Type Type, uint32_t ElementSize);
   void enterSlowPath(Value *IsOutside);
-  void enterIfOutside(const Reference &Against, Value *Pointer, Value *Size,
-                      bool IsRare = false);
-  Value *leaveSlowPaths(Value *Fast, Value *Slow);
+  unsigned enterIfOutside(const Reference &Against, Value *Pointer, Value *Size,
+                          bool IsRare = false);
+  Value *leaveSlowPaths(unsigned Depth, Value *Fast, Value *Slow);
   void performOnlyIf(const Access &A, Value *Condition);
 
   Function &F;
@@ -104,8 +104,6 @@ private:
   FixedBounds Fixed;
   BoundsCaches Caches;
   IndexWindows Windows;
-  /// How many slow paths have been entered, one within the other.
-  unsigned Depth = 0;
 };
 
 } // namespace
@@ -154,21 +152,25 @@ void FunctionChecker::enterSlowPath(Value *IsOutside) {
       IsNeeded, &*B.GetInsertPoint(), /*Unreachable=*/false,
       MDBuilder(F.getContext()).createUnlikelyBranchWeights()));
   B.SetCurrentDebugLocation(Location);
-  ++Depth;
 }
 
-/// Enters the code that must ask the hook.
-void FunctionChecker::enterIfOutside(const Reference &Against, Value *Pointer,
-                                     Value *Size, bool IsRare) {
+/// Enters the code that must ask the hook. Returns how many slow paths, one
+/// within the other, that takes.
+unsigned FunctionChecker::enterIfOutside(const Reference &Against,
+                                         Value *Pointer, Value *Size,
+                                         bool IsRare) {
   enterSlowPath(createIsOutside(Against, Pointer, Size, IsRare));
   if (!Against.Source.HintKey)
-    return;
+    return 1;
   Caches.takeHint(B, Against.Source);
   enterSlowPath(createIsOutside(Against, Pointer, Size, IsRare));
+  return 2;
 }
 
-/// Returns what is \p Slow after the innermost slow path, and else \p Fast.
-Value *FunctionChecker::leaveSlowPaths(Value *Fast, Value *Slow) {
+/// Returns what is \p Slow after the innermost of \p Depth slow paths, and else
+/// \p Fast.
+Value *FunctionChecker::leaveSlowPaths(unsigned Depth, Value *Fast,
+                                       Value *Slow) {
   for (unsigned Left = 0; Left < Depth; ++Left) {
     BasicBlock *SlowPath = B.GetInsertBlock();
     BasicBlock *Join = SlowPath->getSingleSuccessor();
@@ -247,11 +249,15 @@ void FunctionChecker::checkPointer(const Access &A, const Reference &Against) {
   if (IsRare)
     Pointer = B.CreateFreeze(Pointer);
   Value *Address = amdgpu::createFlatAddress(B, Pointer);
-  if (Against.Window && !IsRare)
-    if (Value *MayBeOutside = Windows.createMayBeOutside(B, *Against.Window))
+  unsigned Depth = 0;
+  if (Against.Window && !IsRare) {
+    if (Value *MayBeOutside = Windows.createMayBeOutside(B, *Against.Window)) {
       enterSlowPath(MayBeOutside);
+      Depth = 1;
+    }
+  }
   if (!isLikelyBad(A.instruction()))
-    enterIfOutside(Against, Pointer, Size, IsRare || Depth);
+    Depth += enterIfOutside(Against, Pointer, Size, IsRare || Depth);
 
   // A member's offset stays out of registers: it is added only in the access,
   // and here, to a value that cannot be hoisted.
@@ -282,13 +288,13 @@ void FunctionChecker::checkPointer(const Access &A, const Reference &Against) {
                             [&](Use &U) { return U.getUser() != Shared; });
   }
   if (!canRedirect(A))
-    return performOnlyIf(
-        A, leaveSlowPaths(B.getTrue(), B.CreateICmpEQ(Allowed, Address)));
+    return performOnlyIf(A, leaveSlowPaths(Depth, B.getTrue(),
+                                           B.CreateICmpEQ(Allowed, Address)));
   Value *Safe = B.CreateIntToPtr(Allowed, Pointer->getType());
   if (!IsMember)
-    return A.Pointer->set(leaveSlowPaths(Pointer, Safe));
-  Value *Base =
-      leaveSlowPaths(Place.Base, B.CreatePtrAdd(Safe, B.getInt(-Place.Offset)));
+    return A.Pointer->set(leaveSlowPaths(Depth, Pointer, Safe));
+  Value *Base = leaveSlowPaths(Depth, Place.Base,
+                               B.CreatePtrAdd(Safe, B.getInt(-Place.Offset)));
   B.SetInsertPoint(&A.instruction());
   A.Pointer->set(B.CreatePtrAdd(Base, B.getInt(Place.Offset)));
 }
@@ -304,9 +310,9 @@ void FunctionChecker::checkNode(const Plan &P) {
   };
   LinearAddress First = AddressOf(P.Sites.front());
   Value *Node = First.Base;
-  enterIfOutside({P.Against.Source, std::nullopt},
-                 B.CreatePtrAdd(Node, B.getInt(First.Offset + P.Begin)),
-                 P.Size);
+  unsigned Depth = enterIfOutside(
+      {P.Against.Source, std::nullopt},
+      B.CreatePtrAdd(Node, B.getInt(First.Offset + P.Begin)), P.Size);
 
   Value *Original = amdgpu::createFlatAddress(B, Node), *Moved = Original;
   for (const Site &Field : P.Sites) {
@@ -319,7 +325,8 @@ void FunctionChecker::checkNode(const Plan &P) {
     Moved =
         B.CreateSelect(B.CreateICmpEQ(Allowed, Address), Moved, EquallyAligned);
   }
-  Value *Safe = leaveSlowPaths(Node, B.CreateIntToPtr(Moved, Node->getType()));
+  Value *Safe =
+      leaveSlowPaths(Depth, Node, B.CreateIntToPtr(Moved, Node->getType()));
   for (const Site &Field : P.Sites)
     Field.A.Pointer->set(
         B.CreatePtrAdd(Safe, B.getInt(AddressOf(Field).Offset)));
@@ -331,7 +338,7 @@ void FunctionChecker::checkUpdate(const Plan &P) {
   const BoundsSource &Source = P.Against.Source;
   Value *Pointer = P.Sites.front().A.Pointer->get();
   Value *Size = B.CreateZExt(P.Size, B.getInt64Ty());
-  enterIfOutside(P.Against, Pointer, Size);
+  unsigned Depth = enterIfOutside(P.Against, Pointer, Size);
   Value *Address = amdgpu::createFlatAddress(B, Pointer);
   for (const auto &[A, Location] : P.Sites) {
     B.SetCurrentDebugLocation(Location);
@@ -339,7 +346,7 @@ void FunctionChecker::checkUpdate(const Plan &P) {
         askHook(Source, Address, Size, A.type(), A.ElementSize),
         Pointer->getType());
     IRBuilderBase::InsertPointGuard StayInSlowPath(B);
-    A.Pointer->set(leaveSlowPaths(Pointer, Safe));
+    A.Pointer->set(leaveSlowPaths(Depth, Pointer, Safe));
   }
 }
 
@@ -353,11 +360,10 @@ void FunctionChecker::answer(RangeQuery Query, const Reference &Against) {
   };
   Value *IsOutside;
   if (Source.IsCache) {
-    Depth = 0;
-    enterIfOutside(Against, Query.pointer(), Query.size());
+    unsigned Depth = enterIfOutside(Against, Query.pointer(), Query.size());
     askHook(Source, amdgpu::createFlatAddress(B, Query.pointer()),
             B.getInt64(0), abi::AccessInfo::Read, /*ElementSize=*/0);
-    IsOutside = leaveSlowPaths(B.getFalse(), Test());
+    IsOutside = leaveSlowPaths(Depth, B.getFalse(), Test());
   } else {
     IsOutside = Test();
   }
@@ -435,7 +441,6 @@ void FunctionChecker::run() {
     answer(Query, Against);
   for (const Plan &P : Plans) {
     const auto &[A, Location] = P.Sites.front();
-    Depth = 0;
     B.SetInsertPoint(&A.instruction());
     B.SetCurrentDebugLocation(Location);
     ASAN_TRACE("against " << P.Against.Source.describe() << ":"

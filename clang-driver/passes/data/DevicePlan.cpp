@@ -7,6 +7,7 @@
 #include "DevicePlan.h"
 #include "AMDGPU.h"
 #include "DataPasses.h"
+#include "HookCalls.h"
 #include "Markers.h"
 #include "Tables.h"
 #include "Variables.h"
@@ -79,11 +80,6 @@ static bool isLocalVariable(const Value &Root) {
   const auto *Global = dyn_cast<GlobalVariable>(&Root);
   return isa<AllocaInst>(Root) ||
          (Global && Global->getAddressSpace() == amdgpu::LDS);
-}
-
-static bool isAllocation(const Value &Root) {
-  const auto *Call = dyn_cast<CallInst>(&Root);
-  return Call && Call->getCalledOperand()->getName() == abi::hook::Allocate;
 }
 
 static std::optional<Unwritten> fillOf(const Access &A) {
@@ -160,7 +156,7 @@ void Planner::plan(const Access &A) const {
     const auto *Parameter = dyn_cast<Argument>(Root);
     if (isLocalVariable(*Root)) {
       Plan.ReachesFilled |= isFollowed(*Root);
-    } else if (isAllocation(*Root)) {
+    } else if (isAllocateCall(*Root)) {
       Plan.ReachesFilled = true;
     } else if (Global) {
       Plan.ReachesBuffers |= !Global->isConstant();

@@ -44,18 +44,13 @@ static void forbidSpeculation(Function &F) {
       Withdraw(*Call);
 }
 
-static bool calls(const Value *V, StringRef Prefix) {
-  const auto *Call = dyn_cast<CallBase>(V);
-  return Call && Call->getCalledOperand()->getName().starts_with(Prefix);
-}
-
 static bool containsArray(const Type *Ty) {
   return Ty->isArrayTy() || any_of(Ty->subtypes(), containsArray);
 }
 
 /// Whether \p V is a call that starts a parallel region within a few calls.
 static bool leadsToParallelRegion(const Value *V, unsigned Depth = 3) {
-  if (calls(V, ParallelName))
+  if (callsRuntime(*V, ParallelName))
     return true;
   const auto *Call = dyn_cast<CallBase>(V);
   const Function *Callee = Call && Depth ? Call->getCalledFunction() : nullptr;
@@ -90,10 +85,12 @@ private:
       } else if (auto *Store = dyn_cast<StoreInst>(U)) {
         if (Store->getValueOperand() == &Pointer)
           visitEscape(*getUnderlyingObject(Store->getPointerOperand()));
-      } else if (calls(U, "llvm.lifetime.end") || calls(U, FreeSharedName)) {
+      } else if (callsRuntime(*U, "llvm.lifetime.end") ||
+                 callsRuntime(*U, FreeSharedName)) {
         Ends.push_back(cast<Instruction>(U));
-      } else if (!isa<LoadInst>(U) && !calls(U, "llvm.lifetime.") &&
-                 !calls(U, "__kmpc_") && !calls(U, "__llvm_omp_")) {
+      } else if (!isa<LoadInst>(U) && !callsRuntime(*U, "llvm.lifetime.") &&
+                 !callsRuntime(*U, "__kmpc_") &&
+                 !callsRuntime(*U, "__llvm_omp_")) {
         MayOverflow = true;
         IsShared = IsShared || leadsToParallelRegion(U);
       }
@@ -136,7 +133,7 @@ static bool mayBeArray(Instruction &Object, const Usage &Uses) {
 static void undoRounding(Instruction &Object) {
   using namespace PatternMatch;
   Value *Exact;
-  if (calls(&Object, AllocSharedName) &&
+  if (callsRuntime(Object, AllocSharedName) &&
       match(
           Object.getOperand(0),
           m_Mul(m_UDiv(m_Add(m_Value(Exact), m_ConstantInt()), m_ConstantInt()),
@@ -166,7 +163,7 @@ static void labelAndPin(Instruction &Object, const DominatorTree &DT) {
   if (!Object.comesBefore(Places[0]))
     Places[0] = Object.getNextNode();
   for (User *U : Object.users())
-    if (calls(U, "llvm.lifetime.start"))
+    if (callsRuntime(*U, "llvm.lifetime.start"))
       Places[0] = cast<Instruction>(U)->getNextNode();
   append_range(Places, Uses.Ends);
   if (Uses.Ends.empty())
@@ -226,7 +223,7 @@ PreservedAnalyses PrepareDeviceCodePass::run(Module &M,
     }
     SmallVector<Instruction *> Objects;
     for (Instruction &I : instructions(F))
-      if (isa<AllocaInst>(I) || calls(&I, AllocSharedName))
+      if (isa<AllocaInst>(I) || callsRuntime(I, AllocSharedName))
         Objects.push_back(&I);
     for (Instruction *Object : Objects) {
       undoRounding(*Object);

@@ -20,18 +20,18 @@ using namespace omptarget_asan::races;
 /// list of its captures, or null.
 static const Argument *findReceiver(const StoreInst &Store) {
   // The body takes two thread numbers first.
-  constexpr unsigned BodyOperand = 5, ListOperand = 7, FirstCapture = 2;
+  constexpr unsigned FirstCapture = 2;
   int64_t Offset;
   const Value *List = GetPointerBaseWithConstantOffset(
       Store.getPointerOperand(), Offset, Store.getDataLayout());
   for (const Instruction *I = &Store; I; I = I->getNextNode()) {
     if (!callsRuntime(*I, ParallelName))
       continue;
-    const auto *Body = dyn_cast<Function>(I->getOperand(BodyOperand));
+    const auto *Body = dyn_cast<Function>(I->getOperand(parallel::BodyOperand));
     uint64_t Number = FirstCapture + Offset / 8;
     return Body && Number < Body->arg_size() &&
-                   I->getOperand(ListOperand)->stripPointerCasts() ==
-                       List->stripPointerCasts()
+                   I->getOperand(parallel::CapturesOperand)
+                           ->stripPointerCasts() == List->stripPointerCasts()
                ? Body->getArg(Number)
                : nullptr;
   }

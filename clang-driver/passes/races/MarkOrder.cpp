@@ -82,7 +82,6 @@ static void markRegion(Function &Body) {
 PreservedAnalyses MarkOrderPass::run(Module &M, ModuleAnalysisManager &) {
   // Of the call that starts a region. Workers in generic mode call the wrapper,
   // into which the body may have been inlined.
-  constexpr unsigned IfOperand = 2, BodyOperand = 5, WrapperOperand = 6;
   CallGraph Graph(M);
   for (Function &F : M)
     if (amdgpu::isKernel(F) && !findReachableFunctions(Graph, F).contains(
@@ -100,10 +99,12 @@ PreservedAnalyses MarkOrderPass::run(Module &M, ModuleAnalysisManager &) {
       Instruction &Next = *I.getNextNode();
       if (callsRuntime(I, ParallelName)) {
         IRBuilder<> B(&I);
-        OrderMarker::create(B, OrderMarker::Fork,
-                            B.CreateIsNotNull(I.getOperand(IfOperand)));
+        OrderMarker::create(
+            B, OrderMarker::Fork,
+            B.CreateIsNotNull(I.getOperand(parallel::IfOperand)));
         markBefore(Next, OrderMarker::Join);
-        for (unsigned Operand : {BodyOperand, WrapperOperand})
+        for (unsigned Operand :
+             {parallel::BodyOperand, parallel::WrapperOperand})
           if (auto *Body = dyn_cast<Function>(
                   I.getOperand(Operand)->stripPointerCasts());
               Body && !Body->isDeclaration())

@@ -32,9 +32,6 @@
 using namespace llvm;
 using namespace omptarget_asan;
 
-static constexpr unsigned BodyOperand = 5, WrapperOperand = 6,
-                          CapturesOperand = 7;
-
 /// Emits what the workers call in place of \p Body.
 static Function *createWrapper(Function &Body) {
   Module &M = *Body.getParent();
@@ -182,7 +179,8 @@ static void globalizeVariables(Function &F) {
   SmallVector<Instruction *> Ends;
   for (Instruction &I : instructions(F))
     if (callsRuntime(I, ParallelName))
-      CaptureLists.insert(getUnderlyingObject(I.getOperand(CapturesOperand)));
+      CaptureLists.insert(
+          getUnderlyingObject(I.getOperand(parallel::CapturesOperand)));
     else if (amdgpu::isKernel(F) ? callsRuntime(I, "__kmpc_target_deinit")
                                  : isa<ReturnInst>(I))
       Ends.push_back(&I);
@@ -295,8 +293,9 @@ PreservedAnalyses WrapParallelRegionsPass::run(Module &M,
     globalizeVariables(*F);
     for (Instruction *I : to_vector(make_pointer_range(instructions(F))))
       if (callsRuntime(*I, ParallelName))
-        I->setOperand(WrapperOperand, createWrapper(*cast<Function>(
-                                          I->getOperand(BodyOperand))));
+        I->setOperand(parallel::WrapperOperand,
+                      createWrapper(*cast<Function>(
+                          I->getOperand(parallel::BodyOperand))));
       else if (callsRuntime(*I, "__kmpc_distribute_static_loop"))
         expandDistribute(*cast<CallInst>(I));
   }
