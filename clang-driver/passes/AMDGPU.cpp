@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "AMDGPU.h"
-#include "LLVMOptions.h"
 #include "LLVMVersion.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/InstructionSimplify.h"
@@ -124,6 +123,13 @@ void amdgpu::simplifyAnyLane(Function &F, const UniformityInfo &Uniformity) {
 
 Value *amdgpu::createFirstLane(IRBuilderBase &B, Value *V) {
   return B.CreateIntrinsic(Intrinsic::amdgcn_readfirstlane, V->getType(), V);
+}
+
+void amdgpu::createIdleUse(IRBuilderBase &B, ArrayRef<Value *> Values) {
+  Module &M = *B.GetInsertBlock()->getModule();
+  B.CreateCall(declareIntrinsic(M, Intrinsic::donothing, {}), {},
+               OperandBundleDef("ExplicitUse", Values))
+      ->setOnlyAccessesInaccessibleMemory();
 }
 
 Value *amdgpu::createOpaque(IRBuilderBase &B, Value *V) {
@@ -281,11 +287,21 @@ void amdgpu::setLDSAddress(GlobalVariable &Variable, uint32_t Address) {
           .createRange(APInt(32, Address), APInt(32, Address + 1)));
 }
 
-void amdgpu::setLDSSize(Function &Kernel, uint32_t Size) {
+void amdgpu::setLDSSize(Function &Kernel, uint32_t Size, bool MayGrow) {
   Kernel.addFnAttr("amdgpu-lds-size", utostr(Size));
-  // Stack variables moved to LDS would land where dynamic LDS now begins. No
-  // attribute forbids that.
-  setLLVMOption("disable-promote-alloca-to-lds", "true");
+  if (MayGrow && !Size)
+    return;
+  // The pass that moves stack variables to LDS counts only the variables that
+  // the kernel itself names.
+  Module &M = *Kernel.getParent();
+  IRBuilder<> B(&*Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Type *Ty = ArrayType::get(B.getInt8Ty(), MayGrow ? Size : MaxLDSSize);
+  auto *Taken =
+      new GlobalVariable(M, Ty, /*isConstant=*/false,
+                         GlobalValue::InternalLinkage, PoisonValue::get(Ty),
+                         "asan.lds", nullptr, GlobalValue::NotThreadLocal, LDS);
+  setLDSAddress(*Taken, 0);
+  createIdleUse(B, Taken);
 }
 
 void amdgpu::resetImplicitInputs(Function &F) {

@@ -63,6 +63,9 @@ bool isPlainlyUniform(const llvm::Value *V, unsigned Depth = 8);
 void simplifyAnyLane(llvm::Function &F, const llvm::UniformityInfo &Uniformity);
 /// \p V as the first active lane has it, which is uniform.
 llvm::Value *createFirstLane(llvm::IRBuilderBase &B, llvm::Value *V);
+/// Uses \p Values until instructions are selected, and then leaves no trace.
+void createIdleUse(llvm::IRBuilderBase &B,
+                   llvm::ArrayRef<llvm::Value *> Values);
 /// \p V in a vector register, as a value of which LLVM knows nothing.
 llvm::Value *createOpaque(llvm::IRBuilderBase &B, llvm::Value *V);
 /// \p Offset counts from \p Block, which is an entry of abi::Extensions, if
@@ -114,9 +117,10 @@ void createMemoryWait(llvm::IRBuilderBase &B);
 bool isMemoryWait(const llvm::Instruction &I);
 
 /// Fixes the address of an LDS variable, and a kernel's share of LDS. The code
-/// generator then lays out nothing, and adds nothing.
+/// generator then lays out nothing. Where that share \p MayGrow, it still moves
+/// stack variables there as far as there is room.
 void setLDSAddress(llvm::GlobalVariable &Variable, uint32_t Address);
-void setLDSSize(llvm::Function &Kernel, uint32_t Size);
+void setLDSSize(llvm::Function &Kernel, uint32_t Size, bool MayGrow);
 
 /// Withdraws the claims that \p F needs no implicit inputs, which our hooks do.
 /// No OpenMP launch has a hostcall buffer, so that claim is made instead.

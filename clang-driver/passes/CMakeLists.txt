@@ -15,6 +15,7 @@ add_library(passes MODULE
   Tracing.cpp
   Variables.cpp
   bounds/AffineRanges.cpp
+  bounds/AnchorResults.cpp
   bounds/BoundsCaches.cpp
   bounds/BoundsSource.cpp
   bounds/Clusters.cpp
@@ -93,6 +94,7 @@ add_library(passes MODULE
   repairs/AdmitRecursion.cpp
   repairs/AnchorFunctions.cpp
   repairs/AwaitWriteBacks.cpp
+  repairs/ExposeClobbers.cpp
   repairs/FreezeIndices.cpp
   repairs/HideFrameIndices.cpp
   repairs/HoistAllocas.cpp

@@ -233,6 +233,12 @@ struct ShrinkHooksPass : RequiredPass<ShrinkHooksPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
 };
 
+/// Keeps LLVM from sinking arithmetic past the checks.
+struct AnchorResultsPass : RequiredPass<AnchorResultsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
+
 /// Lays out versioned code so that its checked copy costs the other nothing.
 struct SeparateVersionsPass : RequiredPass<SeparateVersionsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
@@ -301,6 +307,11 @@ struct AdmitNestingPass : RequiredPass<AdmitNestingPass> {
 
 /// Takes norecurse from functions that do recurse, checked or plain.
 struct AdmitRecursionPass : RequiredPass<AdmitRecursionPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
+/// Keeps a call from overwriting registers that its caller relies on.
+struct ExposeClobbersPass : RequiredPass<ExposeClobbersPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 

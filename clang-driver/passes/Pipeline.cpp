@@ -134,12 +134,12 @@ static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
   // What they add is not for the other checks to see.
   Passes.addPass(
       ConditionalPasses(races::hasChecks, races::InsertChecksPass()));
+  // The anchors must hold against InstCombine too.
   if (Optimizes)
     Passes.addPass(forEachFunction(
         SROAPass(SROAOptions::ModifyCFG), EarlyCSEPass(/*UseMemorySSA=*/true),
-        InstCombinePass(), SimplifyCFGPass(), ADCEPass()));
-  if (Optimizes)
-    Passes.addPass(forEachFunction(SeparateVersionsPass()));
+        AnchorResultsPass(), InstCombinePass(), SimplifyCFGPass(), ADCEPass(),
+        SeparateVersionsPass()));
   // It must see which variables escape, before ChainFramesPass merges them.
   Passes.addPass(NarrowReachPass());
 
@@ -221,6 +221,8 @@ static void addLinkEnd(PassBuilder &PB, ModulePassManager &Passes,
   if (needs(Repair::ScaleDynamicAllocas))
     Passes.addPass(ConditionalPasses(
         isDeviceCode, forEachFunction(ScaleDynamicAllocasPass())));
+  if (needs(Repair::ExposeClobbers))
+    Passes.addPass(ConditionalPasses(isDeviceCode, ExposeClobbersPass()));
   if (needs(Repair::AdmitRecursion))
     Passes.addPass(ConditionalPasses(isDeviceCode, AdmitRecursionPass()));
   if (needs(Repair::AnchorFunctions))
@@ -315,6 +317,8 @@ static void extendPerFileChecks(PassBuilder &PB) {
               if (needs(Repair::AwaitWriteBacks))
                 Passes.addPass(ConditionalPasses(
                     isNotOpenMP, forEachFunction(AwaitWriteBacksPass())));
+              if (needs(Repair::ExposeClobbers))
+                Passes.addPass(ExposeClobbersPass());
               Passes.addPass(InferImplicitInputsPass(PB));
             });
       });

@@ -128,7 +128,8 @@ class KernelWriter(PatternWriter):
             )
 
     def teams(self) -> None:
-        self.directive = "teams distribute thread_limit(64)"
+        # A kernel that stays generic gives one wave to its main thread.
+        self.directive = "teams distribute thread_limit(128)"
         head = f"for (int Team = 0; Team < {self.parameter([1, 2, 3])}; ++Team)"
         with self.block(head, "Team"):
             if self.chance(0.3):

@@ -399,10 +399,8 @@ SmallVector<Plan, 0> FunctionChecker::planChecks() {
     const Access &A = Rest.front();
     Plan &P = Plans.emplace_back();
     size_t Count = optimizesChecksOf(F) ? countNodeLoads(Rest) : 0;
-    for (const Access &Each : Rest.take_front(std::max<size_t>(Count, 1))) {
+    for (const Access &Each : Rest.take_front(std::max<size_t>(Count, 1)))
       P.Sites.push_back({Each, Each.location()});
-      dropInBounds(Each.Pointer->get());
-    }
     if (Count) {
       Cluster Fields =
           clusterAccesses(Rest.take_front(Count), Distances::Certain).front();
@@ -415,6 +413,11 @@ SmallVector<Plan, 0> FunctionChecker::planChecks() {
     P.Against = A.Kind == Access::Call
                     ? Reference{Caches.createCache(), std::nullopt}
                     : referenceFor(A.instruction(), A.Pointer->get(), P.Size);
+    // Such a test ignores the pointer, and LLVM moves to LDS only those stack
+    // variables whose pointers claim to stay inside.
+    if (!isa_and_present<AllocaInst>(P.Against.Source.Variable))
+      for (const Site &Each : P.Sites)
+        dropInBounds(Each.A.Pointer->get());
     // Other bounds never change, so LLVM itself shares their tests.
     P.IsUpdate = optimizesChecksOf(F) && !Count && P.Against.Source.IsCache &&
                  !P.Against.Window && Rest.size() > 1 && isUpdate(A, Rest[1]);
@@ -437,8 +440,11 @@ void FunctionChecker::run() {
   if (optimizesChecksOf(F))
     Caches.fill();
 
-  for (const auto &[Query, Against] : Queries)
+  SmallVector<WeakTrackingVH> Asked;
+  for (const auto &[Query, Against] : Queries) {
+    Asked.push_back(Query.pointer());
     answer(Query, Against);
+  }
   for (const Plan &P : Plans) {
     const auto &[A, Location] = P.Sites.front();
     B.SetInsertPoint(&A.instruction());
@@ -459,6 +465,8 @@ void FunctionChecker::run() {
   }
   Caches.finish();
   Windows.finish();
+  // An equal address of the program's own would lose its flags to them.
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Asked);
 }
 
 PreservedAnalyses InsertChecksPass::run(Module &M, ModuleAnalysisManager &AM) {

@@ -25,6 +25,7 @@
 #include "Versioning.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -37,6 +38,14 @@ static Instruction *placeOf(const Use &U) {
   auto *User = cast<Instruction>(U.getUser());
   auto *Phi = dyn_cast<PHINode>(User);
   return Phi ? Phi->getIncomingBlock(U)->getTerminator() : User;
+}
+
+/// LLVM must keep sight of such a pointer, or its array stays in memory.
+static bool pointsToStack(const Value &V) {
+  SmallVector<const Value *, 2> Objects;
+  if (V.getType()->isPointerTy())
+    getUnderlyingObjects(&V, Objects, nullptr, /*MaxLookup=*/0);
+  return any_of(Objects, [](const Value *O) { return isa<AllocaInst>(O); });
 }
 
 namespace {
@@ -99,7 +108,7 @@ static void recomputeAddresses(BasicBlock &Guard, const Arm &Slow,
     for (Use &U : Copy->operands())
       if (auto *Input = dyn_cast<Instruction>(U);
           Input && !Slow.Blocks.contains(Input->getParent()) &&
-          Uniformity.isDivergent(Input) &&
+          Uniformity.isDivergent(Input) && !pointsToStack(*Input) &&
           is_contained({32U, 64U}, Guard.getDataLayout().getTypeSizeInBits(
                                        Input->getType()))) {
         IRBuilder<> B(Copy);
@@ -114,7 +123,7 @@ static SetVector<Instruction *> findLastInputs(BasicBlock &Guard,
                                                const LoopInfo &Loops) {
   const Loop *Around = Loops.getLoopFor(&Guard);
   auto IsLast = [&](Instruction &I) {
-    return !Slow.Blocks.contains(I.getParent()) && !isa<AllocaInst>(I) &&
+    return !Slow.Blocks.contains(I.getParent()) && !pointsToStack(I) &&
            !I.getType()->isIntegerTy(1) && (!Around || Around->contains(&I)) &&
            all_of(I.uses(), [&](Use &U) {
              return Fast.holds(U) || Slow.holds(U) ||

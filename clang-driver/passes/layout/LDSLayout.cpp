@@ -104,16 +104,16 @@ bool LDSLayout::place(bool WithRedzones) {
   }
 
   // A function must find dynamic LDS at one address, whichever kernel calls it.
-  BitVector Users(Kernels.size());
+  DynamicUsers.resize(Kernels.size());
   Align Alignment;
   for (const LDSVariable &Variable : Dynamic) {
-    Users |= Variable.Kernels;
+    DynamicUsers |= Variable.Kernels;
     Alignment = std::max(Alignment, alignmentOf(Variable));
   }
   uint64_t Begin = 0;
-  for (unsigned Kernel : Users.set_bits())
+  for (unsigned Kernel : DynamicUsers.set_bits())
     Begin = std::max(Begin, alignTo(Sizes[Kernel], Alignment));
-  for (unsigned Kernel : Users.set_bits())
+  for (unsigned Kernel : DynamicUsers.set_bits())
     Sizes[Kernel] = Begin;
   for (LDSVariable &Variable : Dynamic)
     Variable.Offset = Begin;
@@ -155,8 +155,9 @@ void LDSLayout::fixAddresses() const {
   for (const LDSVariable &Variable : Static)
     amdgpu::setLDSAddress(*Variable.Global, Variable.Offset);
   for_each(Dynamic, replaceWithOffset);
-  for (auto [Kernel, Size] : zip(Kernels, Sizes))
-    amdgpu::setLDSSize(*Kernel, Size);
+  for (auto [Index, Kernel] : enumerate(Kernels))
+    amdgpu::setLDSSize(*Kernel, Sizes[Index],
+                       /*MayGrow=*/!DynamicUsers.test(Index));
 }
 
 void LDSLayout::replaceWithOffsets() const {

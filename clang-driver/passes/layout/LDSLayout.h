@@ -56,6 +56,8 @@ private:
   llvm::SmallVector<LDSVariable, 0> Static;
   /// These have no size, and are all names for the launch's dynamic LDS.
   llvm::SmallVector<LDSVariable, 0> Dynamic;
+  /// The kernels that reach any of those.
+  llvm::BitVector DynamicUsers;
   /// For each kernel, the size of its static LDS.
   llvm::SmallVector<uint64_t> Sizes;
 };

@@ -6,8 +6,9 @@
 //
 // A function does not know where its pointers come from, and must look their
 // bounds up at every call. And once it calls a hook it is no leaf, and needs a
-// stack. So small ones are inlined even where the program says noinline. Their
-// frames still appear in reports, through the debug information.
+// stack. So one that is small, or has one call, is inlined even where the
+// program says noinline. Its
+// frame still appears in reports, through the debug information.
 //
 //===----------------------------------------------------------------------===//
 
@@ -31,7 +32,7 @@ ALWAYS_ENABLED_STATISTIC(NumInlined,
                          "Calls inlined for the sake of their checks");
 
 /// In instructions: of one function, and of all its further copies together.
-static constexpr unsigned MaxSize = 400, MaxGrowth = 800;
+static constexpr unsigned MaxSize = 4000, MaxGrowth = 800;
 
 /// Its variables will take up its caller's stack for longer.
 static bool hasSmallFrame(const Function &F) {

@@ -20,6 +20,8 @@ class CodeObject:
     """Where there are several kernels, these describe the most demanding."""
 
     code_bytes: int
+    # Those of the sanitizer's own functions, which a program carries once.
+    hook_bytes: int
     file_bytes: int
     vgprs: int
     # The waves that a SIMD has registers for.
@@ -44,7 +46,7 @@ def read(program: Path, arch: str, readelf: Path) -> CodeObject:
     image = image[: table + entry_size * count]
     extracted = program.with_name(f"{program.name}.{arch}.co")
     extracted.write_bytes(image)
-    options = ["--notes", "--sections", "--dyn-syms", "--wide"]
+    options = ["--notes", "--sections", "--symbols", "--wide"]
     text = subprocess.check_output([readelf, *options, extracted], text=True)
 
     def largest(key: str) -> int:
@@ -61,9 +63,11 @@ def read(program: Path, arch: str, readelf: Path) -> CodeObject:
         _, address, offset, _ = sections[number]
         modes.append(image[int(value, 16) - address + offset + MODE_OFFSET])
 
+    hooks = re.findall(r"(\d+) FUNC .* (__(?:omptarget_)?asan_\w+)$", text, re.M)
     vgprs = largest("vgpr_count")
     return CodeObject(
         code_bytes=sum(s[3] for s in sections.values() if s[0] == ".text"),
+        hook_bytes=sum({name: int(size) for size, name in hooks}.values()),
         file_bytes=len(image),
         vgprs=vgprs,
         occupancy=occupancy(arch, vgprs, largest("sgpr_count")),

@@ -43,6 +43,7 @@ METRICS: dict[str, Metric] = {
     "memory_ops": lambda m: m.memory_ops,
     "vgprs": lambda m: m.code.vgprs,
     "code_size": lambda m: m.code.code_bytes,
+    "own_code": lambda m: m.code.code_bytes - m.code.hook_bytes,
     "file_size": lambda m: m.code.file_bytes,
     "build_time": lambda m: m.build_seconds,
 }

@@ -15,7 +15,7 @@ from toolchain import HERE
 
 CEILINGS = HERE / "ceilings.json"
 SLACK = 1.01
-MAX_INSTRUCTIONS = 2.0
+MAX_INSTRUCTIONS = 1.6
 MAX_MEMORY_OPS = 1.5
 # For each code object, and for the code of a program with all the kernels. One plain
 # kernel is mostly smaller than the hooks, so only its ceiling holds its code.

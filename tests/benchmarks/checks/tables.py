@@ -11,6 +11,7 @@ TITLES = {
     "memory_ops": "Vector memory operations",
     "vgprs": "VGPRs",
     "code_size": "Code size",
+    "own_code": "Without hooks",
     "file_size": "Code object",
     "build_time": "Build time",
 }
