@@ -168,7 +168,8 @@ private:
       return;
     uint32_t IsBad =
         !Host.covers(Address) | (Size > abi::HostShadow::Top - Address);
-    if (!abi::afresh(IsBad))
+    IsBad = abi::afresh(IsBad);
+    if (!IsBad)
       IsBad = Host.isPoisoned(Address, Size);
     if (abi::afresh(IsBad))
       Found = {{0, 0}, stateOf(abi::Fault::HostPoison, IsForbidden)};

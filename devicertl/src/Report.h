@@ -13,20 +13,22 @@
 
 namespace omptarget_asan {
 
-/// The chunk of the device heap that \p F is about, or null.
-inline const abi::Chunk *chunkOf(const abi::Finding &F) {
-  bool IsOnHeap = (F.Kind >= abi::Fault::HeapOverflow) &
-                  (F.Kind <= abi::Fault::BadFree) & (F.Object.Begin != 0);
-  return IsOnHeap ? abi::objectAt<const abi::Chunk>(F.Object.Begin) - 1
-                  : nullptr;
+/// Whether the object of \p F is a chunk of the device heap.
+inline bool isOnHeap(const abi::Finding &F) {
+  return (F.Kind >= abi::Fault::HeapOverflow) &
+         (F.Kind <= abi::Fault::BadFree) & (F.Object.Begin != 0);
 }
 
-/// Tells in \p F where \p C comes from, unless that is null.
-inline void addHistory(abi::Finding &F, const abi::Chunk *C) {
-  if (!C)
+inline const abi::Chunk &chunkOf(const abi::Finding &F) {
+  return abi::objectAt<const abi::Chunk>(F.Object.Begin)[-1];
+}
+
+/// Tells in \p To where the object of \p F comes from, if it is such a chunk.
+inline void addHistory(abi::Finding &To, const abi::Finding &F) {
+  if (!isOnHeap(F))
     return;
-  F.Origin = C->Origin.load();
-  F.FreedAt = C->FreedAt.load();
+  To.Origin = chunkOf(F).Origin.load();
+  To.FreedAt = chunkOf(F).FreedAt.load();
 }
 
 inline uint32_t siteKeyOf(const abi::Finding &F, const CallStack &Stack) {
@@ -62,8 +64,8 @@ void reportAs(DescribeFn Describe, const CallStack &Stack) {
   if (!gpu::checksAreOn())
     return;
   abi::Finding F = Describe();
-  if (const abi::Chunk *C = chunkOf(F))
-    F.Origin = C->Origin.load();
+  if (isOnHeap(F))
+    F.Origin = chunkOf(F).Origin.load();
   uint32_t Key = abi::anew(siteKeyOf(F, Stack));
   uint32_t Proximity = abi::anew(abi::proximityOf(F));
   abi::objectAt<abi::Queue>(Launch.Queue)
@@ -83,7 +85,7 @@ void reportAs(DescribeFn Describe, const CallStack &Stack) {
         });
         if (Depth < abi::Record::MaxFrames)
           R.Frames[Depth] = 0;
-        addHistory(R.What, chunkOf(Describe()));
+        addHistory(R.What, Describe());
       });
 }
 

@@ -40,7 +40,7 @@ checkAt(uint64_t PC, uint64_t Address, uint64_t Size, Direction Access,
   abi::Finding F = Check.finding();
   // A shadow of the caller's own has it poisoned.
   if (IsAllowed) {
-    addHistory(F, chunkOf(F));
+    addHistory(F, F);
     F.Kind = abi::Fault::Poisoned;
     // That is what AccessCheck says where it knows of no object.
     if (F.Object.End == abi::AllMemory.End)

@@ -220,7 +220,7 @@ private:
   uint32_t findSite(uint32_t Key) {
     uint32_t Probe = 0, Found;
     do {
-      uint32_t Index = ((anew(Key) * 0x9e3779b1U >> 16) + Probe) % NumSites;
+      uint32_t Index = ((Key * 0x9e3779b1U >> 16) + Probe) % NumSites;
       uint32_t Owner = siteAt(Index).Key.replaceIf(0, Key);
       Found = afresh(!Owner || Owner == Key ? Index : Record::NoSite);
     } while (++Probe < MaxProbes && Found == Record::NoSite);

@@ -28,7 +28,7 @@ static void reportRead(abi::Fault Kind, uint64_t Address, uint64_t Size,
   abi::Finding F = {Kind, Access, 0, Size, {0, 0}, 0, 0, 0};
   if (Address >= abi::NullPageSize)
     F = AccessCheck(Address, Size, Access, Stack).finding();
-  addHistory(F, chunkOf(F));
+  addHistory(F, F);
   F.Kind = Kind;
   F.Variable = Variable ? Variable : F.Variable;
   report(F, Stack);

@@ -63,7 +63,7 @@ static void reportRace(const Launch &L, uint64_t Cell, bool IsOtherTeam,
   abi::AccessInfo Access = abi::AccessInfo::get(
       writes(Kind) ? abi::AccessInfo::Write : abi::AccessInfo::Read);
   abi::Finding F = AccessCheck(Address, Size, Access, Stack).finding();
-  addHistory(F, chunkOf(F));
+  addHistory(F, F);
   F.Kind = abi::Fault::DataRace;
   F.Access.Bits |= Site << OtherAccess::OwnSiteShift;
   OtherAccess Other = {Cell != 0,
