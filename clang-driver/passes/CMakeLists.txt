@@ -96,6 +96,7 @@ add_library(passes MODULE
   repairs/AwaitWriteBacks.cpp
   repairs/ExposeClobbers.cpp
   repairs/FreezeIndices.cpp
+  repairs/GlobalizeVariables.cpp
   repairs/HideFrameIndices.cpp
   repairs/HoistAllocas.cpp
   repairs/KeepQueries.cpp

@@ -9,6 +9,7 @@
 #include "LLVMVersion.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
@@ -108,4 +109,25 @@ omptarget_asan::findReachableFunctions(const CallGraph &Graph,
     }
   }
   return {Reached.begin(), Reached.end()};
+}
+
+void omptarget_asan::visitRoots(
+    const Value &Pointer, const SmallPtrSetImpl<const Function *> &Callers,
+    function_ref<bool(const Value &)> Visit) {
+  SmallSetVector<const Value *, 4> Roots;
+  auto AddRootsOf = [&](const Value *Derived) {
+    SmallVector<const Value *, 2> Objects;
+    getUnderlyingObjects(Derived, Objects, nullptr, /*MaxLookup=*/0);
+    Roots.insert(Objects.begin(), Objects.end());
+  };
+  AddRootsOf(&Pointer);
+  for (size_t Next = 0; Next < Roots.size(); ++Next) {
+    if (!Visit(*Roots[Next]))
+      continue;
+    const auto *Parameter = cast<Argument>(Roots[Next]);
+    for (const User *U : Parameter->getParent()->users())
+      if (const auto *Site = dyn_cast<CallBase>(U);
+          Site && Callers.contains(Site->getCaller()))
+        AddRootsOf(Site->getArgOperand(Parameter->getArgNo()));
+  }
 }

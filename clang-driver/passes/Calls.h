@@ -32,6 +32,13 @@ llvm::SmallPtrSet<const llvm::Function *, 16>
 findReachableFunctions(const llvm::CallGraph &Graph,
                        const llvm::Function &Root);
 
+/// Calls \p Visit once with each object that \p Pointer may be based on. Where
+/// that returns true, which it may for a parameter, the search goes on with
+/// what the direct calls in \p Callers pass for it.
+void visitRoots(const llvm::Value &Pointer,
+                const llvm::SmallPtrSetImpl<const llvm::Function *> &Callers,
+                llvm::function_ref<bool(const llvm::Value &)> Visit);
+
 } // namespace omptarget_asan
 
 #endif // OMPTARGET_ASAN_PASSES_CALLS_H

@@ -6,7 +6,6 @@
 
 #include "DeviceRuntime.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include <array>
 
@@ -20,6 +19,13 @@ bool omptarget_asan::isOpenMPDeviceCode(const Module &M) {
 bool omptarget_asan::callsRuntime(const Value &V, StringRef Prefix) {
   const auto *Call = dyn_cast<CallBase>(&V);
   return Call && Call->getCalledOperand()->getName().starts_with(Prefix);
+}
+
+CallInst *omptarget_asan::findTargetInit(Function &F) {
+  auto Init = find_if(F.front(), [](Instruction &I) {
+    return callsRuntime(I, TargetInitName);
+  });
+  return Init == F.front().end() ? nullptr : cast<CallInst>(&*Init);
 }
 
 bool omptarget_asan::isLibraryEntry(const Function &F) {

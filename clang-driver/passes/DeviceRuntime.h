@@ -9,7 +9,7 @@
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Function.h"
-#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Instructions.h"
 
 namespace omptarget_asan {
 
@@ -46,6 +46,9 @@ bool isOpenMPDeviceCode(const llvm::Module &M);
 
 /// Whether \p V calls a function whose name begins with \p Prefix.
 bool callsRuntime(const llvm::Value &V, llvm::StringRef Prefix);
+
+/// The call with which \p F begins, if it is a kernel.
+llvm::CallInst *findTargetInit(llvm::Function &F);
 
 /// Whether \p I has the runtime share a loop among a team's threads, and call
 /// its body for each iteration. Only Flang does that.

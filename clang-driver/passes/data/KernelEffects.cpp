@@ -13,11 +13,10 @@
 #include "Calls.h"
 #include "DevicePlan.h"
 #include "DeviceRuntime.h"
+#include "HookCalls.h"
 #include "LLVMVersion.h"
 #include "Tables.h"
 #include "omptarget-asan/Data.h"
-#include "omptarget-asan/Hooks.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -82,37 +81,23 @@ struct Effects {
 
 void Effects::add(const Access &A,
                   const SmallPtrSetImpl<const Function *> &Reached) {
-  SmallSetVector<const Value *, 4> Roots;
-  auto AddRootsOf = [&](const Value *Pointer) {
-    SmallVector<const Value *, 2> Objects;
-    getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
-    Roots.insert(Objects.begin(), Objects.end());
-  };
-  AddRootsOf(A.Pointer->get());
-  for (size_t Next = 0; Next < Roots.size(); ++Next) {
-    const Value *Root = Roots[Next];
-    const auto *Parameter = dyn_cast<Argument>(Root);
-    const auto *Call = dyn_cast<CallInst>(Root);
+  visitRoots(*A.Pointer->get(), Reached, [&](const Value &Root) {
+    const auto *Parameter = dyn_cast<Argument>(&Root);
     if (is_contained({amdgpu::LDS, amdgpu::Private, amdgpu::Constant},
-                     Root->getType()->getPointerAddressSpace()) ||
-        isa<ConstantData>(Root) || isLaunchEnvironment(Root) ||
-        isRuntimeState(Root) ||
-        (Call && Call->getCalledOperand()->getName() == abi::hook::Allocate))
-      continue;
-    if (const auto *Global = dyn_cast<GlobalVariable>(Root)) {
+                     Root.getType()->getPointerAddressSpace()) ||
+        isa<ConstantData>(Root) || isLaunchEnvironment(&Root) ||
+        isRuntimeState(&Root) || isAllocateCall(Root))
+      return false;
+    if (const auto *Global = dyn_cast<GlobalVariable>(&Root))
       OnGlobals |= Global->isConstant() ? 0 : effectOf(A);
-    } else if (!Parameter || (!amdgpu::isKernel(*Parameter->getParent()) &&
-                              Parameter->getParent()->hasAddressTaken())) {
-      OnAnything |= effectOf(A);
-    } else if (amdgpu::isKernel(*Parameter->getParent())) {
+    else if (Parameter && amdgpu::isKernel(*Parameter->getParent()))
       OnArguments[Parameter->getArgNo()] |= effectOf(A);
-    } else {
-      for (const User *U : Parameter->getParent()->users())
-        if (const auto *Site = dyn_cast<CallBase>(U);
-            Site && Reached.contains(Site->getCaller()))
-          AddRootsOf(Site->getArgOperand(Parameter->getArgNo()));
-    }
-  }
+    else if (Parameter && !Parameter->getParent()->hasAddressTaken())
+      return true;
+    else
+      OnAnything |= effectOf(A);
+    return false;
+  });
 }
 
 void data::describeKernels(Module &M) {

@@ -9,10 +9,8 @@
 #include "Accesses.h"
 #include "Calls.h"
 #include "DeviceRuntime.h"
+#include "HookCalls.h"
 #include "Tables.h"
-#include "omptarget-asan/Hooks.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -30,42 +28,30 @@ static uint8_t effectOf(AccessMarker Access) {
 
 void Effects::add(AccessMarker Access,
                   const SmallPtrSetImpl<const Function *> &Reached) {
-  SmallSetVector<const Value *, 4> Roots;
-  auto AddRootsOf = [&](const Value *Pointer) {
-    SmallVector<const Value *, 2> Objects;
-    getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
-    Roots.insert(Objects.begin(), Objects.end());
-  };
-  AddRootsOf(Access.pointer());
   uint8_t Effect = effectOf(Access);
-  for (size_t Next = 0; Next < Roots.size(); ++Next) {
-    const Value *Root = Roots[Next];
-    unsigned Space = Root->getType()->getPointerAddressSpace();
-    const auto *Call = dyn_cast<CallInst>(Root);
-    const auto *Parameter = dyn_cast<Argument>(Root);
+  visitRoots(*Access.pointer(), Reached, [&](const Value &Root) {
+    unsigned Space = Root.getType()->getPointerAddressSpace();
+    const auto *Parameter = dyn_cast<Argument>(&Root);
     if (Space == amdgpu::Private || isa<ConstantData>(Root) ||
-        isRuntimeState(Root))
-      continue;
+        isRuntimeState(&Root))
+      return false;
     SearchesBuffers |= Space != amdgpu::LDS && !argumentOf(Access);
     if (Space == amdgpu::LDS) {
       OnLDS |= Effect;
     } else if (isa<GlobalVariable>(Root)) {
       OnGlobals |= Effect;
-    } else if (Call &&
-               Call->getCalledOperand()->getName() == abi::hook::Allocate) {
+    } else if (isAllocateCall(Root)) {
       OnHeap |= Effect;
     } else if (Parameter && amdgpu::isKernel(*Parameter->getParent())) {
       OnArguments[Parameter->getArgNo()].Effect |= Effect;
       OnArguments[Parameter->getArgNo()].Accesses.push_back(Access);
-    } else if (!Parameter || Parameter->getParent()->hasAddressTaken()) {
-      OnAnything |= Effect;
+    } else if (Parameter && !Parameter->getParent()->hasAddressTaken()) {
+      return true;
     } else {
-      for (const User *U : Parameter->getParent()->users())
-        if (const auto *Site = dyn_cast<CallBase>(U);
-            Site && Reached.contains(Site->getCaller()))
-          AddRootsOf(Site->getArgOperand(Parameter->getArgNo()));
+      OnAnything |= Effect;
     }
-  }
+    return false;
+  });
 }
 
 Effects::Effects(Function &Kernel,

@@ -12,18 +12,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "AMDGPU.h"
 #include "DebugScopes.h"
 #include "DeviceRuntime.h"
-#include "Labels.h"
+#include "GlobalizeVariables.h"
 #include "Passes.h"
-#include "Variables.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/Analysis/CFG.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Frontend/OpenMP/OMPDeviceConstants.h"
 #include "llvm/IR/ConstantFold.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -65,14 +60,6 @@ static Function *createWrapper(Function &Body) {
   return Wrapper;
 }
 
-/// The call with which \p F begins, if it is a kernel.
-static CallInst *findInit(Function &F) {
-  auto Init = find_if(F.front(), [](Instruction &I) {
-    return callsRuntime(I, TargetInitName);
-  });
-  return Init == F.front().end() ? nullptr : cast<CallInst>(&*Init);
-}
-
 /// Returns false for an SPMD kernel. Flang also has a mode in between, in which
 /// every thread runs the team's code, with no guard around its effects.
 static bool makeGeneric(CallInst &Init) {
@@ -92,139 +79,6 @@ static bool makeGeneric(CallInst &Init) {
       ->getNamedGlobal((Init.getFunction()->getName() + "_exec_mode").str())
       ->setInitializer(Generic);
   return true;
-}
-
-/// Where the code of \p F's main thread begins. A kernel's preamble moves
-/// there.
-static BasicBlock::iterator isolateMainThread(Function &F) {
-  gatherAllocas(F);
-  BasicBlock::iterator First = F.front().getFirstNonPHIOrDbgOrAlloca();
-  CallInst *Init = findInit(F);
-  if (!Init)
-    return First;
-  BasicBlock *Main = F.front().getTerminator()->getSuccessor(0);
-  Main->splice(Main->begin(), &F.front(), First, Init->getIterator());
-  return Main->begin();
-}
-
-static void replaceWithFlatPointer(Instruction &Old, Value &New) {
-  for (Use &U : make_early_inc_range(Old.uses())) {
-    auto *User = cast<Instruction>(U.getUser());
-    if (User->isLifetimeStartOrEnd()) {
-      User->eraseFromParent();
-    } else if (isa<AddrSpaceCastInst>(User)) {
-      User->replaceAllUsesWith(&New);
-      User->eraseFromParent();
-    } else if (isa<GetElementPtrInst>(User)) {
-      Instruction *Element = User->clone();
-      Element->setOperand(0, &New);
-      Element->mutateType(New.getType());
-      replaceWithFlatPointer(*User, *IRBuilder<>(User).Insert(Element));
-    } else {
-      U.set(&New);
-    }
-  }
-  Old.eraseFromParent();
-}
-
-static bool isPrivatePointer(const Type *Ty) {
-  return Ty->isPointerTy() && Ty->getPointerAddressSpace() == amdgpu::Private;
-}
-
-/// \p Ty with flat pointers for its private ones.
-static Type *flatten(Type *Ty) {
-  if (isPrivatePointer(Ty))
-    return PointerType::get(Ty->getContext(), amdgpu::Flat);
-  auto *Record = dyn_cast<StructType>(Ty);
-  if (!Record || !Record->isLiteral())
-    return Ty;
-  return StructType::get(Ty->getContext(),
-                         to_vector(map_range(Record->elements(), flatten)),
-                         Record->isPacked());
-}
-
-/// Flang hands some variables to an outlined function by their private address.
-static void flattenCaptures(Function &F) {
-  SmallVector<LoadInst *> Loads;
-  for (Instruction &I : instructions(F)) {
-    if (auto *Alloca = dyn_cast<AllocaInst>(&I))
-      Alloca->setAllocatedType(flatten(Alloca->getAllocatedType()));
-    if (auto *GEP = dyn_cast<GetElementPtrInst>(&I)) {
-      GEP->setSourceElementType(flatten(GEP->getSourceElementType()));
-      GEP->setResultElementType(flatten(GEP->getResultElementType()));
-    }
-    if (isa<StoreInst>(I) && isPrivatePointer(I.getOperand(0)->getType()))
-      I.setOperand(0,
-                   IRBuilder<>(&I).CreateAddrSpaceCast(
-                       I.getOperand(0), flatten(I.getOperand(0)->getType())));
-    if (isa<LoadInst>(I) && isPrivatePointer(I.getType()))
-      Loads.push_back(cast<LoadInst>(&I));
-  }
-  for (LoadInst *Load : Loads)
-    replaceWithFlatPointer(
-        *Load, *IRBuilder<>(Load).CreateLoad(flatten(Load->getType()),
-                                             Load->getPointerOperand()));
-}
-
-/// A `teams` region is passed two that only Flang's outliner needs.
-static bool isPassedPrivately(const AllocaInst &Alloca) {
-  return any_of(Alloca.users(), [](const User *U) {
-    return isa<CallBase>(U) && !cast<CallBase>(U)->isLifetimeStartOrEnd();
-  });
-}
-
-/// Moves each variable whose address escapes to where the workers can reach it.
-static void globalizeVariables(Function &F) {
-  SmallPtrSet<const Value *, 4> CaptureLists;
-  SmallVector<Instruction *> Ends;
-  for (Instruction &I : instructions(F))
-    if (callsRuntime(I, ParallelName))
-      CaptureLists.insert(
-          getUnderlyingObject(I.getOperand(parallel::CapturesOperand)));
-    else if (amdgpu::isKernel(F) ? callsRuntime(I, "__kmpc_target_deinit")
-                                 : isa<ReturnInst>(I))
-      Ends.push_back(&I);
-
-  Module &M = *F.getParent();
-  Instruction *Start = &*isolateMainThread(F);
-  DominatorTree DT(F);
-  auto RunsOnce = [&](Instruction &I) {
-    return all_of(Ends,
-                  [&](Instruction *End) { return DT.dominates(&I, End); }) &&
-           none_of(successors(I.getParent()), [&](BasicBlock *Next) {
-             return isPotentiallyReachable(Next, I.getParent());
-           });
-  };
-  SmallVector<std::pair<AllocaInst *, CallInst *>> Moved;
-  for (Instruction &I : instructions(F)) {
-    auto *Alloca = dyn_cast<AllocaInst>(&I);
-    if (!Alloca || CaptureLists.contains(&I) || !escapes(I) ||
-        isPassedPrivately(*Alloca) || !RunsOnce(I))
-      continue;
-    IRBuilder<> B(Alloca->isStaticAlloca() ? Start : Alloca);
-    Value *Size =
-        B.CreateMul(B.CreateZExt(Alloca->getArraySize(), B.getInt64Ty()),
-                    B.getInt64(M.getDataLayout().getTypeAllocSize(
-                        Alloca->getAllocatedType())));
-    Moved.emplace_back(
-        Alloca, B.CreateCall(M.getOrInsertFunction(
-                                 AllocSharedName, B.getPtrTy(), B.getInt64Ty()),
-                             Size));
-  }
-  for (auto [Alloca, Shared] : reverse(Moved)) {
-    Shared->addRetAttr(Attribute::getWithAlignment(M.getContext(), Align(16)));
-    SourceVariable Variable = describeVariable(*Alloca);
-    Variable.Kind = abi::Storage::Shared;
-    setLabel(*Shared, Variable);
-    Shared->takeName(Alloca);
-    replaceWithFlatPointer(*Alloca, *Shared);
-    for (Instruction *End : Ends) {
-      IRBuilder<> B(End);
-      B.CreateCall(M.getOrInsertFunction(FreeSharedName, B.getVoidTy(),
-                                         B.getPtrTy(), B.getInt64Ty()),
-                   {Shared, Shared->getArgOperand(0)});
-    }
-  }
 }
 
 /// openmp-opt does not look into the body that \p Call hands to the runtime,
@@ -282,7 +136,7 @@ PreservedAnalyses WrapParallelRegionsPass::run(Module &M,
   MapVector<Function *, bool> Forking;
   for (Function &F : M)
     if (!F.isDeclaration() && !F.hasLocalLinkage())
-      if (CallInst *Init = findInit(F); !Init || makeGeneric(*Init))
+      if (CallInst *Init = findTargetInit(F); !Init || makeGeneric(*Init))
         forks(F, Forking);
   Forking.remove_if([](const auto &Entry) { return !Entry.second; });
   if (Forking.empty())
