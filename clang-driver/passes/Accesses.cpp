@@ -81,13 +81,14 @@ bool Access::isExempt() const {
   getUnderlyingObjects(Pointer->get(), Roots, nullptr, /*MaxLookup=*/0);
   // A team's workers call the region that its main thread has put there.
   if (Kind == Call)
-    return all_of(Roots, [](const Value *Root) { return isRuntimeState(Root); });
+    return all_of(Roots,
+                  [](const Value *Root) { return isRuntimeState(Root); });
   return all_of(Roots, [](const Value *Root) {
-           const auto *Global = dyn_cast<GlobalVariable>(Root);
-           return amdgpu::isDispatchPointer(Root) || isRuntimeState(Root) ||
-                  (Global && Global->hasSanitizerMetadata() &&
-                   Global->getSanitizerMetadata().NoAddress);
-         });
+    const auto *Global = dyn_cast<GlobalVariable>(Root);
+    return amdgpu::isDispatchPointer(Root) || isRuntimeState(Root) ||
+           (Global && Global->hasSanitizerMetadata() &&
+            Global->getSanitizerMetadata().NoAddress);
+  });
 }
 
 std::optional<LoopRange> Access::rangeIn(const Loop &L, ScalarEvolution &SE,
