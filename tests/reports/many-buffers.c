@@ -24,7 +24,7 @@ static struct Row Storage[Count];
 
 int main(int Argc, char **Argv) {
   int Shift = Argc > 1 ? atoi(Argv[1]) : 0;
-  struct Row **Rows = malloc(Count * sizeof(struct Row *));
+  struct Row **Rows = (struct Row **)malloc(Count * sizeof(struct Row *));
 #pragma omp target enter data map(alloc : Rows[0 : Count])
   for (int I = 0; I < Count; ++I) {
     Rows[I] = &Storage[I];
