@@ -22,6 +22,8 @@ static constexpr uint64_t MaxFineBytes = 1 << 20;
 static constexpr uint64_t MaxLDSBytes = 32 << 20;
 /// How far the heap may grow in a launch, and still be checked.
 static constexpr uint64_t HeapMargin = 8 << 20;
+/// Up to this size it has small cells too, since shared variables lie there.
+static constexpr uint64_t MaxFineHeap = 2 * HeapMargin;
 /// A footprint that is more scattered is cut short.
 static constexpr size_t MaxRuns = 1 << 16;
 
@@ -118,6 +120,7 @@ Error LaunchShadow::addHeap(Device &D, uint64_t Heap) {
   uint64_t End = First + alignTo(Carved - First + HeapMargin, HeapMargin);
   Buffer &B = add({Heap + First, Heap + std::min(End, Size)}, On);
   B.HasCells = true;
+  B.HasOwnBudget = B.Bytes.size() <= MaxFineHeap;
   B.Name = "the device heap";
   return Error::success();
 }
@@ -175,7 +178,7 @@ std::pair<uint64_t, uint64_t> LaunchShadow::layOut(uint64_t CellBase,
     auto Count = [&](uint32_t Shift) {
       return divideCeil(Entry.Size, 1 << Shift);
     };
-    if (B.HasCells && Entry.CellShift < 2) {
+    if (B.HasCells && Entry.CellShift < 2 && !B.HasOwnBudget) {
       if (FineBytes + Count(Entry.CellShift) * 8 <= MaxFineBytes)
         FineBytes += Count(Entry.CellShift) * 8;
       else
@@ -213,6 +216,9 @@ Error LaunchShadow::place(Workspace &Space, LaunchPlan &Plan, WarnFn Warn) {
       return HasRoom.takeError();
     if (*HasRoom)
       break;
+    if (any_of(All,
+               [](Buffer &B) { return std::exchange(B.HasOwnBudget, false); }))
+      continue;
     std::string What = "team-shared memory";
     if (HasBuffers) {
       Buffer &B = *Largest;

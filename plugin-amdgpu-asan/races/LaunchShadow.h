@@ -41,6 +41,9 @@ private:
     uint8_t Effect = 0;
     unsigned NumPaths = 0;
     bool HasCells = false;
+    /// Whether it gets cells of less than four bytes for as long as there is
+    /// room.
+    bool HasOwnBudget = false;
     /// All but its runs, if it is to have one.
     std::optional<Footprint> Print;
     /// Whether the kernel's directive copies it back.

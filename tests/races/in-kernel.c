@@ -12,6 +12,7 @@
 // RUN: %fails %run alias 2>&1 | FileCheck %s --check-prefix=ALIAS
 // RUN: %fails %run rows 2>&1 | FileCheck %s --check-prefix=ROWS
 // RUN: %fails %run bytes 2>&1 | FileCheck %s --check-prefix=BYTES
+// RUN: %fails %run heap 2>&1 | FileCheck %s --check-prefix=HEAP
 // RUN: %fails %run generic 2>&1 | FileCheck %s --check-prefix=GENERIC
 // RUN: %fails %run member 2>&1 | FileCheck %s --check-prefix=MEMBER
 // RUN: env LIBOMPTARGET_ASAN=detect_races=0 %run alias 2>&1 | count 0
@@ -163,6 +164,25 @@ static void bytes(void) {
   // BYTES: 77 bytes inside the 256-byte device copy of 'Marks'
 }
 
+// A write of the next byte must not displace the first one's record.
+static void heap(void) {
+  int Read = bug("heap") ? 0 : 2, Writes = 2, Seen = 0;
+#pragma omp target map(Seen) thread_limit(128)
+  {
+    char *Flags = malloc(4);
+    Flags[Read] = 0;
+#pragma omp parallel num_threads(64)
+    for (int Step = 0; Step <= Writes; ++Step)
+      if (omp_get_thread_num() == 0 && Step < Writes)
+        Flags[Step] = 1;
+      else if (omp_get_thread_num() == 1 && Step == Writes)
+        Seen = Flags[Read] == 1;
+    free(Flags);
+  }
+  EXPECT_EQ(Seen, 0);
+  // HEAP: races with a {{READ|WRITE}} of size 1 by team 0 thread
+}
+
 #pragma omp declare target
 static int Last;
 [[gnu::weak]] void record(int Value) { Last = Value; }
@@ -244,6 +264,7 @@ int main(int Argc, char **Argv) {
   single();
   arguments();
   bytes();
+  heap();
   generic();
   member();
   if (Argc == 1)
