@@ -26,6 +26,7 @@ add_library(passes MODULE
   bounds/IndexSum.cpp
   bounds/IndexWindows.cpp
   bounds/InsertChecks.cpp
+  bounds/KeepLoadsScalar.cpp
   bounds/MergeChecks.cpp
   bounds/NarrowReach.cpp
   bounds/ProveAccesses.cpp
@@ -94,7 +95,7 @@ add_library(passes MODULE
   repairs/AdmitRecursion.cpp
   repairs/AnchorFunctions.cpp
   repairs/AwaitWriteBacks.cpp
-  repairs/ExposeClobbers.cpp
+  repairs/DropNoBuiltin.cpp
   repairs/FreezeIndices.cpp
   repairs/GlobalizeVariables.cpp
   repairs/HideFrameIndices.cpp

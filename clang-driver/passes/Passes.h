@@ -239,6 +239,12 @@ struct AnchorResultsPass : RequiredPass<AnchorResultsPass> {
                               llvm::FunctionAnalysisManager &);
 };
 
+/// Keeps the hooks' calls from making vector loads of scalar ones.
+struct KeepLoadsScalarPass : RequiredPass<KeepLoadsScalarPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &AM);
+};
+
 /// Lays out versioned code so that its checked copy costs the other nothing.
 struct SeparateVersionsPass : RequiredPass<SeparateVersionsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
@@ -310,8 +316,8 @@ struct AdmitRecursionPass : RequiredPass<AdmitRecursionPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
-/// Keeps a call from overwriting registers that its caller relies on.
-struct ExposeClobbersPass : RequiredPass<ExposeClobbersPass> {
+/// Takes from internal functions a mark that hides their bodies from LLVM.
+struct DropNoBuiltinPass : RequiredPass<DropNoBuiltinPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 

@@ -139,7 +139,7 @@ static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
     Passes.addPass(forEachFunction(
         SROAPass(SROAOptions::ModifyCFG), EarlyCSEPass(/*UseMemorySSA=*/true),
         AnchorResultsPass(), InstCombinePass(), SimplifyCFGPass(), ADCEPass(),
-        SeparateVersionsPass()));
+        KeepLoadsScalarPass(), SeparateVersionsPass()));
   // It must see which variables escape, before ChainFramesPass merges them.
   Passes.addPass(NarrowReachPass());
 
@@ -171,6 +171,8 @@ static void addLinkStart(ModulePassManager &Passes) {
   if (needs(Repair::RepairSchedules))
     Passes.addPass(ConditionalPasses(isChecked, RepairSchedulesPass()));
   Passes.addPass(ConditionalPasses(isChecked, MarkRuntimeTrapsPass()));
+  if (needs(Repair::DropNoBuiltin))
+    Passes.addPass(ConditionalPasses(isDeviceCode, DropNoBuiltinPass()));
   if (needs(Repair::AdmitNesting))
     Passes.addPass(ConditionalPasses(isDeviceCode, AdmitNestingPass()));
   if (needs(Repair::HoistAllocas))
@@ -221,8 +223,9 @@ static void addLinkEnd(PassBuilder &PB, ModulePassManager &Passes,
   if (needs(Repair::ScaleDynamicAllocas))
     Passes.addPass(ConditionalPasses(
         isDeviceCode, forEachFunction(ScaleDynamicAllocasPass())));
-  if (needs(Repair::ExposeClobbers))
-    Passes.addPass(ConditionalPasses(isDeviceCode, ExposeClobbersPass()));
+  // Again, for the internal copies that openmp-opt has made.
+  if (needs(Repair::DropNoBuiltin))
+    Passes.addPass(ConditionalPasses(isDeviceCode, DropNoBuiltinPass()));
   if (needs(Repair::AdmitRecursion))
     Passes.addPass(ConditionalPasses(isDeviceCode, AdmitRecursionPass()));
   if (needs(Repair::AnchorFunctions))
@@ -317,8 +320,8 @@ static void extendPerFileChecks(PassBuilder &PB) {
               if (needs(Repair::AwaitWriteBacks))
                 Passes.addPass(ConditionalPasses(
                     isNotOpenMP, forEachFunction(AwaitWriteBacksPass())));
-              if (needs(Repair::ExposeClobbers))
-                Passes.addPass(ExposeClobbersPass());
+              if (needs(Repair::DropNoBuiltin))
+                Passes.addPass(DropNoBuiltinPass());
               Passes.addPass(InferImplicitInputsPass(PB));
             });
       });

@@ -56,6 +56,22 @@ class PatternWriter(StatementWriter):
             view, offset = self.rng.choice(views), self.rng.randint(0, 2)
             self.emit(f"S += AT({view.pointer}[{at} + {offset}]);")
 
+    def pairs(self) -> None:
+        """As in a product of complex numbers, with coefficients at fixed places."""
+        routes = [Route.ATTACHED, Route.SECTION]
+        *sources, target = (
+            self.new_object(self.rng.choice(routes), "int") for _ in range(3)
+        )
+        at = self.fresh("At")
+        self.emit(f"long {at} = {self.affine()};")
+        for source in sources:
+            for part in self.rng.sample([0, 1], 2):
+                self.emit(f"S += AT({source.pointer}[{at} + {part}]);")
+            if self.chance(0.5):
+                self.emit(f"S += AT({self.mapped().pointer}[{self.rng.randrange(9)}]);")
+        for part in (0, 1):
+            self.emit(f"AT({target.pointer}[{at} + {part}]) = 1;")
+
     def doubling(self) -> None:
         """As in a prefix sum."""
         array = self.rng.choice(self.readable)
@@ -107,6 +123,7 @@ class PatternWriter(StatementWriter):
             self.look_up: 6,
             self.substitution: 12,
             self.captures: 12,
+            self.pairs: 12,
             self.doubling: 30 if self.readable else 0,
             self.work_array: 12 if self.depth == 0 else 0,
             self.stack_array: 12 if self.depth < 3 else 0,

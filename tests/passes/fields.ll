@@ -55,7 +55,7 @@ define amdgpu_kernel void @versioned(ptr %struct) #0 {
   %field = getelementptr i8, ptr %struct, i64 8
   %q = load ptr, ptr %field
   %x = load i32, ptr %p
-  %next = getelementptr i8, ptr %p, i64 4
+  %next = getelementptr i8, ptr %p, i64 8
   %y = load i32, ptr %next
   %sum = add i32 %x, %y
   store i32 %sum, ptr %q

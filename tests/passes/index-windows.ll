@@ -7,6 +7,7 @@ target triple = "amdgcn-amd-amdhsa"
 ; CHECK-DAG: @shared.asan.windows = {{.*}} [i32 1, i32 0, i32 2, i32 0, i32 4, i32 -4, i32 4, i32 1, i32 8, i32 0, i32 8]
 ; CHECK-DAG: @wrapping.asan.windows = {{.*}} [i32 1, i32 2, i32 1, i32 0, i32 4, i32 0, i32 4]
 ; CHECK-DAG: @scalars.asan.windows = {{.*}} [i32 3, i32 1, i32 2, i32 0, i32 0, i32 0, i32 4, i32 1, i32 0, i32 8, i32 16,
+; CHECK-DAG: @joined.asan.windows = {{.*}} [i32 1, i32 2, i32 2, i32 0, i32 0, i32 0, i32 8, i32 1, i32 4, i32 0, i32 4]
 ; CHECK-NOT: .asan.windows
 
 ; The window follows the bounds of the three arguments.
@@ -48,6 +49,21 @@ second:
   store i64 0, ptr %field
   ret void
 }
+
+; The query without an index is answered by the other's window.
+; CHECK-LABEL: @joined(
+; CHECK-NOT: @llvm.amdgcn.icmp
+; CHECK: [[OUTSIDE:%.*]] = icmp uge i64
+; CHECK: or i1 false, [[OUTSIDE]]
+define amdgpu_kernel void @joined(ptr %p, ptr %q, i64 %i) #0 {
+  %fixed = call i1 @asan.leaves_bounds.p0(ptr %p, i64 8, i64 0)
+  %element = getelementptr i32, ptr %q, i64 %i
+  %indexed = call i1 @asan.leaves_bounds.p0(ptr %element, i64 4, i64 0)
+  %either = or i1 %fixed, %indexed
+  call void @llvm.assume(i1 %either)
+  ret void
+}
+declare i1 @asan.leaves_bounds.p0(ptr, i64, i64)
 
 ; CHECK-LABEL: @two_indices(
 ; CHECK: icmp ult i64

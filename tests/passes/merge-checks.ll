@@ -40,6 +40,43 @@ define amdgpu_kernel void @one_index(ptr %p, ptr %q, i64 %i) #0 {
   ret void
 }
 
+; So are bytes with an index and bytes without.
+; CHECK-LABEL: @coefficient(
+; CHECK-COUNT-2: call i1 @asan.leaves_bounds.p0(
+; CHECK: load i32, ptr %p, align 4, !asan.in_bounds
+; CHECK: store i32 %x, ptr %to, align 4, !asan.in_bounds
+define amdgpu_kernel void @coefficient(ptr %p, ptr %q, i64 %i) #0 {
+  %x = load i32, ptr %p
+  %to = getelementptr i32, ptr %q, i64 %i
+  store i32 %x, ptr %to
+  ret void
+}
+
+; Each pair can become one instruction, and both share one branch.
+; CHECK-LABEL: @pairs(
+; CHECK-COUNT-2: call i1 @asan.leaves_bounds.p0(ptr {{.*}}, i64 16, i64 0)
+; CHECK-COUNT-4: !asan.in_bounds
+define void @pairs(ptr %p, ptr %q) #0 {
+  %p.im = getelementptr i8, ptr %p, i64 8
+  %q.im = getelementptr i8, ptr %q, i64 8
+  %re = load double, ptr %p
+  %im = load double, ptr %p.im
+  store double %im, ptr %q
+  store double %re, ptr %q.im
+  ret void
+}
+
+; These two cannot.
+; CHECK-LABEL: @gap(
+; CHECK-NOT: asan.leaves_bounds
+; CHECK: ret void
+define void @gap(ptr %p) #0 {
+  %far = getelementptr i8, ptr %p, i64 8
+  store i32 0, ptr %p
+  store i32 0, ptr %far
+  ret void
+}
+
 ; A byte selects one of 256 elements, whichever it is. The table may be smaller,
 ; so the copy tests each access.
 ; CHECK-LABEL: @table(

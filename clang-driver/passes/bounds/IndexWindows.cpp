@@ -68,32 +68,57 @@ IndexWindows::add(Instruction &Place, Value *Pointer, Value *Size) {
     return std::nullopt;
   // A query may fail in a correct program, and must not take an access with it.
   bool IsQuery = RangeQuery::match(Place).has_value();
-  auto [It, IsNew] = TestOfIndex.try_emplace(
-      {Place.getParent(), Bytes->Index, IsQuery && !Bytes->Index},
-      Tests.size());
+  BasicBlock *Block = Place.getParent();
+  auto [It, IsNew] =
+      TestOfIndex.try_emplace({Block, Bytes->Index, IsQuery}, Tests.size());
+  TestID ID = It->second;
   if (IsNew)
-    Tests.push_back(
-        {Bytes->Index, {typeOfIndex(Bytes->Index, F.getDataLayout()), {}}});
-  extend(Tests[It->second].Window.second, Bytes->Term);
+    Tests.push_back({Bytes->Index,
+                     {typeOfIndex(Bytes->Index, F.getDataLayout()), {}},
+                     IsQuery ? Block : nullptr});
+  extend(Tests[ID].Window.second, Bytes->Term);
   if (!Bytes->Index && !IsQuery)
     extend(AllFixed.Window.second, Bytes->Term);
-  return It->second;
+  if (Bytes->Index && IsQuery)
+    IndexedQueries.try_emplace(Block, ID);
+  return ID;
+}
+
+void IndexWindows::joinQueries() {
+  for (Test &T : Tests) {
+    auto Indexed = IndexedQueries.find(T.Guard);
+    if (T.Index || Indexed == IndexedQueries.end())
+      continue;
+    T.Joined = Indexed->second;
+    for (const auto &[Key, Span] : T.Window.second)
+      extend(Tests[*T.Joined].Window.second,
+             {Key.first, Key.second, Span.first, Span.second});
+  }
+}
+
+bool IndexWindows::allocate(const Shape &Window) {
+  const auto &[Type, Parts] = Window;
+  uint32_t Size = sizeOfWindow(Type);
+  if (Offsets.count(Window))
+    return true;
+  if (NumBytes + Size > abi::WindowTable::MaxBytes)
+    return false;
+  Offsets[Window] = std::exchange(NumBytes, NumBytes + Size);
+  ++Table.front();
+  Table.append({uint32_t(Type), uint32_t(Parts.size())});
+  for (const auto &[Key, Span] : Parts)
+    Table.append(
+        {Key.first, Key.second, uint32_t(Span.first), uint32_t(Span.second)});
+  return true;
 }
 
 Value *IndexWindows::createTest(IRBuilderBase &B, const Test &T, bool IsRare) {
-  const auto &[Type, Parts] = T.Window;
-  uint32_t Size = sizeOfWindow(Type);
-  if (!Offsets.count(T.Window)) {
-    if (NumBytes + Size > abi::WindowTable::MaxBytes)
-      return nullptr;
-    Offsets[T.Window] = std::exchange(NumBytes, NumBytes + Size);
-    ++Table.front();
-    Table.append({uint32_t(Type), uint32_t(Parts.size())});
-    for (const auto &[Key, Span] : Parts)
-      Table.append(
-          {Key.first, Key.second, uint32_t(Span.first), uint32_t(Span.second)});
-  }
+  if (T.Joined)
+    return allocate(Tests[*T.Joined].Window) ? B.getFalse() : nullptr;
+  if (!allocate(T.Window))
+    return nullptr;
 
+  uint32_t Size = sizeOfWindow(T.Window.first);
   IRBuilder<> Entry(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   IntegerType *Ty = B.getIntNTy(Size / 2 * CHAR_BIT);
   auto Load = [&](uint32_t Field) {

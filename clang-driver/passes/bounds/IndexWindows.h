@@ -41,6 +41,10 @@ public:
   std::optional<TestID> add(llvm::Instruction &Place, llvm::Value *Pointer,
                             llvm::Value *Size);
 
+  /// The queries of a block decide one branch. Has those without an index go
+  /// along with one that has, whose window is then empty if they fail.
+  void joinQueries();
+
   /// Emits whether the test's index lies outside its window. Code that \p
   /// IsRare fetches the window itself, which spares registers elsewhere.
   /// Returns null if a launch has no room for it.
@@ -62,9 +66,15 @@ private:
   struct Test {
     llvm::WeakTrackingVH Index;
     Shape Window;
+    /// The block of its queries; null for a test of accesses.
+    llvm::BasicBlock *Guard = nullptr;
+    /// The test that stands for this one too.
+    std::optional<TestID> Joined = std::nullopt;
   };
 
   static void extend(Terms &All, const abi::WindowTerm &Term);
+  /// Whether a launch has room for \p Window.
+  bool allocate(const Shape &Window);
   llvm::Value *createTest(llvm::IRBuilderBase &B, const Test &T, bool IsRare);
 
   llvm::Function &F;
@@ -72,6 +82,7 @@ private:
   llvm::DenseMap<std::tuple<llvm::BasicBlock *, llvm::Value *, unsigned>,
                  TestID>
       TestOfIndex;
+  llvm::DenseMap<llvm::BasicBlock *, TestID> IndexedQueries;
   /// Stands for all tests of accesses that have no index.
   Test AllFixed = {nullptr, {abi::IndexType::UInt32, {}}};
 

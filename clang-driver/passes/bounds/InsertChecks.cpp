@@ -50,6 +50,8 @@ namespace {
 struct Site {
   Access A;
   DebugLoc Location;
+  /// Whether all lanes access the same bytes.
+  bool IsUniform;
 };
 
 /// What some bytes can be compared with.
@@ -75,14 +77,17 @@ struct Plan {
 class FunctionChecker {
 public:
   FunctionChecker(Function &F, FunctionAnalysisManager &AM)
-      : F(F), B(F.getContext()), Fixed(F), Caches(Fixed, AM), Windows(F) {}
+      : F(F), B(F.getContext()),
+        Uniformity(AM.getResult<UniformityInfoAnalysis>(F)), Fixed(F),
+        Caches(Fixed, AM), Windows(F) {}
 
   void run();
 
 private:
+  Site siteOf(const Access &A) const;
   SmallVector<Plan, 0> planChecks();
   void checkVariable(const Access &A, const BoundsSource &Source);
-  void checkPointer(const Access &A, const Reference &Against);
+  void checkPointer(const Site &S, const Reference &Against);
   void checkNode(const Plan &P);
   void checkUpdate(const Plan &P);
   void answer(RangeQuery Query, const Reference &Against);
@@ -93,6 +98,7 @@ private:
                          bool IsRare);
   Value *askHook(const BoundsSource &Source, Value *Address, Value *Size,
                  abi::AccessInfo::Type Type, uint32_t ElementSize);
+  Value *createOpaqueCopy(Value *Pointer);
   void enterSlowPath(Value *IsOutside);
   unsigned enterIfOutside(const Reference &Against, Value *Pointer, Value *Size,
                           bool IsRare = false);
@@ -101,6 +107,8 @@ private:
 
   Function &F;
   IRBuilder<> B;
+  /// It holds only until checks are placed.
+  const UniformityInfo &Uniformity;
   FixedBounds Fixed;
   BoundsCaches Caches;
   IndexWindows Windows;
@@ -240,14 +248,21 @@ static bool canRedirect(const Access &A) {
          A.Alignment <= abi::SinkSize;
 }
 
-void FunctionChecker::checkPointer(const Access &A, const Reference &Against) {
+/// A copy of \p Pointer for both its test and its access. A loop would else get
+/// two induction variables: the pointer, and its address. InstCombine moves a
+/// freeze away, but this lasts until the loop is settled.
+Value *FunctionChecker::createOpaqueCopy(Value *Pointer) {
+  return optimizesChecksOf(F) ? B.CreateStripInvariantGroup(Pointer) : Pointer;
+}
+
+void FunctionChecker::checkPointer(const Site &S, const Reference &Against) {
+  const Access &A = S.A;
   ++NumPointerChecks;
   Value *Pointer = A.Pointer->get();
   Value *Size = B.CreateZExt(A.Size, B.getInt64Ty());
   bool IsRare = isInFallback(A.instruction());
-  // Or a loop would have two induction variables: this, and its address.
-  if (IsRare)
-    Pointer = B.CreateFreeze(Pointer);
+  if (IsRare || (!Against.Window && canRedirect(A)))
+    Pointer = createOpaqueCopy(Pointer);
   Value *Address = amdgpu::createFlatAddress(B, Pointer);
   unsigned Depth = 0;
   if (Against.Window && !IsRare) {
@@ -262,7 +277,7 @@ void FunctionChecker::checkPointer(const Access &A, const Reference &Against) {
   // A member's offset stays out of registers: it is added only in the access,
   // and here, to a value that cannot be hoisted.
   LinearAddress Place(A.Pointer->get(), F.getDataLayout());
-  bool IsUniform = amdgpu::isPlainlyUniform(A.Pointer->get());
+  bool IsUniform = S.IsUniform;
   bool IsMember = IsUniform && Against.Source.Argument && canRedirect(A) &&
                   Place.Indices.empty() && !Place.Offset.isZero();
   if (IsMember)
@@ -336,11 +351,11 @@ void FunctionChecker::checkNode(const Plan &P) {
 void FunctionChecker::checkUpdate(const Plan &P) {
   NumPointerChecks += P.Sites.size();
   const BoundsSource &Source = P.Against.Source;
-  Value *Pointer = P.Sites.front().A.Pointer->get();
+  Value *Pointer = createOpaqueCopy(P.Sites.front().A.Pointer->get());
   Value *Size = B.CreateZExt(P.Size, B.getInt64Ty());
   unsigned Depth = enterIfOutside(P.Against, Pointer, Size);
   Value *Address = amdgpu::createFlatAddress(B, Pointer);
-  for (const auto &[A, Location] : P.Sites) {
+  for (const auto &[A, Location, IsUniform] : P.Sites) {
     B.SetCurrentDebugLocation(Location);
     Value *Safe = B.CreateIntToPtr(
         askHook(Source, Address, Size, A.type(), A.ElementSize),
@@ -363,7 +378,8 @@ void FunctionChecker::answer(RangeQuery Query, const Reference &Against) {
     unsigned Depth = enterIfOutside(Against, Query.pointer(), Query.size());
     askHook(Source, amdgpu::createFlatAddress(B, Query.pointer()),
             B.getInt64(0), abi::AccessInfo::Read, /*ElementSize=*/0);
-    IsOutside = leaveSlowPaths(Depth, B.getFalse(), Test());
+    IsOutside =
+        leaveSlowPaths(Depth, B.getFalse(), amdgpu::createAnyLane(B, Test()));
   } else {
     IsOutside = Test();
   }
@@ -392,6 +408,17 @@ static bool isUpdate(const Access &Read, const Access &Write) {
                       [](Instruction &I) { return I.mayHaveSideEffects(); });
 }
 
+Site FunctionChecker::siteOf(const Access &A) const {
+  Value *Pointer = A.Pointer->get();
+  // One address on the stack is other bytes for each lane.
+  bool IsGlobal = is_contained({amdgpu::Global, amdgpu::Constant},
+                               Pointer->getType()->getPointerAddressSpace());
+  return {A, A.location(),
+          amdgpu::isPlainlyUniform(Pointer) ||
+              (optimizesChecksOf(F) && IsGlobal &&
+               !Uniformity.isDivergentUse(*A.Pointer))};
+}
+
 SmallVector<Plan, 0> FunctionChecker::planChecks() {
   SmallVector<Plan, 0> Plans;
   SmallVector<Access> All = findUnprovenAccesses(F);
@@ -400,7 +427,7 @@ SmallVector<Plan, 0> FunctionChecker::planChecks() {
     Plan &P = Plans.emplace_back();
     size_t Count = optimizesChecksOf(F) ? countNodeLoads(Rest) : 0;
     for (const Access &Each : Rest.take_front(std::max<size_t>(Count, 1)))
-      P.Sites.push_back({Each, Each.location()});
+      P.Sites.push_back(siteOf(Each));
     if (Count) {
       Cluster Fields =
           clusterAccesses(Rest.take_front(Count), Distances::Certain).front();
@@ -422,7 +449,7 @@ SmallVector<Plan, 0> FunctionChecker::planChecks() {
     P.IsUpdate = optimizesChecksOf(F) && !Count && P.Against.Source.IsCache &&
                  !P.Against.Window && Rest.size() > 1 && isUpdate(A, Rest[1]);
     if (P.IsUpdate)
-      P.Sites.push_back({Rest[1], Rest[1].location()});
+      P.Sites.push_back(siteOf(Rest[1]));
     Rest = Rest.drop_front(P.Sites.size());
   }
   return Plans;
@@ -436,6 +463,7 @@ void FunctionChecker::run() {
       Queries.emplace_back(
           *Query,
           referenceFor(I, Query->pointer(), Query->size(), Query->distance()));
+  Windows.joinQueries();
   SmallVector<Plan, 0> Plans = planChecks();
   if (optimizesChecksOf(F))
     Caches.fill();
@@ -446,7 +474,7 @@ void FunctionChecker::run() {
     answer(Query, Against);
   }
   for (const Plan &P : Plans) {
-    const auto &[A, Location] = P.Sites.front();
+    const auto &[A, Location, IsUniform] = P.Sites.front();
     B.SetInsertPoint(&A.instruction());
     B.SetCurrentDebugLocation(Location);
     ASAN_TRACE("against " << P.Against.Source.describe() << ":"
@@ -458,7 +486,7 @@ void FunctionChecker::run() {
     else if (P.Against.Source.Variable)
       checkVariable(A, P.Against.Source);
     else
-      checkPointer(A, P.Against);
+      checkPointer(P.Sites.front(), P.Against);
     // Claims about the value, such as nonnull, are false if the access fails.
     for (const Site &S : P.Sites)
       S.A.instruction().dropPoisonGeneratingMetadata();

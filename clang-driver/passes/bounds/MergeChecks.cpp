@@ -46,28 +46,45 @@ static std::optional<IndexedBytes> asIndexed(const Cluster &C) {
                              C.End - C.Begin);
 }
 
+/// Whether \p C is two loads or two stores that one instruction can do, such as
+/// of a complex number, unless a check comes between them.
+static bool isCombinablePair(const Cluster &C) {
+  constexpr int64_t MaxSize = 16;
+  const Access &First = *C.Members.front(), &Last = *C.Members.back();
+  int64_t Size = C.End - C.Begin;
+  return C.Members.size() == 2 && First.Kind == Last.Kind && Size <= MaxSize &&
+         uint64_t(Size) == *First.fixedSize() + *Last.fixedSize();
+}
+
 /// With remembered bounds, choosing a version costs as much as a second check.
 /// A variable has no harmless address, and so its check must mask the lanes.
 static bool gainsAlone(const Cluster &C) {
   const Value *Root = findRoot(C.Members.front()->Pointer->get());
-  return (Root && isBoundedBySize(*Root)) ||
+  return (Root && isBoundedBySize(*Root)) || isCombinablePair(C) ||
          C.Members.size() > (asIndexed(C) ? 1 : 2);
 }
 
-/// The first cluster after \p C that shares its window, if one is near.
+/// Whether the code from \p A to the later \p C is worth copying to save a
+/// branch.
+static bool isNear(const Access &A, const Cluster &C) {
+  Instruction *Limit = &A.instruction();
+  for (unsigned Step = 0; Step < MaxCopiedPerBranch && Limit->getNextNode();
+       ++Step)
+    Limit = Limit->getNextNode();
+  return !Limit->comesBefore(&firstOf(C));
+}
+
+/// The first cluster after \p C that shares its window, if one is near. Bytes
+/// without an index can share any.
 static const Cluster *findPartner(const Cluster &C, ArrayRef<Cluster> All) {
   std::optional<IndexedBytes> Own = asIndexed(C);
   if (!Own)
     return nullptr;
-  Instruction *Limit = &C.Members.back()->instruction();
-  for (unsigned Step = 0; Step < MaxCopiedPerBranch && Limit->getNextNode();
-       ++Step)
-    Limit = Limit->getNextNode();
   for (const Cluster &Other : make_range(&C + 1, All.end())) {
-    if (Limit->comesBefore(&firstOf(Other)))
+    if (!isNear(*C.Members.back(), Other))
       break;
     if (std::optional<IndexedBytes> Bytes = asIndexed(Other);
-        Bytes && Bytes->Index == Own->Index)
+        Bytes && (Bytes->Index == Own->Index || !Bytes->Index || !Own->Index))
       return &Other;
   }
   return nullptr;
@@ -139,7 +156,11 @@ static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
   SetVector<Instruction *> Addressing;
   unsigned MaxCopied = 1;
   for (const Cluster &C : make_range<const Cluster *>(Leader, Clusters.end())) {
-    if (C.Members.front() > Last)
+    // One that would begin the next stretch had better join this.
+    if (SetVector<Instruction *> Unused;
+        C.Members.front() > Last &&
+        !(gainsAlone(C) && isNear(*Last, C) &&
+          findDependencies(C.Members.front()->Pointer->get(), Start, Unused)))
       break;
     if (!findDependencies(C.Members.front()->Pointer->get(), Start,
                           Addressing)) {

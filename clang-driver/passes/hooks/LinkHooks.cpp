@@ -6,7 +6,6 @@
 
 #include "AMDGPU.h"
 #include "HookCalls.h"
-#include "LLVMOptions.h"
 #include "Passes.h"
 #include "omptarget-asan/Hooks.h"
 #include "llvm/ADT/StringSet.h"
@@ -63,9 +62,6 @@ static void link(Module &M, const Function &Model) {
 }
 
 PreservedAnalyses LinkHooksPass::run(Module &M, ModuleAnalysisManager &) {
-  // A load stays scalar only if the code generator can see past every hook call
-  // before it, and by default it gives up after 100.
-  setLLVMOption("memssa-check-limit", "1000");
   if (const Function *Model = amdgpu::findProcessorModel(M))
     link(M, *Model);
 

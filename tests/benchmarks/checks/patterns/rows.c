@@ -3,7 +3,8 @@
 #include "../kernels/Benchmark.h"
 
 int main(void) {
-  int N = atRunTime(256);
+  // They fit one slab. The hints of two collide by chance, and the counts vary.
+  int N = atRunTime(240);
   double **Rows = (double **)malloc(N * sizeof(double *));
   double *In = randomDoubles(N), *Out = randomDoubles(N);
 #pragma omp target enter data map(alloc : Rows[0 : N])

@@ -1,4 +1,4 @@
-; RUN: %opt -passes=asan-gpu-expose-clobbers -S %s | FileCheck %s
+; RUN: %opt -passes=asan-gpu-drop-nobuiltin -S %s | FileCheck %s
 
 target triple = "amdgcn-amd-amdhsa"
 

@@ -1,8 +1,8 @@
-// Without the repair, what the kernel keeps does not survive the call.
+// Without the repair, what the kernel keeps does not survive the call on 22.
 // ARCHS: gfx90a
 // LEVELS: -O2
 // RUN: %build && %run
-// RUN: %build %skip_in_link=expose-clobbers && not %run
+// RUN: %if llvm-22 %{ %build %skip_in_link=drop-nobuiltin && not %run %}
 
 #include "Test.h"
 
