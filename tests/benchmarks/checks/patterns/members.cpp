@@ -6,11 +6,13 @@ namespace {
 struct Complex {
   double Re, Im;
 };
+} // namespace
 
-Complex *randomComplex(size_t Count) {
+static Complex *randomComplex(size_t Count) {
   return reinterpret_cast<Complex *>(randomDoubles(2 * Count));
 }
 
+namespace {
 struct Spectrum {
   void filter() {
 #pragma omp target teams distribute parallel for map(                          \
