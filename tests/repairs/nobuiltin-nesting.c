@@ -1,10 +1,10 @@
-// Without the repair, the kernel is ready for a nested region, whose state would
-// come from the heap.
+// Without the repair, 22's kernel is ready for a nested region, whose state
+// would come from the heap.
 // ARCHS: gfx90a
 // LEVELS: -O2
 // RUN: %build && %run && not grep -q __omptarget_asan_allocate %t
-// RUN: %build %skip_in_link=drop-nobuiltin
-// RUN: grep -q __omptarget_asan_allocate %t
+// RUN: %if llvm-22 %{ %build %skip_in_link=drop-nobuiltin %}
+// RUN: %if llvm-22 %{ grep -q __omptarget_asan_allocate %t %}
 
 #include "Test.h"
 
