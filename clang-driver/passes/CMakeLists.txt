@@ -18,6 +18,7 @@ add_library(passes MODULE
   bounds/AnchorResults.cpp
   bounds/BoundsCaches.cpp
   bounds/BoundsSource.cpp
+  bounds/CheckPlanner.cpp
   bounds/Clusters.cpp
   bounds/ExposeIndices.cpp
   bounds/Fields.cpp

@@ -79,12 +79,14 @@ IndexWindows::add(Instruction &Place, Value *Pointer, Value *Size) {
   extend(Tests[ID].Window.second, Bytes->Term);
   if (!Bytes->Index && !IsQuery)
     extend(AllFixed.Window.second, Bytes->Term);
-  if (Bytes->Index && IsQuery)
-    IndexedQueries.try_emplace(Block, ID);
   return ID;
 }
 
 void IndexWindows::joinQueries() {
+  DenseMap<BasicBlock *, TestID> IndexedQueries;
+  for (auto [ID, T] : enumerate(Tests))
+    if (T.Index && T.Guard)
+      IndexedQueries.try_emplace(T.Guard, ID);
   for (Test &T : Tests) {
     auto Indexed = IndexedQueries.find(T.Guard);
     if (T.Index || Indexed == IndexedQueries.end())

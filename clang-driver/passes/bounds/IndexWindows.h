@@ -82,7 +82,6 @@ private:
   llvm::DenseMap<std::tuple<llvm::BasicBlock *, llvm::Value *, unsigned>,
                  TestID>
       TestOfIndex;
-  llvm::DenseMap<llvm::BasicBlock *, TestID> IndexedQueries;
   /// Stands for all tests of accesses that have no index.
   Test AllFixed = {nullptr, {abi::IndexType::UInt32, {}}};
 

@@ -17,6 +17,7 @@
 
 #include "AMDGPU.h"
 #include "BoundsCaches.h"
+#include "CheckPlanner.h"
 #include "Clusters.h"
 #include "HookCalls.h"
 #include "IndexWindows.h"
@@ -37,6 +38,7 @@
 
 using namespace llvm;
 using namespace omptarget_asan;
+using namespace omptarget_asan::bounds;
 
 #define DEBUG_TYPE "asan-gpu-insert-checks"
 
@@ -47,53 +49,21 @@ ALWAYS_ENABLED_STATISTIC(NumRangeTests, "Tests of a whole range");
 
 namespace {
 
-struct Site {
-  Access A;
-  DebugLoc Location;
-  /// Whether all lanes access the same bytes.
-  bool IsUniform;
-};
-
-/// What some bytes can be compared with.
-struct Reference {
-  BoundsSource Source;
-  /// The cheaper way, where there is one.
-  std::optional<IndexWindows::TestID> Window;
-  /// As in a RangeQuery.
-  WeakTrackingVH Distance = nullptr;
-};
-
-/// One test: of an access, of the fields of a node, or of an update.
-struct Plan {
-  SmallVector<Site, 1> Sites;
-  /// The sites are a load and then a store of the same bytes.
-  bool IsUpdate = false;
-  /// The bytes to test, counted from the first site's pointer.
-  int64_t Begin = 0;
-  Value *Size = nullptr;
-  Reference Against;
-};
-
 class FunctionChecker {
 public:
   FunctionChecker(Function &F, FunctionAnalysisManager &AM)
-      : F(F), B(F.getContext()),
-        Uniformity(AM.getResult<UniformityInfoAnalysis>(F)), Fixed(F),
-        Caches(Fixed, AM), Windows(F) {}
+      : F(F), B(F.getContext()), Fixed(F), Caches(Fixed, AM), Windows(F) {}
 
-  void run();
+  /// \p Uniformity holds only until the first check is placed.
+  void run(const UniformityInfo &Uniformity);
 
 private:
-  Site siteOf(const Access &A) const;
-  SmallVector<Plan, 0> planChecks();
   void checkVariable(const Access &A, const BoundsSource &Source);
   void checkPointer(const Site &S, const Reference &Against);
   void checkNode(const Plan &P);
   void checkUpdate(const Plan &P);
   void answer(RangeQuery Query, const Reference &Against);
 
-  Reference referenceFor(Instruction &Place, Value *Pointer, Value *Size,
-                         Value *Distance = nullptr);
   Value *createIsOutside(const Reference &Against, Value *Pointer, Value *Size,
                          bool IsRare);
   Value *askHook(const BoundsSource &Source, Value *Address, Value *Size,
@@ -107,24 +77,12 @@ private:
 
   Function &F;
   IRBuilder<> B;
-  /// It holds only until checks are placed.
-  const UniformityInfo &Uniformity;
   FixedBounds Fixed;
   BoundsCaches Caches;
   IndexWindows Windows;
 };
 
 } // namespace
-
-Reference FunctionChecker::referenceFor(Instruction &Place, Value *Pointer,
-                                        Value *Size, Value *Distance) {
-  bool MayUseWindow = optimizesChecksOf(F) && !isLikelyBad(Place) && !Distance;
-  BoundsSource Source = BoundsSource::find(Pointer, Size, Fixed, Caches);
-  Caches.planTest(Source, Place);
-  return {Source,
-          MayUseWindow ? Windows.add(Place, Pointer, Size) : std::nullopt,
-          Distance};
-}
 
 Value *FunctionChecker::createIsOutside(const Reference &Against,
                                         Value *Pointer, Value *Size,
@@ -239,15 +197,6 @@ void FunctionChecker::checkVariable(const Access &A,
   performOnlyIf(A, B.CreateNot(IsOutside));
 }
 
-/// Whether a harmless global address can stand in for that of \p A.
-static bool canRedirect(const Access &A) {
-  unsigned AddressSpace = A.Pointer->get()->getType()->getPointerAddressSpace();
-  return A.Kind != Access::Call && AddressSpace != amdgpu::LDS &&
-         AddressSpace != amdgpu::Private &&
-         A.fixedSize().value_or(UINT64_MAX) <= abi::SinkSize &&
-         A.Alignment <= abi::SinkSize;
-}
-
 /// A copy of \p Pointer for both its test and its access. A loop would else get
 /// two induction variables: the pointer, and its address. InstCombine moves a
 /// freeze away, but this lasts until the loop is settled.
@@ -277,8 +226,7 @@ void FunctionChecker::checkPointer(const Site &S, const Reference &Against) {
   // A member's offset stays out of registers: it is added only in the access,
   // and here, to a value that cannot be hoisted.
   LinearAddress Place(A.Pointer->get(), F.getDataLayout());
-  bool IsUniform = S.IsUniform;
-  bool IsMember = IsUniform && Against.Source.Argument && canRedirect(A) &&
+  bool IsMember = S.IsUniform && Against.Source.Argument && canRedirect(A) &&
                   Place.Indices.empty() && !Place.Offset.isZero();
   if (IsMember)
     Address = B.CreateAdd(
@@ -290,11 +238,11 @@ void FunctionChecker::checkPointer(const Site &S, const Reference &Against) {
   Value *Allowed = askHook(Source, Address, Size, A.type(), A.ElementSize);
 
   // A load of a mapped scalar can then stay a scalar instruction.
-  if (IsUniform && A.fixedSize() && !isInFallback(A.instruction()))
+  if (S.IsUniform && A.fixedSize() && !isInFallback(A.instruction()))
     Allowed = amdgpu::createFirstLane(B, Allowed);
   // Or its value would meet that of the other version in vector registers.
   if (auto *Load = dyn_cast<LoadInst>(&A.instruction());
-      Load && IsUniform && isInFallback(*Load) && Load->isSimple() &&
+      Load && S.IsUniform && isInFallback(*Load) && Load->isSimple() &&
       !Load->getType()->isVectorTy() && is_contained({4U, 8U}, A.fixedSize()) &&
       Load->getType()->isSingleValueType()) {
     IRBuilder<> After(Load->getNextNode());
@@ -387,84 +335,17 @@ void FunctionChecker::answer(RangeQuery Query, const Reference &Against) {
   Query.Call->eraseFromParent();
 }
 
-/// A bad address is not in bounds, and one that claims to be is poison. The
-/// code generator would take a sum in its index for one that cannot wrap.
-static void dropInBounds(Value *Pointer) {
-  while (auto *GEP = dyn_cast<GetElementPtrInst>(Pointer)) {
-    GEP->dropPoisonGeneratingFlags();
-    Pointer = GEP->getPointerOperand();
-  }
-}
-
-/// Whether \p Write is sure to follow \p Read, as in `P[I] += X`.
-static bool isUpdate(const Access &Read, const Access &Write) {
-  Instruction &Load = Read.instruction(), &Store = Write.instruction();
-  return isa<LoadInst>(Load) && isa<StoreInst>(Store) &&
-         Read.Pointer->get() == Write.Pointer->get() &&
-         Read.Size == Write.Size && canRedirect(Read) && canRedirect(Write) &&
-         !amdgpu::isPlainlyUniform(Read.Pointer->get()) && !isLikelyBad(Load) &&
-         !isInFallback(Load) && Load.getParent() == Store.getParent() &&
-         std::none_of(Load.getIterator(), Store.getIterator(),
-                      [](Instruction &I) { return I.mayHaveSideEffects(); });
-}
-
-Site FunctionChecker::siteOf(const Access &A) const {
-  Value *Pointer = A.Pointer->get();
-  // One address on the stack is other bytes for each lane.
-  bool IsGlobal = is_contained({amdgpu::Global, amdgpu::Constant},
-                               Pointer->getType()->getPointerAddressSpace());
-  return {A, A.location(),
-          amdgpu::isPlainlyUniform(Pointer) ||
-              (optimizesChecksOf(F) && IsGlobal &&
-               !Uniformity.isDivergentUse(*A.Pointer))};
-}
-
-SmallVector<Plan, 0> FunctionChecker::planChecks() {
-  SmallVector<Plan, 0> Plans;
-  SmallVector<Access> All = findUnprovenAccesses(F);
-  for (ArrayRef<Access> Rest = All; !Rest.empty();) {
-    const Access &A = Rest.front();
-    Plan &P = Plans.emplace_back();
-    size_t Count = optimizesChecksOf(F) ? countNodeLoads(Rest) : 0;
-    for (const Access &Each : Rest.take_front(std::max<size_t>(Count, 1)))
-      P.Sites.push_back(siteOf(Each));
-    if (Count) {
-      Cluster Fields =
-          clusterAccesses(Rest.take_front(Count), Distances::Certain).front();
-      P.Begin = Fields.Begin;
-      P.Size = B.getInt64(Fields.End - Fields.Begin);
-    } else {
-      P.Size = A.Size;
-    }
-    // Code is safe to call, but data is not, so a call shares no bounds.
-    P.Against = A.Kind == Access::Call
-                    ? Reference{Caches.createCache(), std::nullopt}
-                    : referenceFor(A.instruction(), A.Pointer->get(), P.Size);
-    // Such a test ignores the pointer, and LLVM moves to LDS only those stack
-    // variables whose pointers claim to stay inside.
-    if (!isa_and_present<AllocaInst>(P.Against.Source.Variable))
-      for (const Site &Each : P.Sites)
-        dropInBounds(Each.A.Pointer->get());
-    // Other bounds never change, so LLVM itself shares their tests.
-    P.IsUpdate = optimizesChecksOf(F) && !Count && P.Against.Source.IsCache &&
-                 !P.Against.Window && Rest.size() > 1 && isUpdate(A, Rest[1]);
-    if (P.IsUpdate)
-      P.Sites.push_back(siteOf(Rest[1]));
-    Rest = Rest.drop_front(P.Sites.size());
-  }
-  return Plans;
-}
-
-void FunctionChecker::run() {
+void FunctionChecker::run(const UniformityInfo &Uniformity) {
   // Checks add phis and drop locations, so learn all about the accesses first.
+  CheckPlanner Planner(Fixed, Caches, Windows, Uniformity);
   SmallVector<std::pair<RangeQuery, Reference>, 0> Queries;
   for (Instruction &I : instructions(F))
     if (std::optional<RangeQuery> Query = RangeQuery::match(I))
-      Queries.emplace_back(
-          *Query,
-          referenceFor(I, Query->pointer(), Query->size(), Query->distance()));
+      Queries.emplace_back(*Query, Planner.referenceFor(I, Query->pointer(),
+                                                        Query->size(),
+                                                        Query->distance()));
   Windows.joinQueries();
-  SmallVector<Plan, 0> Plans = planChecks();
+  SmallVector<Plan, 0> Plans = Planner.planChecks();
   if (optimizesChecksOf(F))
     Caches.fill();
 
@@ -508,7 +389,7 @@ PreservedAnalyses InsertChecksPass::run(Module &M, ModuleAnalysisManager &AM) {
     // A phi may lead from good code to a pointer that is derived from itself.
     removeUnreachableBlocks(F);
     FAM.invalidate(F, PreservedAnalyses::none());
-    FunctionChecker(F, FAM).run();
+    FunctionChecker(F, FAM).run(FAM.getResult<UniformityInfoAnalysis>(F));
     FAM.invalidate(F, PreservedAnalyses::none());
     if (optimizesChecksOf(F))
       amdgpu::simplifyAnyLane(F, FAM.getResult<UniformityInfoAnalysis>(F));

@@ -7,8 +7,8 @@
 // A function does not know where its pointers come from, and must look their
 // bounds up at every call. And once it calls a hook it is no leaf, and needs a
 // stack. So one that is small, or has one call, is inlined even where the
-// program says noinline. Its
-// frame still appears in reports, through the debug information.
+// program says noinline. Its frame still appears in reports, through the debug
+// information.
 //
 //===----------------------------------------------------------------------===//
 

@@ -10,7 +10,7 @@ from toolchain import INPUTS, Toolchain
 
 CHECKS = "-fsanitize-address-gpu-checks=data"
 # Each with the flags that bring it about, and the ceiling of its geometric mean. The
-# target for valid buffers is 1.2, which gfx90a misses by 4%.
+# target for valid buffers is 1.2, which gfx90a misses by 1%.
 PHASES: dict[str, tuple[list[str], float]] = {
     "Valid buffers": (["-Dfrom=tofrom"], 1.235),
     "First writes": ([], 1.5),
