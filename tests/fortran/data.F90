@@ -7,6 +7,7 @@
 ! RUN: %fails %run print 2>&1 | FileCheck %s --check-prefix=PRINT
 ! RUN: %fails %run alloc 2>&1 | FileCheck %s --check-prefix=ALLOC
 ! RUN: %fails %run private 2>&1 | FileCheck %s --check-prefix=PRIVATE
+! RUN: %fails %run team 2>&1 | FileCheck %s --check-prefix=TEAM
 
 #include "Test.fi"
 
@@ -71,6 +72,8 @@ program data
   end do
   EXPECT(total == 16)
 
+  call reverse_in_teams(16 - bug('team'))
+
   ! A scalar is firstprivate, however large.
   block
     complex(8) :: z
@@ -80,4 +83,25 @@ program data
     !$omp end target
     EXPECT(z == (1, 2))
   end block
+contains
+  ! At -O0 only a constant descriptor refers to the team's array.
+  subroutine reverse_in_teams(count)
+    integer :: count, team, i
+    real(8) :: tile(16), out(16, 2)
+    !$omp target teams distribute private(tile) map(from: out)
+    do team = 1, 2
+      !$omp parallel do
+      do i = 1, count
+        tile(i) = i
+      end do
+      !$omp parallel do
+      do i = 1, 16
+        out(i, team) = 2 * tile(17 - i)
+        ! TEAM: uninitialized-read
+        ! TEAM: team-shared variable 'tile'
+        ! TEAM: SUMMARY: {{.*}}data.F90:[[#@LINE-3]]:
+      end do
+    end do
+    EXPECT(sum(out) == 544)
+  end subroutine
 end program

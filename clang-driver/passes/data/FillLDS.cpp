@@ -60,7 +60,8 @@ static bool isUsedIn(const Value &V,
   return any_of(V.users(), [&](const User *U) {
     const auto *I = dyn_cast<Instruction>(U);
     return I ? Functions.contains(I->getFunction())
-             : isa<ConstantExpr>(U) && isUsedIn(*U, Functions);
+             : isa<ConstantExpr, ConstantAggregate>(U) &&
+                   isUsedIn(*U, Functions);
   });
 }
 
