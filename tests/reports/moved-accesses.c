@@ -44,6 +44,16 @@ int main(void) {
     Short[N] = Good[2] / N;
   }
 
+  // Neighbours, which could be one vector.
+  float Parts[4] = {0}, *Pair = Parts, *Result = Parts + 2;
+#pragma omp target map(Pair[0 : 1], Result[0 : 2])
+  {
+    float Re = Pair[0];
+    // CHECK: .c:[[#@LINE+1]]:
+    float Im = Pair[1];
+    Result[0] = Re * 3 + 1, Result[1] = Im * 5 + 2;
+  }
+
   // Made by a math routine.
 #pragma omp target map(Short[0 : 4], Good, Sum)
   {

@@ -36,8 +36,8 @@ public:
   void note(const Any &Unit);
   /// Keeps InstCombine from making one load of those that end two branches.
   void fenceBranches();
-  /// Keeps the stores of several lines from becoming one vector.
-  void fenceStores();
+  /// Keeps the accesses of several lines from becoming one vector.
+  void fenceLines();
   void restore(const Any &Unit);
 
 private:
@@ -108,12 +108,14 @@ void LocationKeeper::fence(Instruction &Before) {
                                                     SyncScope::SingleThread));
 }
 
-void LocationKeeper::fenceStores() {
-  for (auto [Last, Next] : zip(Notes, drop_begin(Notes, !Notes.empty())))
-    if (Last.IsStore && Next.IsStore && Last.Object == Next.Object &&
-        Last.Location.getLine() != Next.Location.getLine() &&
-        !isa<AllocaInst>(Next.Object))
-      fence(*cast<Instruction>(Next.Access));
+void LocationKeeper::fenceLines() {
+  DenseMap<std::pair<Value *, unsigned>, unsigned> LastLines;
+  for (const Note &N : Notes) {
+    unsigned Line = N.Location.getLine();
+    unsigned Last = std::exchange(LastLines[{N.Object, N.IsStore}], Line);
+    if (Last && Last != Line && !isa<AllocaInst>(N.Object))
+      fence(*cast<Instruction>(N.Access));
+  }
 }
 
 void LocationKeeper::fenceBranches() {
@@ -182,7 +184,7 @@ void omptarget_asan::keepLocationsOfAccesses(
         if (Pass == InstCombinePass::name())
           Keeper->fenceBranches();
         if (Pass == SLPVectorizerPass::name())
-          Keeper->fenceStores();
+          Keeper->fenceLines();
       });
   Callbacks.registerAfterPassCallback(
       [Keeper](StringRef Pass, const Any &Unit, const PreservedAnalyses &) {
