@@ -142,6 +142,16 @@ Value *amdgpu::createOpaque(IRBuilderBase &B, Value *V) {
   return Copy;
 }
 
+Value *amdgpu::createHidden(IRBuilderBase &B, Value *V, uint32_t Tag) {
+  // The pass that would take it for a hint has run long before.
+  return B.CreateIntrinsic(Intrinsic::expect, V->getType(),
+                           {V, ConstantInt::get(V->getType(), Tag)});
+}
+
+bool amdgpu::isHidden(const Value &V) {
+  return isIntrinsic(&V, Intrinsic::expect);
+}
+
 Value *amdgpu::createImplicitArgumentLoad(IRBuilderBase &B, Type *Ty,
                                           uint64_t Offset, Value *Block) {
   Value *Base = B.CreateIntrinsic(B.getPtrTy(Constant),

@@ -68,6 +68,11 @@ void createIdleUse(llvm::IRBuilderBase &B,
                    llvm::ArrayRef<llvm::Value *> Values);
 /// \p V in a vector register, as a value of which LLVM knows nothing.
 llvm::Value *createOpaque(llvm::IRBuilderBase &B, llvm::Value *V);
+/// The integer \p V, hidden from LLVM until instructions are selected. Copies
+/// with different \p Tag are not merged either.
+llvm::Value *createHidden(llvm::IRBuilderBase &B, llvm::Value *V,
+                          uint32_t Tag = 0);
+bool isHidden(const llvm::Value &V);
 /// \p Offset counts from \p Block, which is an entry of abi::Extensions, if
 /// any.
 llvm::Value *createImplicitArgumentLoad(llvm::IRBuilderBase &B, llvm::Type *Ty,

@@ -24,6 +24,7 @@ add_library(passes MODULE
   bounds/Fields.cpp
   bounds/FixedBounds.cpp
   bounds/HoistChecks.cpp
+  bounds/IndexedBytes.cpp
   bounds/IndexSum.cpp
   bounds/IndexWindows.cpp
   bounds/InsertChecks.cpp
@@ -33,6 +34,7 @@ add_library(passes MODULE
   bounds/ProveAccesses.cpp
   bounds/Provenance.cpp
   bounds/SeparateVersions.cpp
+  bounds/SumIndices.cpp
   bounds/UnprovenAccesses.cpp
   bounds/Versioning.cpp
   data/DeviceChecks.cpp

@@ -176,6 +176,12 @@ struct ExposeIndicesPass : llvm::PassInfoMixin<ExposeIndicesPass> {
                               llvm::FunctionAnalysisManager &);
 };
 
+/// Gives an address with several indices a single one, which can have a window.
+struct SumIndicesPass : llvm::PassInfoMixin<SumIndicesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
+
 /// Tests a loop's whole range before it, and runs it unchecked if that passes.
 struct HoistChecksPass : llvm::PassInfoMixin<HoistChecksPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

@@ -126,7 +126,8 @@ static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
   // InsertChecksPass understands, so none of LLVM's passes may come between.
   if (Optimizes)
     Passes.addPass(forEachFunction(ProveAccessesPass(), ExposeIndicesPass(),
-                                   HoistChecksPass(), MergeChecksPass()));
+                                   SumIndicesPass(), HoistChecksPass(),
+                                   MergeChecksPass()));
   Passes.addPass(InsertChecksPass());
   // They see only what is performed, and would keep loops from being versioned.
   Passes.addPass(

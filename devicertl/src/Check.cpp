@@ -21,6 +21,13 @@ alignas(abi::SinkSize) static char Sinks[2][abi::SinkSize];
 using Verdict =
     uint64_t __attribute__((ext_vector_type(abi::NumVerdictFields)));
 
+/// A narrow window also fails for good accesses, as deep in a huge buffer.
+static bool holdsAllLanes(abi::Range Safe, uint64_t Address, uint64_t Size) {
+  // No memory ends in the null page, so a small size cannot make that wrap.
+  return Size < abi::NullPageSize &&
+         !gpu::anyLane((Address < Safe.Begin) | (Address > Safe.End - Size));
+}
+
 extern "C" {
 
 [[gnu::noinline, gnu::flatten]] Verdict
@@ -28,9 +35,12 @@ __omptarget_asan_check(uint64_t Address, uint32_t AccessBits, uint32_t Reach,
                        uint32_t SizeLow, uint32_t SizeHigh, uint32_t Frame,
                        uint64_t Caller) {
   abi::AccessInfo Access = {AccessBits};
+  uint64_t Size = uint64_t(SizeHigh) << 32 | SizeLow;
+  if (Access.argument() &&
+      holdsAllLanes(gpu::argument(Access.argument()).Safe, Address, Size))
+    return {Address, abi::NoMemory.Begin, abi::NoMemory.End};
   CallStack Stack = {hookReturnAddress(), Frame, Caller};
-  AccessCheck Check(Address, uint64_t(SizeHigh) << 32 | SizeLow, Access, Stack,
-                    Reach);
+  AccessCheck Check(Address, Size, Access, Stack, Reach);
   if (!Check.allows())
     reportAs([&] { return Check.finding(); }, Stack);
   auto Sink =

@@ -13,7 +13,7 @@ using namespace omptarget_asan;
 /// Where the bounds of any version end at the latest.
 static uint64_t endOfBounds(uint64_t NumArguments) {
   return std::max<uint64_t>(
-      abi::FieldTable::offsetOfBounds(NumArguments, abi::FieldTable::MaxFields),
+      abi::FieldTable::offsetOfGuess(NumArguments, abi::FieldTable::MaxFields),
       abi::ArgumentInfo::endOffset(NumArguments) +
           NumArguments * sizeof(abi::Extent));
 }
@@ -53,8 +53,12 @@ void omptarget_asan::writePlan(char *Implicit, const Image &I, StringRef Kernel,
   if (I.version() == abi::Extent::Version)
     for (auto [Value, Info] : zip(Values, Plan.Arguments))
       Write(abi::Extent::of(Value, Info.Safe));
+  SmallVector<BoundedPointer, 16> Pointers;
+  for (auto [Value, Info] : zip(Values, Plan.Arguments))
+    Pointers.push_back({Value, Info.Safe});
+  append_range(Pointers, Plan.Fields);
   for (const Image::Window &W : I.windowsOf(Kernel)) {
-    abi::Window<uint64_t> Safe = solveWindow(W, Values, Plan.Arguments);
+    abi::Window<uint64_t> Safe = solveWindow(W, Pointers);
     if (W.Type == abi::IndexType::Int64)
       Write(Safe);
     else
@@ -62,8 +66,11 @@ void omptarget_asan::writePlan(char *Implicit, const Image &I, StringRef Kernel,
   }
 
   Place = Implicit + abi::FieldTable::offsetOfBounds(Values.size());
-  for (auto [F, Safe] : zip_equal(I.fieldsOf(Kernel), Plan.Fields))
-    Write(Range{Safe.Begin, Safe.End - F.Bias});
+  for (auto [F, Guess] : zip_equal(I.fieldsOf(Kernel), Plan.Fields))
+    Write(Range{Guess.Safe.Begin, Guess.Safe.End - F.Bias});
+  Place = Implicit + abi::FieldTable::offsetOfGuess(Values.size());
+  for (const BoundedPointer &Guess : Plan.Fields)
+    Write(Guess.Value);
 }
 
 uint64_t omptarget_asan::roomForPlan(uint64_t NumArguments) {

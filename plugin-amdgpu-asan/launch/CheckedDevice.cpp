@@ -56,7 +56,7 @@ Expected<LaunchPlan> CheckedDevice::plan(const Image &I,
   Plan.Arguments.assign(Request.Region.Arguments.size(),
                         {abi::AllMemory, abi::AllMemory});
   Plan.Fields.assign(I.fieldsOf(Request.Region.KernelName).size(),
-                     abi::AllMemory);
+                     {0, abi::AllMemory});
   abi::Launch &Header = Plan.Header;
   Header.Heap = Heap.Begin;
   Header.LDSLayout = Kernel.LDSLayout;

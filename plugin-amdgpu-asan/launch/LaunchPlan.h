@@ -35,8 +35,8 @@ struct LaunchPlan {
   uint32_t HostShadow = 0;
   uint32_t SiteSalt = 0;
   llvm::SmallVector<abi::ArgumentInfo> Arguments;
-  /// Safe bounds for each of the kernel's fields.
-  llvm::SmallVector<abi::Range, 0> Fields;
+  /// A guess at each of the kernel's fields.
+  llvm::SmallVector<BoundedPointer, 0> Fields;
   abi::data::Doubt DataDoubt = abi::data::Doubt::None;
   /// The block of each family of checks, or nothing.
   std::array<llvm::SmallVector<char, 0>, abi::Extensions::MaxFamilies> Blocks;

@@ -17,19 +17,23 @@ static Wide divideDown(Wide Dividend, uint32_t Divisor) {
 }
 
 abi::Window<uint64_t>
-omptarget_asan::solveWindow(const Image::Window &W, ArrayRef<uint64_t> Values,
-                            ArrayRef<abi::ArgumentInfo> Bounds) {
+omptarget_asan::solveWindow(const Image::Window &W,
+                            ArrayRef<BoundedPointer> Pointers) {
   Wide NumIndices = Wide(1) << (W.Type == abi::IndexType::Int64 ? 64 : 32);
   Wide First = W.Type == abi::IndexType::UInt32 ? 0 : -NumIndices / 2;
   // A count cannot say all of them.
   Wide Last = First + NumIndices - 2;
   for (const abi::WindowTerm &Term : W.Terms) {
-    if (Term.Argument >= Values.size())
+    if (Term.Argument >= Pointers.size())
       return {0, 0};
-    Range Safe = Bounds[Term.Argument].Safe;
+    auto [Pointer, Safe] = Pointers[Term.Argument];
     // The pointer to a section may have wrapped around below zero.
-    Wide Start = int64_t(Safe.Begin - Values[Term.Argument]);
-    Wide Least = Start - Term.Begin, Most = Start + Safe.size() - Term.End;
+    Wide Begin = int64_t(Safe.Begin - Pointer), End = Begin + Safe.size();
+    if (W.IsNarrow && Term.Stride) {
+      Begin = std::max<Wide>(Begin, 0);
+      End = std::min<Wide>(End, abi::NarrowReach);
+    }
+    Wide Least = Begin - Term.Begin, Most = End - Term.End;
     if (Term.Stride) {
       First = std::max(First, -divideDown(-Least, Term.Stride));
       Last = std::min(Last, divideDown(Most, Term.Stride));

@@ -36,14 +36,14 @@ void CopiedPointers::forget(Range Place) {
                  Pointers.lower_bound(std::max(Place.Begin, Place.End)));
 }
 
-SmallVector<Range, 0>
+SmallVector<BoundedPointer, 0>
 CopiedPointers::guessBounds(ArrayRef<abi::Field> Fields,
                             ArrayRef<KernelArgument> Arguments,
                             unified::HostBounds *Host) {
   SmallVector<uint64_t> Values;
   for (const KernelArgument &Argument : Arguments)
     Values.push_back(Argument.Value);
-  SmallVector<Range, 0> Guesses;
+  SmallVector<BoundedPointer, 0> Guesses;
   for (const abi::Field &F : Fields) {
     uint64_t Struct = F.Source < Values.size() ? Values[F.Source] : 0;
     uint64_t Pointer = 0;
@@ -61,7 +61,7 @@ CopiedPointers::guessBounds(ArrayRef<abi::Field> Fields,
       Safe = A->safeBounds();
     else if (Host)
       Safe = Host->safeAround(Pointer);
-    Guesses.push_back(Safe.value_or(abi::UnknownField));
+    Guesses.push_back({Pointer, Safe.value_or(abi::UnknownField)});
   }
   return Guesses;
 }

@@ -29,10 +29,10 @@ public:
                 llvm::function_ref<bool(uint64_t)> IsUsable = nullptr);
   void forget(Range Place);
 
-  /// Safe bounds, or UnknownField, for each of \p Fields of a kernel that is
-  /// about to run with \p Arguments. \p Host is null unless it may use the
-  /// host's memory.
-  llvm::SmallVector<Range, 0>
+  /// A pointer and its bounds, or UnknownField, for each of \p Fields of a
+  /// kernel that is about to run with \p Arguments. \p Host is null unless it
+  /// may use the host's memory.
+  llvm::SmallVector<BoundedPointer, 0>
   guessBounds(llvm::ArrayRef<abi::Field> Fields,
               llvm::ArrayRef<KernelArgument> Arguments,
               unified::HostBounds *Host = nullptr);

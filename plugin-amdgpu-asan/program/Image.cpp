@@ -196,7 +196,7 @@ bool Image::readWindows(uint64_t Address, std::vector<Window> &Table) const {
     Bytes += sizeOfWindow(Next.Type);
     if (Bytes > abi::WindowTable::MaxBytes)
       return false;
-    Window &W = Table.emplace_back(Window{Next.Type, {}});
+    Window &W = Table.emplace_back(Window{Next.Type, {}, Next.IsNarrow != 0});
     while (W.Terms.size() < Next.NumTerms)
       if (!readNext(Address, W.Terms.emplace_back()))
         return false;

@@ -41,6 +41,7 @@ public:
   struct Window {
     abi::IndexType Type;
     llvm::SmallVector<abi::WindowTerm, 3> Terms;
+    bool IsNarrow = false;
   };
 
   /// Each is a set of abi::data::Effects.

@@ -7,6 +7,7 @@
 #ifndef OMPTARGET_ASAN_PROGRAM_TARGETREGION_H
 #define OMPTARGET_ASAN_PROGRAM_TARGETREGION_H
 
+#include "omptarget-asan/Memory.h"
 #include "program/Event.h"
 
 namespace omptarget_asan {
@@ -29,6 +30,12 @@ struct KernelArgument {
   /// memory: its first byte.
   uint64_t Anchor = 0;
   uint64_t Value = 0;
+};
+
+/// A pointer that a kernel starts with, and bytes that it may use unchecked.
+struct BoundedPointer {
+  uint64_t Value;
+  abi::Range Safe;
 };
 
 /// Whether a kernel may use the host's memory as it is.

@@ -158,6 +158,11 @@ class KernelWriter(PatternWriter):
             elif each.route == Route.ATTACHED:
                 before.append(f"struct View {name} = {{0, baseOf({each.id})}};")
                 clauses.append(f"map(to : {name}, {name}.Data{section})")
+            elif each.route == Route.REPOINTED:
+                before.append(f"struct View {name};")
+                before.append(f"repoint(&{name}, {each.id});")
+                clauses.append(f"map(to : {name})")
+                after.append(f"#pragma omp target exit data map(delete : {name})")
             elif each.route == Route.DEVICE_POINTER:
                 before.append(f"char *{name} = DevicePointers[{each.id}];")
                 clauses.append(f"is_device_ptr({name})")

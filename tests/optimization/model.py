@@ -20,6 +20,7 @@ class Route(Enum):
 
     SECTION = auto()  # map(B[Low : Size])
     ATTACHED = auto()  # map(V, V.Data[Low : Size])
+    REPOINTED = auto()  # V.Data, which a kernel has changed behind the host's back
     DEVICE_POINTER = auto()  # is_device_ptr(D)
     TABLE = auto()  # from a mapped array of device pointers
     GLOBAL = auto()
@@ -28,7 +29,8 @@ class Route(Enum):
     HEAP = auto()
 
 
-MAPPED = (Route.SECTION, Route.ATTACHED, Route.DEVICE_POINTER, Route.TABLE)
+VIEWS = (Route.ATTACHED, Route.REPOINTED)
+MAPPED = (Route.SECTION, *VIEWS, Route.DEVICE_POINTER, Route.TABLE)
 
 
 @dataclass
@@ -60,10 +62,9 @@ class Object:
         """An expression for its first element's address, in device code."""
         if self.route not in MAPPED:
             return self.name
-        base = {
-            Route.ATTACHED: f"{self.name}.Data",
-            Route.TABLE: f"Table[{self.id}]",
-        }.get(self.route, self.name)
+        base = f"Table[{self.id}]" if self.route == Route.TABLE else self.name
+        if self.route in VIEWS:
+            base += ".Data"
         return f"(({self.element} *){base})"
 
     @property

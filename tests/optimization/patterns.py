@@ -3,7 +3,7 @@
 from typing import Callable
 
 from expressions import COUNTS
-from model import Route
+from model import Object, Route
 from statements import StatementWriter
 
 
@@ -11,6 +11,10 @@ class PatternWriter(StatementWriter):
     # "patterns" or "nesting", if any. LLVM takes minutes to link several kernels of
     # which one has a nested region.
     favoured = ""
+
+    def field(self) -> Object:
+        route = Route.REPOINTED if self.chance(0.25) else Route.ATTACHED
+        return self.new_object(route, "int")
 
     def rows(self) -> None:
         """A loop over separately mapped rows, in which lanes agree or differ."""
@@ -23,7 +27,7 @@ class PatternWriter(StatementWriter):
 
     def view(self) -> None:
         """A strided loop through a pointer in a mapped struct."""
-        view, j = self.new_object(Route.ATTACHED, "int"), self.fresh("J")
+        view, j = self.field(), self.fresh("J")
         start, stride = self.affine(), self.parameter([-70, -1, 0, 1, 33])
         with self.block(f"for (int {j} = 0; {j} < {self.number(COUNTS)}; ++{j})"):
             self.emit(f"S += AT({view.pointer}[{j} * {stride} + {start}]);")
@@ -48,7 +52,7 @@ class PatternWriter(StatementWriter):
 
     def captures(self) -> None:
         """Several pointers of structs at one index, some under a condition."""
-        views = [self.new_object(Route.ATTACHED, "int") for _ in range(3)]
+        views = [self.field() for _ in range(3)]
         at = self.affine()
         for _ in range(self.rng.randint(3, 6)):
             if self.chance(0.3):
@@ -71,6 +75,40 @@ class PatternWriter(StatementWriter):
                 self.emit(f"S += AT({self.mapped().pointer}[{self.rng.randrange(9)}]);")
         for part in (0, 1):
             self.emit(f"AT({target.pointer}[{at} + {part}]) = 1;")
+
+    def two_indices(self) -> None:
+        """Their sum may not fit an int, and may then seem to be a good index."""
+        source, row, j = self.mapped(), self.fresh("Row"), self.fresh("J")
+        far = self.parameter([0, 0, 0, 1 << 30, (1 << 31) - 9, 9 - (1 << 31)])
+        shape, start = self.rng.choice(["", "", "[6]"]), self.affine("unsigned")
+        self.emit(
+            f"S += AT({source.pointer}[{self.affine()}]);",
+            f"{source.element} (*{row}){shape} = (void *){source.pointer};",
+            f"{row} += (int)({start} + {far});",
+        )
+        with self.block(f"for (int {j} = 0; {j} < {self.number(COUNTS)}; ++{j})"):
+            index = self.rng.choice([j, f"(int)((unsigned){j} * {j} + {far})"])
+            self.emit(f"S += AT({row}{shape and '[0]'}[{index}]);")
+
+    def gather(self) -> None:
+        """Indices that are loaded between the accesses which they steer."""
+        keys, source = self.mapped("unsigned char"), self.mapped()
+        keys.steers = True
+        first = self.affine()
+        for k in range(self.rng.randint(2, 7)):
+            key = self.fresh("Key")
+            self.emit(f"int {key} = AT({keys.pointer}[{first} + {k}]); S += {key};")
+            self.emit(f"S += AT({source.pointer}[{first} + {key}]);")
+
+    def copy(self) -> None:
+        """As of a struct. Threads that meet in the target copy the same bytes."""
+        source, target = self.mapped("unsigned char"), self.mapped("unsigned char")
+        size, at = self.rng.choice([12, 16, 40]), self.index()
+        into, out_of = (
+            f"SPAN({each.pointer} + {size} * (long){at}, {size})"
+            for each in (target, source)
+        )
+        self.emit(f"__builtin_memcpy({into}, {out_of}, {size});")
 
     def doubling(self) -> None:
         """As in a prefix sum."""
@@ -124,6 +162,9 @@ class PatternWriter(StatementWriter):
             self.substitution: 12,
             self.captures: 12,
             self.pairs: 12,
+            self.two_indices: 12,
+            self.gather: 12,
+            self.copy: 12,
             self.doubling: 30 if self.readable else 0,
             self.work_array: 12 if self.depth == 0 else 0,
             self.stack_array: 12 if self.depth < 3 else 0,

@@ -4,7 +4,7 @@ import random
 from contextlib import contextmanager
 from typing import Iterator, Optional, Sequence
 
-from model import MAPPED, Kernel, Object, Parameter, Route
+from model import MAPPED, VIEWS, Kernel, Object, Parameter, Route
 
 SCALARS = ["unsigned char", "short", "int", "int", "unsigned long"]
 
@@ -55,7 +55,7 @@ class Writer:
         new = Object(len(self.kernel.objects), route, element, extents)
         self.kernel.objects.append(new)
         inner = "".join(f"[{extent}]" for extent in extents[1:])
-        if route == Route.ATTACHED:
+        if route in VIEWS:
             self.declarations[new.name] = f"struct View {new.name}"
         elif route in MAPPED:
             self.declarations[new.name] = f"char *{new.name}"
@@ -69,7 +69,7 @@ class Writer:
         return new
 
     def mapped(self, element: Optional[str] = None) -> Object:
-        route = self.rng.choices(MAPPED, [7, 2, 1, 1])[0]
+        route = self.rng.choices(MAPPED, [7, 2, 0, 1, 1])[0]
         return self.new_object(route, element or self.rng.choice(SCALARS))
 
     def input(self) -> Object:

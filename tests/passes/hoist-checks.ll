@@ -7,11 +7,13 @@ target triple = "amdgcn-amd-amdhsa"
 ; CHECK-LABEL: @strided(
 ; CHECK: icmp uge i64 {{%.*}}, 2147483648
 ; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{%.*}}, i64 4, i64 {{%.*}})
-; CHECK: br i1 {{%.*}}, label %loop.checked, label %loop,
+; CHECK: br i1 {{%.*}}, label %[[COPY:.*]], label %{{.*}},
 ; CHECK: load i32, ptr %element, align 4, !asan.in_bounds
 ; CHECK: store i32 0, ptr %other, align 4{{$}}
 ; CHECK: exit:
 ; CHECK-NEXT: phi i32 {{.*}}%latch.checked
+; CHECK: {{^}}[[COPY]]:
+; CHECK-NEXT: br label %loop.checked
 ; CHECK: load i32, ptr %element.checked, align 4, !asan.fallback
 define i32 @strided(ptr %p, ptr %q, i32 %n, i32 %stride) #0 {
 entry:
@@ -38,8 +40,10 @@ exit:
 
 ; An argument's index is tested at both ends, which the host can solve.
 ; CHECK-LABEL: @argument(
-; CHECK-COUNT-2: call i1 @asan.leaves_bounds.p0(ptr {{%.*}}, i64 4, i64 0)
-; CHECK: store i32 0, ptr %element, align 4, !asan.in_bounds
+; CHECK-COUNT-2: call i1 @asan.leaves_window.p0(ptr %p, i64 {{.*}}, i32 4, i32 0, i32 4)
+; CHECK: [[OFFSET:%.*]] = zext i32 {{%.*}} to i64
+; CHECK-NEXT: [[NARROW:%.*]] = getelementptr i8, ptr addrspace(1) {{%.*}}, i64 [[OFFSET]]
+; CHECK-NEXT: store i32 0, ptr addrspace(1) [[NARROW]], align 4, !asan.in_bounds
 define amdgpu_kernel void @argument(ptr %p, i64 %n) #0 {
 entry:
   br label %loop
@@ -54,8 +58,35 @@ exit:
   ret void
 }
 
+; So is that of a field. The block that comes first in the text runs last, so its
+; access is the one to count from the other.
+; CHECK-LABEL: @field(
+; CHECK-COUNT-2: call i1 @asan.leaves_window.p0(ptr %p, i64 {{.*}}, i32 4, i32 -4, i32 4)
+; CHECK: latch:
+; CHECK: store i32 1, ptr addrspace(1) [[LOWEST:%[0-9]+]],
+; CHECK: loop:
+; CHECK: [[LOWEST]] = getelementptr
+define amdgpu_kernel void @field(ptr %struct, i64 %n) #0 {
+entry:
+  %p = load ptr, ptr %struct
+  br label %loop
+latch:
+  %before = getelementptr i8, ptr %element, i64 -4
+  store i32 1, ptr %before
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+loop:
+  %i = phi i64 [ 1, %entry ], [ %next, %latch ]
+  %element = getelementptr i32, ptr %p, i64 %i
+  store i32 0, ptr %element
+  br label %latch
+exit:
+  ret void
+}
+
 ; CHECK-LABEL: @barrier(
-; CHECK-NOT: @asan.leaves_bounds
+; CHECK-NOT: @asan.leaves_
 define void @barrier(ptr %p, i64 %n) #0 {
 entry:
   br label %loop
@@ -73,7 +104,7 @@ exit:
 
 ; The default schedule of a parallel loop: the inner loop runs once.
 ; CHECK-LABEL: @chunks(
-; CHECK-NOT: @asan.leaves_bounds
+; CHECK-NOT: @asan.leaves_
 ; CHECK: ret void
 define void @chunks(ptr %p, i32 %thread, i32 %threads, i32 %n) #0 {
 entry:

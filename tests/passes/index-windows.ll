@@ -2,12 +2,16 @@
 
 target triple = "amdgcn-amd-amdhsa"
 
-; A table gives the number of windows. Each has its index's type, the number of
-; its terms, and for each of those the argument, stride, begin and end.
+; A table gives the number of windows. Each has its index's type, plus 65536 if it
+; is narrow; the number of its terms; and for each of those the argument, stride,
+; begin and end.
 ; CHECK-DAG: @shared.asan.windows = {{.*}} [i32 1, i32 0, i32 2, i32 0, i32 4, i32 -4, i32 4, i32 1, i32 8, i32 0, i32 8]
 ; CHECK-DAG: @wrapping.asan.windows = {{.*}} [i32 1, i32 2, i32 1, i32 0, i32 4, i32 0, i32 4]
 ; CHECK-DAG: @scalars.asan.windows = {{.*}} [i32 3, i32 1, i32 2, i32 0, i32 0, i32 0, i32 4, i32 1, i32 0, i32 8, i32 16,
-; CHECK-DAG: @joined.asan.windows = {{.*}} [i32 1, i32 2, i32 2, i32 0, i32 0, i32 0, i32 8, i32 1, i32 4, i32 0, i32 4]
+; CHECK-DAG: @joined.asan.windows = {{.*}} [i32 1, i32 65538, i32 2, i32 0, i32 0, i32 0, i32 8, i32 1, i32 4, i32 0, i32 4]
+; CHECK-DAG: @fields.asan.windows = {{.*}} [i32 1, i32 65538, i32 2, i32 2, i32 4, i32 0, i32 4, i32 3, i32 8, i32 0, i32 8]
+; CHECK-DAG: @sum.asan.windows = {{.*}} [i32 1, i32 65536, i32 1,
+; CHECK-DAG: @low_half.asan.windows
 ; CHECK-NOT: .asan.windows
 
 ; The window follows the bounds of the three arguments.
@@ -56,14 +60,73 @@ second:
 ; CHECK: [[OUTSIDE:%.*]] = icmp uge i64
 ; CHECK: or i1 false, [[OUTSIDE]]
 define amdgpu_kernel void @joined(ptr %p, ptr %q, i64 %i) #0 {
-  %fixed = call i1 @asan.leaves_bounds.p0(ptr %p, i64 8, i64 0)
-  %element = getelementptr i32, ptr %q, i64 %i
-  %indexed = call i1 @asan.leaves_bounds.p0(ptr %element, i64 4, i64 0)
+  %fixed = call i1 @asan.leaves_window.p0(ptr %p, i64 0, i32 0, i32 0, i32 8)
+  %indexed = call i1 @asan.leaves_window.p0(ptr %q, i64 %i, i32 4, i32 0, i32 4)
   %either = or i1 %fixed, %indexed
   call void @llvm.assume(i1 %either)
   ret void
 }
-declare i1 @asan.leaves_bounds.p0(ptr, i64, i64)
+declare i1 @asan.leaves_window.p0(ptr, i64, i32, i32, i32)
+
+; Fields count after the arguments. The window is empty unless both pointers are
+; what the host has guessed.
+; CHECK-LABEL: @fields(
+; CHECK-DAG: getelementptr inbounds i8, ptr addrspace(4) {{%.*}}, i64 2368
+; CHECK-DAG: getelementptr inbounds i8, ptr addrspace(4) {{%.*}}, i64 2376
+; CHECK-COUNT-2: xor i64
+; CHECK: [[GUESSED:%.*]] = icmp eq i64 {{%.*}}, 0
+; CHECK-NEXT: select i1 [[GUESSED]], i64 {{%.*}}, i64 0
+; CHECK: [[OUTSIDE:%.*]] = icmp uge i64
+; CHECK: or i1 [[OUTSIDE]], false
+define amdgpu_kernel void @fields(ptr %struct, i64 %i) #0 {
+  %p = load ptr, ptr %struct, !nosanitize !{}
+  %to.q = getelementptr i8, ptr %struct, i64 8
+  %q = load ptr, ptr %to.q, !nosanitize !{}
+  %first = call i1 @asan.leaves_window.p0(ptr %p, i64 %i, i32 4, i32 0, i32 4)
+  %second = call i1 @asan.leaves_window.p0(ptr %q, i64 %i, i32 8, i32 0, i32 8)
+  %either = or i1 %first, %second
+  call void @llvm.assume(i1 %either)
+  ret void
+}
+
+; Nothing is known of a pointer that has ceased to be a field.
+; CHECK-LABEL: @no_field(
+; CHECK: call void @llvm.assume(i1 true)
+define amdgpu_kernel void @no_field(ptr %p, ptr %q, i1 %which, i64 %i) #0 {
+  %chosen = select i1 %which, ptr %p, ptr %q
+  %leaves = call i1 @asan.leaves_window.p0(ptr %chosen, i64 %i, i32 4, i32 0, i32 4)
+  call void @llvm.assume(i1 %leaves)
+  ret void
+}
+
+; A sum that wrapped around might fall into the window.
+; CHECK-LABEL: @sum(
+; CHECK: call i32 @llvm.sadd.sat.i32(
+; CHECK: icmp uge i32
+define amdgpu_kernel void @sum(ptr %p, i32 %i, i32 %j) #0 {
+  %wide.i = sext i32 %i to i64
+  %wide.j = sext i32 %j to i64
+  %sum = add i64 %wide.i, %wide.j
+  %leaves = call i1 @asan.leaves_window.p0(ptr %p, i64 %sum, i32 4, i32 0, i32 4)
+  call void @llvm.assume(i1 %leaves)
+  ret void
+}
+
+; Only an offset that differs between lanes is put into a vector register.
+; CHECK-LABEL: @low_half(
+; CHECK: asm "", "=v,0"(i32 %own)
+; CHECK: @llvm.expect.i32(i32 %shared,
+define amdgpu_kernel void @low_half(ptr %p, i64 %i) #0 {
+  %thread = call i32 @llvm.amdgcn.workitem.id.x()
+  %wide = zext i32 %thread to i64
+  %index = mul i64 %wide, %i
+  %own = trunc i64 %index to i32
+  %hidden.own = call i32 @llvm.expect.i32(i32 %own, i32 0)
+  %shared = trunc i64 %i to i32
+  %hidden.shared = call i32 @llvm.expect.i32(i32 %shared, i32 0)
+  store i32 0, ptr %p
+  ret void
+}
 
 ; CHECK-LABEL: @two_indices(
 ; CHECK: icmp ult i64

@@ -15,6 +15,17 @@ define void @mask(i32 %i) #0 {
   ret void
 }
 
+; Only the source of this copy is confined.
+; CHECK-LABEL: @copy(
+; CHECK: call void @llvm.memcpy{{.*}}), !asan.source_in_bounds !{{[0-9]+$}}
+define void @copy(i32 %i) #0 {
+  %row = and i32 %i, 15
+  %from = getelementptr [16 x i32], ptr addrspace(3) @tile, i32 %row
+  %to = getelementptr i32, ptr addrspace(3) %from, i32 1
+  call void @llvm.memcpy(ptr addrspace(3) %to, ptr addrspace(3) %from, i64 64, i1 false)
+  ret void
+}
+
 ; CHECK-LABEL: @condition(
 ; CHECK: store i32 1, {{.*}} !asan.in_bounds
 ; CHECK: store i32 2, ptr addrspace(3) %element, align 4{{$}}

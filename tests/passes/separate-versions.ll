@@ -34,6 +34,29 @@ join:
   ret void
 }
 
+; An address waits until it is needed, so that no call has it to keep.
+; CHECK-LABEL: @late_address(
+; CHECK: {{^}}slow:
+; CHECK-NEXT: call void @hook()
+; CHECK-NEXT: asm "", "=v,0"
+; CHECK-NEXT: %at = getelementptr
+define amdgpu_kernel void @late_address(ptr addrspace(1) %p, i1 %bad) #0 {
+entry:
+  %i = call i32 @llvm.amdgcn.workitem.id.x()
+  br i1 %bad, label %slow, label %fast, !prof !0
+slow:
+  %at = getelementptr i32, ptr addrspace(1) %p, i32 %i
+  call void @hook()
+  store i32 0, ptr addrspace(1) %at
+  br label %join
+fast:
+  store i32 1, ptr addrspace(1) %p
+  br label %join
+join:
+  ret void
+}
+declare void @hook()
+
 ; The program's own expectations are not ours.
 ; CHECK-LABEL: @expected(
 ; CHECK-NOT: phi

@@ -7,7 +7,6 @@
 #include "AffineRanges.h"
 #include "Accesses.h"
 #include "Clusters.h"
-#include "IndexWindows.h"
 #include "LLVMVersion.h"
 #include "Versioning.h"
 #include "llvm/Analysis/Utils/Local.h"
@@ -219,22 +218,21 @@ Value *AffineRanges::lastValueOf(Value *Index) {
   return Last;
 }
 
-/// Asks for the two ends only, whose indices have windows.
-Value *AffineRanges::mayLeaveArgument(const Cluster &C) {
-  std::optional<IndexedBytes> Bytes =
-      IndexedBytes::match(C.Members.front()->Pointer->get(), C.End - C.Begin);
-  if (!Bytes || !Bytes->Index || !Bytes->Index->getType()->isIntegerTy(64))
+Value *AffineRanges::mayLeaveWindow(const Cluster &C) {
+  std::optional<IndexedBytes> Bytes = C.asIndexed();
+  if (!Bytes || !L.isLoopInvariant(Bytes->Base))
     return nullptr;
-  std::optional<AffineValue> P = of(Bytes->Index);
+  if (!Bytes->Index)
+    return WindowQuery::create(B, *Bytes);
+  std::optional<AffineValue> P = Bytes->Index->getType()->isIntegerTy(64)
+                                     ? of(Bytes->Index)
+                                     : std::nullopt;
   if (!P)
-    return nullptr;
-  Value *Base =
-      B.CreatePtrAdd(L.getHeader()->getParent()->getArg(Bytes->Term.Argument),
-                     B.getInt64(Bytes->Term.Begin + C.Begin));
+    return C.createMayLeaveTable(B);
   auto Leaves = [&](Value *Index) {
-    Value *Pointer = B.Insert(GetElementPtrInst::Create(
-        ArrayType::get(B.getInt8Ty(), Bytes->Term.Stride), Base, Index));
-    return RangeQuery::create(B, Pointer, C.End - C.Begin);
+    IndexedBytes AtEnd = *Bytes;
+    AtEnd.Index = Index;
+    return WindowQuery::create(B, AtEnd);
   };
   return B.CreateOr({Leaves(P->First), Leaves(lastValueOf(Bytes->Index)),
                      P->Wraps,
@@ -242,11 +240,9 @@ Value *AffineRanges::mayLeaveArgument(const Cluster &C) {
 }
 
 Value *AffineRanges::mayLeaveBounds(const Cluster &C) {
-  if (Value *Leaves = mayLeaveArgument(C))
-    return Leaves;
   std::optional<AffineValue> P = of(C.Members.front()->Pointer->get());
   if (!P)
-    return C.createMayLeaveTable(B);
+    return nullptr;
   Value *Step = B.CreateSExt(P->Step, B.getInt64Ty());
   Value *First = B.Insert(
       GetElementPtrInst::Create(B.getInt8Ty(), P->First, B.getInt64(C.Begin)));

@@ -38,7 +38,10 @@ public:
   /// Whether the loop may go on for longer than was suggested, if it ends when
   /// \p Condition is \p ExitValue. Null if that cannot be told.
   llvm::Value *mayRunLonger(llvm::Value *Condition, bool ExitValue);
-  /// Whether \p C may leave its bounds in some iteration; or null, likewise.
+  /// Whether the index of \p C may leave its window in some iteration; or null,
+  /// likewise.
+  llvm::Value *mayLeaveWindow(const Cluster &C);
+  /// The same for its address and its bounds, which costs more.
   llvm::Value *mayLeaveBounds(const Cluster &C);
 
 private:
@@ -48,7 +51,6 @@ private:
   std::optional<AffineValue> ofCast(llvm::CastInst &I);
   std::optional<AffineValue> ofElement(llvm::GetElementPtrInst &GEP);
 
-  llvm::Value *mayLeaveArgument(const Cluster &C);
   llvm::Value *lastValueOf(llvm::Value *Index);
   llvm::Value *distanceOf(const AffineValue &P);
   llvm::Value *lastOf(const AffineValue &P);

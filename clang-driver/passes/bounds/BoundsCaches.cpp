@@ -178,7 +178,6 @@ void BoundsCaches::fill() {
         Guesses.push_back({First, From->getTerminator(), Cache});
   }
 
-  Loaded.finish();
   Provenance Sources(F);
   for (const auto &[Pointer, Place, Cache] : Guesses) {
     IRBuilder<> B(Place);
@@ -192,26 +191,45 @@ void BoundsCaches::fill() {
       takeHint(B, First);
     }
   }
-  for (const auto &[Number, Cache] : FieldCaches)
-    loadFieldBounds(Number, Cache);
   for (const auto &[Cache, Places] : make_second_range(Tests))
     keepScalar(Cache, Places);
+  for (const auto &[Number, Cache] : FieldCaches)
+    loadFieldBounds(Number, Cache);
 }
 
 /// As late as it can be, since the bounds take four registers from there on.
 void BoundsCaches::loadFieldBounds(unsigned Number, const BoundsSource &Cache) {
-  const auto &Places = Tests.find(Cache.Values.Begin)->second.Places;
-  Instruction *First = Places.front();
-  for (Instruction *Place : Places)
-    First = Dominators.findNearestCommonDominator(First, Place);
-  if (const Loop *L = Loops.getLoopFor(First->getParent()))
-    First = Dominators[L->getHeader()]->getIDom()->getBlock()->getTerminator();
-  IRBuilder<> B(First);
-  Bounds Given =
-      Bounds::load(B, abi::FieldTable::offsetOfBounds(F.arg_size(), Number));
-  // Not by remember(), because the host has subtracted the bias already.
-  B.CreateStore(Given.Begin, Cache.Values.Begin);
-  B.CreateStore(Given.End, Cache.Values.End);
+  auto OutsideLoop = [&](Instruction *Place) {
+    const Loop *L = Loops.getLoopFor(Place->getParent());
+    return L ? Dominators[L->getHeader()]
+                   ->getIDom()
+                   ->getBlock()
+                   ->getTerminator()
+             : Place;
+  };
+  // Each fallback, a loop or a block, loads them for itself.
+  SetVector<Instruction *> Starts;
+  SmallPtrSet<BasicBlock *, 8> Seen;
+  Instruction *Common = nullptr;
+  for (Instruction *Place : Tests.find(Cache.Values.Begin)->second.Places) {
+    if (!isInFallback(*Place))
+      Common =
+          Dominators.findNearestCommonDominator(Common ? Common : Place, Place);
+    else if (outlasts(Cache, *Place->getParent()))
+      Starts.insert(OutsideLoop(Place));
+    else if (Seen.insert(Place->getParent()).second)
+      Starts.insert(Place);
+  }
+  if (Common)
+    Starts.insert(OutsideLoop(Common));
+  for (Instruction *Start : Starts) {
+    IRBuilder<> B(Start);
+    Bounds Given =
+        Bounds::load(B, abi::FieldTable::offsetOfBounds(F.arg_size(), Number));
+    // Not by remember(), because the host has subtracted the bias already.
+    B.CreateStore(Given.Begin, Cache.Values.Begin);
+    B.CreateStore(Given.End, Cache.Values.End);
+  }
 }
 
 /// Has \p Cache hold before each of \p Ends what it held before \p Start.
@@ -278,9 +296,10 @@ void BoundsCaches::planTest(BoundsSource &Source, Instruction &Place) {
   if (Source.IsCache && Source.IsUniform && !Source.IsForHeap)
     Tests.insert({Source.Values.Begin, {Source, {}}})
         .first->second.Places.push_back(&Place);
-  // A hint that has failed once would fail again.
+  // A hint that has failed once would fail again. A fallback follows a query
+  // that has tried it, unless that asked a window.
   SmallVector<Instruction *, 1> &Earlier = Hinted[Source.HintKey];
-  if (!Source.HintKey || isInFallback(Place) ||
+  if (!Source.HintKey || (isInFallback(Place) && !Source.IsField) ||
       any_of(Earlier, [&](Instruction *Test) {
         BasicBlock *Block = Test->getParent();
         return Dominators.dominates(Test, &Place) &&

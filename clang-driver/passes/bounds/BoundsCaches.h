@@ -25,11 +25,13 @@ namespace omptarget_asan {
 class BoundsCaches {
 public:
   /// The analyses must hold until fill() is called.
-  BoundsCaches(FixedBounds &Fixed, llvm::FunctionAnalysisManager &AM)
+  BoundsCaches(FixedBounds &Fixed, Fields &Loaded,
+               llvm::FunctionAnalysisManager &AM)
       : F(Fixed.function()), Fixed(Fixed),
         Dominators(AM.getResult<llvm::DominatorTreeAnalysis>(F)),
         Loops(AM.getResult<llvm::LoopAnalysis>(F)),
-        Uniformity(AM.getResult<llvm::UniformityInfoAnalysis>(F)), Loaded(F) {}
+        Uniformity(AM.getResult<llvm::UniformityInfoAnalysis>(F)),
+        Loaded(Loaded) {}
 
   /// The cache of the pointers that are derived from \p Origin.
   BoundsSource cacheFor(llvm::Value &Origin, uint64_t Bias);
@@ -68,7 +70,7 @@ private:
   llvm::DominatorTree &Dominators;
   const llvm::LoopInfo &Loops;
   llvm::UniformityInfo &Uniformity;
-  Fields Loaded;
+  Fields &Loaded;
   /// By a pointer, or by the place that pointers are loaded from.
   llvm::DenseMap<llvm::PointerIntPair<llvm::Value *, 1, bool>, BoundsSource>
       Caches;

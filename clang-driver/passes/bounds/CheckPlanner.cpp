@@ -25,12 +25,14 @@ bool bounds::canRedirect(const Access &A) {
 
 Reference CheckPlanner::referenceFor(Instruction &Place, Value *Pointer,
                                      Value *Size, Value *Distance) {
-  bool MayUseWindow = optimizesChecksOf(F) && !isLikelyBad(Place) && !Distance;
   BoundsSource Source = BoundsSource::find(Pointer, Size, Fixed, Caches);
   Caches.planTest(Source, Place);
-  return {Source,
-          MayUseWindow ? Windows.add(Place, Pointer, Size) : std::nullopt,
-          Distance};
+  auto *FixedSize = dyn_cast<ConstantInt>(Size);
+  std::optional<IndexedBytes> Bytes;
+  if (optimizesChecksOf(F) && FixedSize && !isLikelyBad(Place) &&
+      !RangeQuery::match(Place))
+    Bytes = IndexedBytes::match(Pointer, 0, FixedSize->getSExtValue());
+  return {Source, Bytes ? Windows.add(Place, *Bytes) : std::nullopt, Distance};
 }
 
 /// A bad address is not in bounds, and one that claims to be is poison. The

@@ -8,11 +8,11 @@
 #include "AMDGPU.h"
 #include "Accesses.h"
 #include "IndexSum.h"
-#include "IndexWindows.h"
 #include "LLVMVersion.h"
 #include "LinearAddress.h"
 #include "Versioning.h"
 #include "llvm/Support/KnownBits.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include <map>
 #include <set>
 
@@ -107,11 +107,20 @@ static void addNarrowIndices(Cluster &C, const Position &First,
   }
 }
 
+/// Whether \p Index cannot wrap if \p Bytes are in their window. That keeps the
+/// index of an element of four bytes or more far from the ends of its type.
+static bool isConfinedBy(const Cluster::NarrowIndex &Index,
+                         const IndexedBytes &Bytes) {
+  return Index.First == Bytes.Index && Bytes.Stride >= 4 &&
+         (Index.Min < 0 || Bytes.Begin <= int64_t(Index.Lowest) * Bytes.Stride);
+}
+
 Value *Cluster::createWraps(IRBuilderBase &B) const {
+  std::optional<IndexedBytes> Bytes = asIndexed();
   Value *Wraps = B.getFalse();
   for (const NarrowIndex &Index : NarrowIndices) {
     int64_t Slack = (Index.Max - Index.Min) - (Index.Highest - Index.Lowest);
-    if (Slack >= UINT32_MAX)
+    if (Slack >= UINT32_MAX || (Bytes && isConfinedBy(Index, *Bytes)))
       continue;
     // Frozen, so that nothing is concluded from its flags.
     Value *First = B.CreateFreeze(B.CreateTrunc(Index.First, B.getInt32Ty()));
@@ -121,34 +130,66 @@ Value *Cluster::createWraps(IRBuilderBase &B) const {
   return Wraps;
 }
 
+Value *Cluster::createLowestPointer(IRBuilderBase &B) const {
+  return B.CreatePtrAdd(Members.front()->Pointer->get(), B.getInt64(Begin));
+}
+
+std::optional<IndexedBytes> Cluster::asIndexed() const {
+  return IndexedBytes::match(Members.front()->Pointer->get(), Begin, End);
+}
+
+Value *Cluster::createNarrowPointer() const {
+  IRBuilder<> B(&Members.front()->instruction());
+  return asIndexed()->createNarrowPointer(B);
+}
+
+void Cluster::addressFrom(Value *Lowest) const {
+  SmallVector<WeakTrackingVH> Replaced;
+  for (auto [A, Offset] : zip_equal(Members, Offsets)) {
+    IRBuilder<> B(&A->instruction());
+    Value *Pointer = Offset == Begin
+                         ? Lowest
+                         : B.CreatePtrAdd(Lowest, B.getInt64(Offset - Begin));
+    // The type of a call is fixed. The code generator sees through the cast.
+    if (isa<CallBase>(A->instruction()))
+      Pointer = B.CreateAddrSpaceCast(Pointer, A->Pointer->get()->getType());
+    Replaced.push_back(A->Pointer->get());
+    A->Pointer->set(Pointer);
+  }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Replaced);
+}
+
 /// The bytes that \p C may reach, if its index is confined.
-static std::optional<abi::WindowTerm> reachOfLookUp(const Cluster &C) {
+static std::optional<IndexedBytes> reachOfLookUp(const Cluster &C) {
   constexpr unsigned MaxIndexBits = 12;
-  std::optional<IndexedBytes> Bytes =
-      IndexedBytes::match(C.Members.front()->Pointer->get(), C.End);
-  if (!Bytes || !Bytes->Index ||
+  std::optional<IndexedBytes> Bytes = C.asIndexed();
+  if (!Bytes || !Bytes->Index || Bytes->Begin < 0 ||
       (!C.NarrowIndices.empty() && C.Members.size() > 1))
     return std::nullopt;
   APInt Last = certainBits(Bytes->Index,
                            C.Members.front()->instruction().getDataLayout())
                    .getMaxValue();
   if (Last.isNegative() || !Last.isIntN(MaxIndexBits) ||
-      !isUIntN(MaxOffsetBits - MaxIndexBits, Bytes->Term.Stride))
+      !isUIntN(MaxOffsetBits - MaxIndexBits, Bytes->Stride))
     return std::nullopt;
-  Bytes->Term.Begin += C.Begin;
-  Bytes->Term.End += Last.getZExtValue() * Bytes->Term.Stride;
-  return Bytes->Term;
+  return IndexedBytes{
+      Bytes->Base, nullptr, 0, Bytes->Begin,
+      int32_t(Bytes->End + Last.getZExtValue() * Bytes->Stride)};
 }
 
-bool Cluster::isTableLookUp() const { return reachOfLookUp(*this).has_value(); }
+Value *Cluster::table() const {
+  std::optional<IndexedBytes> Reach = reachOfLookUp(*this);
+  return Reach ? Reach->Base : nullptr;
+}
 
 Value *Cluster::createMayLeaveTable(IRBuilderBase &B) const {
-  std::optional<abi::WindowTerm> Reach = reachOfLookUp(*this);
-  if (!Reach)
-    return nullptr;
-  Value *Table = B.GetInsertBlock()->getParent()->getArg(Reach->Argument);
-  return RangeQuery::create(B, B.CreatePtrAdd(Table, B.getInt64(Reach->Begin)),
-                            Reach->End - Reach->Begin);
+  std::optional<IndexedBytes> Reach = reachOfLookUp(*this);
+  return Reach ? WindowQuery::create(B, *Reach) : nullptr;
+}
+
+bool omptarget_asan::canCluster(const Access &A) {
+  return A.Kind != Access::Call &&
+         isUIntN(MaxOffsetBits, A.fixedSize().value_or(UINT64_MAX));
 }
 
 SmallVector<Cluster, 2>
@@ -158,7 +199,7 @@ omptarget_asan::clusterAccesses(ArrayRef<Access> Accesses, Distances Kind) {
   std::map<decltype(Position::Variable), size_t> Numbers;
 
   for (const Access &A : Accesses) {
-    if (isa<CallBase>(A.instruction()))
+    if (!canCluster(A))
       continue;
     const DataLayout &DL = A.instruction().getDataLayout();
     Position Own(A.Pointer->get(), DL, Kind);
@@ -174,7 +215,6 @@ omptarget_asan::clusterAccesses(ArrayRef<Access> Accesses, Distances Kind) {
     Cluster &C = Clusters[It->second];
     const Position &First = Firsts[It->second];
     int64_t Offset = Own.Offset.getSExtValue() - First.Offset.getSExtValue();
-    assert(A.fixedSize() && "only a call has a variable size");
     C.Members.push_back(&A);
     C.Offsets.push_back(Offset);
     C.Begin = std::min(C.Begin, Offset);

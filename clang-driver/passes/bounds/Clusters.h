@@ -7,7 +7,7 @@
 #ifndef OMPTARGET_ASAN_BOUNDS_CLUSTERS_H
 #define OMPTARGET_ASAN_BOUNDS_CLUSTERS_H
 
-#include "llvm/IR/IRBuilder.h"
+#include "IndexedBytes.h"
 
 namespace omptarget_asan {
 
@@ -25,14 +25,25 @@ struct Cluster {
     int64_t Max = UINT32_MAX;
   };
 
-  /// Emits whether an index wraps, so that the distances are not as given.
+  /// Emits a pointer to the lowest byte that the members span.
+  llvm::Value *createLowestPointer(llvm::IRBuilderBase &B) const;
+  /// The bytes that the members span, if a window can stand for them.
+  std::optional<IndexedBytes> asIndexed() const;
+  /// Emits the lowest of those, as IndexedBytes does, before the first member.
+  llvm::Value *createNarrowPointer() const;
+  /// Has all members, which the first must dominate, count from that pointer.
+  void addressFrom(llvm::Value *Lowest) const;
+
+  /// Emits whether an index wraps, so that the distances are not as given. It
+  /// leaves out what the test of the window finds.
   llvm::Value *createWraps(llvm::IRBuilderBase &B) const;
 
   /// Emits whether the members may leave their argument's bounds whatever their
   /// index is, if that has few values, as that of a table has; else returns
   /// null. A smaller table fails this, and need not be overrun.
   llvm::Value *createMayLeaveTable(llvm::IRBuilderBase &B) const;
-  bool isTableLookUp() const;
+  /// The pointer to that table, or null.
+  llvm::Value *table() const;
 
   /// In the order in which they were given.
   llvm::SmallVector<const Access *> Members;
@@ -46,8 +57,10 @@ struct Cluster {
 /// Whether `A[I]` and `A[I + 1]` belong together even if `I` is an `int`.
 enum class Distances : bool { Certain, UnlessWrapping };
 
-/// Leaves out calls and copies, since checks are elided only for a whole
-/// instruction.
+/// False for an indirect call, and a copy whose size is variable or huge.
+bool canCluster(const Access &A);
+
+/// Leaves out those that cannot.
 llvm::SmallVector<Cluster, 2> clusterAccesses(llvm::ArrayRef<Access> Accesses,
                                               Distances Kind);
 

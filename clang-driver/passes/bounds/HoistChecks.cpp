@@ -53,7 +53,7 @@ constexpr StringLiteral UnknownCount =
 constexpr StringLiteral Short = "a thread runs too few iterations";
 constexpr StringLiteral VariableStep =
     "the loop's step is not a constant, as when threads share it";
-constexpr StringLiteral Call = "it checks a call or a copy";
+constexpr StringLiteral Call = "it checks a call, or a copy of variable size";
 constexpr StringLiteral NotAffine =
     "the address does not advance by a fixed step";
 } // namespace obstacle
@@ -129,6 +129,8 @@ struct LoopPlan {
   /// outside its object in the iterations that skip it.
   SmallVector<Access, 0> Accesses;
   SmallVector<Cluster, 0> Covered;
+  /// For each of those, its narrow pointer or null.
+  SmallVector<Value *, 0> Narrow;
   Value *IsUnsafe = nullptr;
   /// What keeps the checks that are not covered in the loop.
   StringRef Obstacle = obstacle::UnknownCount;
@@ -188,11 +190,16 @@ static void emitTest(LoopPlan &Plan, const DominatorTree &DT,
     Plan.Obstacle = obstacle::NotAffine;
     for (const Cluster &C :
          clusterAccesses(Plan.Accesses, Distances::Certain)) {
-      if (Value *Leaves = Ranges.mayLeaveBounds(C)) {
-        Plan.IsUnsafe = IRBuilder<>(L.getLoopPreheader()->getTerminator())
-                            .CreateOr(Plan.IsUnsafe, Leaves);
-        Plan.Covered.push_back(C);
-      }
+      Value *Leaves = Ranges.mayLeaveWindow(C);
+      bool HasWindow = Leaves;
+      if (!HasWindow)
+        Leaves = Ranges.mayLeaveBounds(C);
+      if (!Leaves)
+        continue;
+      Plan.Narrow.push_back(HasWindow ? C.createNarrowPointer() : nullptr);
+      Plan.IsUnsafe = IRBuilder<>(L.getLoopPreheader()->getTerminator())
+                          .CreateOr(Plan.IsUnsafe, Leaves);
+      Plan.Covered.push_back(C);
     }
     return;
   }
@@ -230,8 +237,7 @@ static void tellOutcome(const LoopPlan &Plan, Remarks &Tell) {
     if (Covered.contains(&A))
       Tell.hoisted(A);
     else
-      Tell.left(A, isa<CallBase>(A.instruction()) ? obstacle::Call
-                                                  : Plan.Obstacle);
+      Tell.left(A, canCluster(A) ? Plan.Obstacle : obstacle::Call);
   }
 }
 
@@ -251,9 +257,15 @@ PreservedAnalyses HoistChecksPass::run(Function &F,
     if (StringRef Obstacle = findObstacle(A, *L, DT); !Obstacle.empty())
       Tell.left(A, Obstacle);
     else
-      Plans.insert({L, {L, {}, {}}}).first->second.Accesses.push_back(A);
+      Plans.insert({L, {L, {}, {}, {}}}).first->second.Accesses.push_back(A);
   }
   for (auto &[L, Plan] : Plans) {
+    // They all dominate the latch, and so each other.
+    sort(Plan.Accesses, [&](const Access &A, const Access &B) {
+      return &A.instruction() == &B.instruction()
+                 ? A.Kind < B.Kind
+                 : DT.dominates(&A.instruction(), &B.instruction());
+    });
     if (StringRef Obstacle = findObstacleToCopying(*L, Plan.Accesses.size());
         !Obstacle.empty())
       Plan.Obstacle = Obstacle;
@@ -265,8 +277,15 @@ PreservedAnalyses HoistChecksPass::run(Function &F,
   for (auto &[L, Plan] : Plans) {
     if (Plan.Covered.empty())
       continue;
-    versionRegion(*L->getLoopPreheader(), L->getBlocks(), Plan.IsUnsafe,
-                  Plan.Covered);
+    // Each version gets a preheader, for what only it needs.
+    BasicBlock &Guard = *L->getLoopPreheader();
+    SmallVector<BasicBlock *> Region = {
+        Guard.splitBasicBlock(Guard.getTerminator())};
+    append_range(Region, L->getBlocks());
+    versionRegion(Guard, Region, Plan.IsUnsafe, Plan.Covered);
+    for (auto [C, Lowest] : zip_equal(Plan.Covered, Plan.Narrow))
+      if (Lowest)
+        C.addressFrom(Lowest);
     ++NumLoops;
   }
   return PreservedAnalyses::none();

@@ -14,7 +14,7 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace omptarget_asan;
 
-static constexpr unsigned MaxSumDepth = 6;
+static constexpr unsigned MaxSumDepth = 8;
 
 void IndexSum::add(Value *V, const APInt &Factor, unsigned Depth) {
   unsigned Width = Constant.getBitWidth();

@@ -6,48 +6,47 @@
 
 #include "IndexWindows.h"
 #include "AMDGPU.h"
+#include "BoundsSource.h"
 #include "IndexSum.h"
-#include "LinearAddress.h"
 #include "Tables.h"
-#include "Versioning.h"
 #include "omptarget-asan/Launch.h"
-#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
-
-std::optional<IndexedBytes> IndexedBytes::match(Value *Pointer, uint64_t Size) {
-  auto *Root =
-      dyn_cast<Argument>(getUnderlyingObject(Pointer, /*MaxLookup=*/0));
-  if (!Root || !amdgpu::isKernel(*Root->getParent()))
-    return std::nullopt;
-  // The sum of two such numbers fits a term.
-  constexpr unsigned Bits = 30;
-  LinearAddress Address(Pointer, Root->getParent()->getDataLayout());
-  if (Address.Base->stripPointerCasts() != Root ||
-      Address.Offset.getBitWidth() != 64 ||
-      !Address.Offset.isSignedIntN(Bits) || !isUIntN(Bits, Size) ||
-      Address.Indices.size() > 1)
-    return std::nullopt;
-
-  int32_t Begin = Address.Offset.getSExtValue();
-  IndexedBytes Bytes = {nullptr,
-                        {Root->getArgNo(), 0, Begin, Begin + int32_t(Size)}};
-  for (const auto &[Index, Scale] : Address.Indices) {
-    if (Scale.isZero() || !Scale.isIntN(Bits))
-      return std::nullopt;
-    Bytes.Index = Index;
-    Bytes.Term.Stride = Scale.getZExtValue();
-  }
-  return Bytes;
-}
 
 static abi::IndexType typeOfIndex(const Value *Index, const DataLayout &DL) {
   if (Index && fitsInt32(Index, DL))
     return abi::IndexType::Int32;
   return !Index || fitsUInt32(Index, DL) ? abi::IndexType::UInt32
                                          : abi::IndexType::Int64;
+}
+
+static bool isSumOfInt32(const Value *Index, const DataLayout &DL) {
+  const auto *Sum = dyn_cast<AddOperator>(Index);
+  return Sum && all_of(Sum->operand_values(),
+                       [&](const Value *V) { return fitsInt32(V, DL); });
+}
+
+IndexWindows::Test::Test(Value *Index, BasicBlock *Guard, const DataLayout &DL)
+    : Index(Index), Window{typeOfIndex(Index, DL), Index && Guard, {}},
+      Guard(Guard) {
+  // A narrow window holds neither end of the type.
+  Saturates = Window.IsNarrow && Window.Type == abi::IndexType::Int64 &&
+              isSumOfInt32(Index, DL);
+  if (Saturates)
+    Window.Type = abi::IndexType::Int32;
+}
+
+Value *IndexWindows::Test::createIndex(IRBuilderBase &B, Type *Ty) const {
+  if (!Saturates)
+    return B.CreateSExtOrTrunc(Index, Ty);
+  auto *Sum = cast<AddOperator>(Index);
+  return B.CreateBinaryIntrinsic(Intrinsic::sadd_sat,
+                                 B.CreateTrunc(Sum->getOperand(0), Ty),
+                                 B.CreateTrunc(Sum->getOperand(1), Ty));
 }
 
 void IndexWindows::extend(Terms &All, const abi::WindowTerm &Term) {
@@ -59,29 +58,46 @@ void IndexWindows::extend(Terms &All, const abi::WindowTerm &Term) {
 }
 
 std::optional<IndexWindows::TestID>
-IndexWindows::add(Instruction &Place, Value *Pointer, Value *Size) {
-  auto *FixedSize = dyn_cast<ConstantInt>(Size);
-  std::optional<IndexedBytes> Bytes =
-      FixedSize ? IndexedBytes::match(Pointer, FixedSize->getZExtValue())
-                : std::nullopt;
-  if (!Bytes)
-    return std::nullopt;
+IndexWindows::add(Instruction &Place, const IndexedBytes &Bytes) {
   // A query may fail in a correct program, and must not take an access with it.
-  bool IsQuery = RangeQuery::match(Place).has_value();
+  bool IsQuery = WindowQuery::match(Place).has_value();
   BasicBlock *Block = Place.getParent();
+  abi::WindowTerm Term = {0, Bytes.Stride, Bytes.Begin, Bytes.End};
+  Value *Pointer = Bytes.Base->stripPointerCasts();
+  if (Argument *Arg = Bytes.argument()) {
+    Term.Argument = Arg->getArgNo();
+  } else {
+    // An access has no other version to run if the guess is wrong.
+    std::optional<unsigned> Field =
+        IsQuery ? Loaded.holding(*Pointer) : std::nullopt;
+    if (!Field)
+      return std::nullopt;
+    Term.Argument = F.arg_size() + *Field;
+    Guessed[Block].insert({Pointer, *Field});
+  }
+
   auto [It, IsNew] =
-      TestOfIndex.try_emplace({Block, Bytes->Index, IsQuery}, Tests.size());
+      TestOfIndex.try_emplace({Block, Bytes.Index, IsQuery}, Tests.size());
   TestID ID = It->second;
   if (IsNew)
-    Tests.push_back({Bytes->Index,
-                     {typeOfIndex(Bytes->Index, F.getDataLayout()), {}},
-                     IsQuery ? Block : nullptr});
-  extend(Tests[ID].Window.second, Bytes->Term);
-  if (!Bytes->Index && !IsQuery)
-    extend(AllFixed.Window.second, Bytes->Term);
+    Tests.emplace_back(Bytes.Index, IsQuery ? Block : nullptr,
+                       F.getDataLayout());
+  extend(Tests[ID].Window.Parts, Term);
+  if (!Bytes.Index && !IsQuery)
+    extend(AllFixed.Window.Parts, Term);
   return ID;
 }
 
+size_t IndexWindows::addQueries() {
+  for (Instruction &I : instructions(F))
+    if (std::optional<WindowQuery> Query = WindowQuery::match(I))
+      Queries.emplace_back(*Query, add(I, Query->bytes()));
+  joinQueries();
+  return Queries.size();
+}
+
+/// The queries of a block decide one branch. Has those without an index go
+/// along with one that has, whose window is then empty if they fail.
 void IndexWindows::joinQueries() {
   DenseMap<BasicBlock *, TestID> IndexedQueries;
   for (auto [ID, T] : enumerate(Tests))
@@ -92,14 +108,14 @@ void IndexWindows::joinQueries() {
     if (T.Index || Indexed == IndexedQueries.end())
       continue;
     T.Joined = Indexed->second;
-    for (const auto &[Key, Span] : T.Window.second)
-      extend(Tests[*T.Joined].Window.second,
+    for (const auto &[Key, Span] : T.Window.Parts)
+      extend(Tests[*T.Joined].Window.Parts,
              {Key.first, Key.second, Span.first, Span.second});
   }
 }
 
 bool IndexWindows::allocate(const Shape &Window) {
-  const auto &[Type, Parts] = Window;
+  const auto &[Type, IsNarrow, Parts] = Window;
   uint32_t Size = sizeOfWindow(Type);
   if (Offsets.count(Window))
     return true;
@@ -107,11 +123,31 @@ bool IndexWindows::allocate(const Shape &Window) {
     return false;
   Offsets[Window] = std::exchange(NumBytes, NumBytes + Size);
   ++Table.front();
-  Table.append({uint32_t(Type), uint32_t(Parts.size())});
+  append_range(Table, bit_cast<std::array<uint32_t, 2>>(abi::WindowInfo{
+                          Type, IsNarrow, uint32_t(Parts.size())}));
   for (const auto &[Key, Span] : Parts)
     Table.append(
         {Key.first, Key.second, uint32_t(Span.first), uint32_t(Span.second)});
   return true;
+}
+
+Value *IndexWindows::emptyUnlessGuessed(IRBuilderBase &B, Value *Count,
+                                        BasicBlock *Guard) {
+  SmallVector<Value *> Differences;
+  IRBuilder<> Entry(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  for (auto &[Pointer, Field] : std::exchange(Guessed[Guard], {}))
+    Differences.push_back(
+        B.CreateXor(amdgpu::createFlatAddress(B, Pointer),
+                    amdgpu::createImplicitArgumentLoad(
+                        Entry, B.getInt64Ty(),
+                        abi::FieldTable::offsetOfGuess(F.arg_size(), Field))));
+  if (Differences.empty())
+    return Count;
+  // InstCombine would make conditions of it all, which take more instructions.
+  Value *Any = amdgpu::createHidden(B, B.CreateOr(Differences));
+  return amdgpu::createHidden(
+      B, B.CreateSelect(B.CreateIsNull(Any), Count,
+                        Constant::getNullValue(Count->getType())));
 }
 
 Value *IndexWindows::createTest(IRBuilderBase &B, const Test &T, bool IsRare) {
@@ -120,7 +156,7 @@ Value *IndexWindows::createTest(IRBuilderBase &B, const Test &T, bool IsRare) {
   if (!allocate(T.Window))
     return nullptr;
 
-  uint32_t Size = sizeOfWindow(T.Window.first);
+  uint32_t Size = sizeOfWindow(T.Window.Type);
   IRBuilder<> Entry(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   IntegerType *Ty = B.getIntNTy(Size / 2 * CHAR_BIT);
   auto Load = [&](uint32_t Field) {
@@ -129,21 +165,57 @@ Value *IndexWindows::createTest(IRBuilderBase &B, const Test &T, bool IsRare) {
         abi::ArgumentInfo::endOffset(F.arg_size()) + Offsets[T.Window] +
             Field * Size / 2);
   };
+  Value *Count = emptyUnlessGuessed(B, Load(1), T.Guard);
   if (!T.Index)
-    return amdgpu::createIsZeroHere(B, Load(1));
+    return amdgpu::createIsZeroHere(B, Count);
   // Frozen, or the difference would get an induction variable of its own.
-  Value *Position =
-      B.CreateSub(B.CreateFreeze(B.CreateSExtOrTrunc(T.Index, Ty)), Load(0));
-  return B.CreateICmpUGE(Position, Load(1));
+  Value *Position = B.CreateSub(B.CreateFreeze(T.createIndex(B, Ty)), Load(0));
+  return B.CreateICmpUGE(Position, Count);
 }
 
 Value *IndexWindows::createIsOutside(IRBuilderBase &B, TestID ID, bool IsRare) {
   return createTest(B, Tests[ID], IsRare);
 }
 
+/// What a window would say of \p Bytes, from their argument's bounds.
+static Value *createLeavesArgument(IRBuilderBase &B,
+                                   const IndexedBytes &Bytes) {
+  Value *Index = Bytes.Index ? Bytes.Index : B.getInt64(0);
+  Value *Offset = B.CreateAdd(B.CreateMul(Index, B.getInt64(Bytes.Stride)),
+                              B.getInt64(Bytes.Begin));
+  uint32_t Size = Bytes.End - Bytes.Begin;
+  BoundsSource Source;
+  Source.Values = Bounds::loadOfArgument(B, Bytes.argument()->getArgNo());
+  Value *IsOutside = Source.createIsOutside(
+      B, B.CreatePtrAdd(Bytes.Base, Offset), B.getInt64(Size));
+  if (!Bytes.Index)
+    return IsOutside;
+  Value *Low =
+      B.CreateSExt(B.CreateTrunc(Index, B.getInt32Ty()), B.getInt64Ty());
+  return B.CreateOr(
+      {IsOutside, B.CreateICmpNE(Low, Index),
+       B.CreateICmpUGT(Offset, B.getInt64(abi::NarrowReach - Size))});
+}
+
+void IndexWindows::answerQueries() {
+  for (auto [Query, ID] : Queries) {
+    IRBuilder<> B(Query.Call);
+    Value *IsOutside = ID ? createIsOutside(B, *ID, /*IsRare=*/false) : nullptr;
+    // The other queries of this test need no answer of their own.
+    if (IsOutside && !Tests[*ID].Joined)
+      Tests[*ID].Joined = ID;
+    if (!IsOutside)
+      IsOutside = Query.bytes().argument()
+                      ? createLeavesArgument(B, Query.bytes())
+                      : B.getTrue();
+    Query.Call->replaceAllUsesWith(IsOutside);
+    Query.Call->eraseFromParent();
+  }
+}
+
 Value *IndexWindows::createMayBeOutside(IRBuilderBase &B, TestID ID) {
   const Test &T = Tests[ID];
-  return T.Index || T.Window == AllFixed.Window
+  return T.Index || T.Window.Parts == AllFixed.Window.Parts
              ? nullptr
              : createTest(B, AllFixed, /*IsRare=*/false);
 }

@@ -52,7 +52,8 @@ namespace {
 class FunctionChecker {
 public:
   FunctionChecker(Function &F, FunctionAnalysisManager &AM)
-      : F(F), B(F.getContext()), Fixed(F), Caches(Fixed, AM), Windows(F) {}
+      : F(F), B(F.getContext()), Fixed(F), Loaded(F), Caches(Fixed, Loaded, AM),
+        Windows(F, Loaded) {}
 
   /// \p Uniformity holds only until the first check is placed.
   void run(const UniformityInfo &Uniformity);
@@ -78,6 +79,7 @@ private:
   Function &F;
   IRBuilder<> B;
   FixedBounds Fixed;
+  Fields Loaded;
   BoundsCaches Caches;
   IndexWindows Windows;
 };
@@ -344,11 +346,14 @@ void FunctionChecker::run(const UniformityInfo &Uniformity) {
       Queries.emplace_back(*Query, Planner.referenceFor(I, Query->pointer(),
                                                         Query->size(),
                                                         Query->distance()));
-  Windows.joinQueries();
+  NumRangeTests += Windows.addQueries();
   SmallVector<Plan, 0> Plans = Planner.planChecks();
-  if (optimizesChecksOf(F))
+  if (optimizesChecksOf(F)) {
+    Loaded.finish();
     Caches.fill();
+  }
 
+  Windows.answerQueries();
   SmallVector<WeakTrackingVH> Asked;
   for (const auto &[Query, Against] : Queries) {
     Asked.push_back(Query.pointer());
@@ -391,9 +396,12 @@ PreservedAnalyses InsertChecksPass::run(Module &M, ModuleAnalysisManager &AM) {
     FAM.invalidate(F, PreservedAnalyses::none());
     FunctionChecker(F, FAM).run(FAM.getResult<UniformityInfoAnalysis>(F));
     FAM.invalidate(F, PreservedAnalyses::none());
-    if (optimizesChecksOf(F))
-      amdgpu::simplifyAnyLane(F, FAM.getResult<UniformityInfoAnalysis>(F));
+    if (!optimizesChecksOf(F))
+      continue;
+    const UniformityInfo &Uniformity = FAM.getResult<UniformityInfoAnalysis>(F);
+    amdgpu::simplifyAnyLane(F, Uniformity);
+    keepOffsetsNarrow(F, Uniformity);
   }
-  RangeQuery::removeDeclarations(M);
+  removeQueryDeclarations(M);
   return PreservedAnalyses::none();
 }

@@ -5,16 +5,15 @@
 //===----------------------------------------------------------------------===//
 //
 // Accesses at fixed distances are all in bounds if the outermost two are, and
-// accesses to several arguments are if their common index is in its window. The
-// code between them is versioned on that, which also leaves its loads free to
-// be combined and overlapped.
+// accesses through arguments and fields are if their index is in its window.
+// The code between them is versioned on that, which also leaves its loads free
+// to be combined and overlapped, and lets them use 32-bit offsets.
 //
 //===----------------------------------------------------------------------===//
 
 #include "AMDGPU.h"
 #include "Clusters.h"
 #include "IndexSum.h"
-#include "IndexWindows.h"
 #include "Passes.h"
 #include "Tracing.h"
 #include "UnprovenAccesses.h"
@@ -35,15 +34,12 @@ ALWAYS_ENABLED_STATISTIC(NumStretches, "Stretches of straight code versioned");
 /// The most instructions that are copied to save one check.
 static constexpr unsigned MaxCopiedPerCheck = 32;
 /// The same for one that shares a window, and so costs no more than a branch.
-static constexpr unsigned MaxCopiedPerBranch = 12;
+static constexpr unsigned MaxCopiedPerBranch = 16;
+/// The most tests that a stretch grows for. Each keeps an index in registers.
+static constexpr unsigned MaxTests = 4;
 
 static Instruction &firstOf(const Cluster &C) {
   return C.Members.front()->instruction();
-}
-
-static std::optional<IndexedBytes> asIndexed(const Cluster &C) {
-  return IndexedBytes::match(C.Members.front()->Pointer->get(),
-                             C.End - C.Begin);
 }
 
 /// Whether \p C is two loads or two stores that one instruction can do, such as
@@ -58,10 +54,12 @@ static bool isCombinablePair(const Cluster &C) {
 
 /// With remembered bounds, choosing a version costs as much as a second check.
 /// A variable has no harmless address, and so its check must mask the lanes.
+/// Even one access with a window gains by its offset.
 static bool gainsAlone(const Cluster &C) {
   const Value *Root = findRoot(C.Members.front()->Pointer->get());
+  std::optional<IndexedBytes> Bytes = C.asIndexed();
   return (Root && isBoundedBySize(*Root)) || isCombinablePair(C) ||
-         C.Members.size() > (asIndexed(C) ? 1 : 2);
+         (Bytes && Bytes->Index) || C.Members.size() > (Bytes ? 1 : 2);
 }
 
 /// Whether the code from \p A to the later \p C is worth copying to save a
@@ -74,20 +72,27 @@ static bool isNear(const Access &A, const Cluster &C) {
   return !Limit->comesBefore(&firstOf(C));
 }
 
-/// The first cluster after \p C that shares its window, if one is near. Bytes
-/// without an index can share any.
-static const Cluster *findPartner(const Cluster &C, ArrayRef<Cluster> All) {
-  std::optional<IndexedBytes> Own = asIndexed(C);
-  if (!Own)
-    return nullptr;
-  for (const Cluster &Other : make_range(&C + 1, All.end())) {
-    if (!isNear(*C.Members.back(), Other))
-      break;
-    if (std::optional<IndexedBytes> Bytes = asIndexed(Other);
-        Bytes && (Bytes->Index == Own->Index || !Bytes->Index || !Own->Index))
-      return &Other;
-  }
-  return nullptr;
+/// Bytes without an index can share any.
+static bool shareWindow(const Cluster &C, const Cluster &Other) {
+  std::optional<IndexedBytes> X = C.asIndexed(), Y = Other.asIndexed();
+  return X && Y && (X->Index == Y->Index || !X->Index || !Y->Index);
+}
+
+/// Whether \p I gives the same result at the earlier \p Place, and does no harm
+/// there. A load does if it needs no check.
+static bool canMoveUp(Instruction &I, Instruction &Place) {
+  auto *Load = dyn_cast<LoadInst>(&I);
+  if (!Load)
+    return !I.mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(&I);
+  auto IsInTheWay = [&](Instruction &Other) {
+    auto *Store = dyn_cast<StoreInst>(&Other);
+    // Arrays that will go to registers are still on the stack.
+    return Store && Store->getPointerAddressSpace() == amdgpu::Private
+               ? Load->getPointerAddressSpace() != amdgpu::Global
+               : Other.mayHaveSideEffects();
+  };
+  return Load->isSimple() && isMarkedInBounds(accessesOf(I).front()) &&
+         std::none_of(Place.getIterator(), I.getIterator(), IsInTheWay);
 }
 
 /// Adds to \p Needed what must move before \p Place for \p V to be known there.
@@ -98,7 +103,7 @@ static bool findDependencies(Value *V, Instruction &Place,
   if (!I || I->getParent() != Place.getParent() || I->comesBefore(&Place) ||
       Needed.contains(I))
     return true;
-  if (I->mayReadOrWriteMemory() || !isSafeToSpeculativelyExecute(I) ||
+  if (!canMoveUp(*I, Place) ||
       !all_of(I->operand_values(), [&](Value *Operand) {
         return findDependencies(Operand, Place, Needed);
       }))
@@ -107,15 +112,23 @@ static bool findDependencies(Value *V, Instruction &Place,
   return true;
 }
 
+/// The same for all that the test of \p C needs.
+static bool findDependencies(const Cluster &C, Instruction &Place,
+                             SetVector<Instruction *> &Needed) {
+  std::optional<IndexedBytes> Bytes = C.asIndexed();
+  if (!Bytes)
+    return findDependencies(C.Members.front()->Pointer->get(), Place, Needed);
+  return findDependencies(Bytes->Base, Place, Needed) &&
+         (!Bytes->Index || findDependencies(Bytes->Index, Place, Needed));
+}
+
 /// Spares unchecked code the extension of each member's index.
-static void addressFromFirst(const Cluster &C) {
-  if (C.NarrowIndices.empty())
-    return;
-  Value *First = C.Members.front()->Pointer->get();
-  for (auto [A, Offset] : drop_begin(zip_equal(C.Members, C.Offsets))) {
-    IRBuilder<> B(&A->instruction());
-    A->Pointer->set(B.CreatePtrAdd(First, B.getInt64(Offset)));
-  }
+static void simplifyAddresses(const Cluster &C) {
+  IRBuilder<> B(&firstOf(C));
+  if (C.asIndexed())
+    C.addressFrom(C.createNarrowPointer());
+  else if (!C.NarrowIndices.empty())
+    C.addressFrom(C.createLowestPointer(B));
 }
 
 /// Has the code after \p Stretch compute again the indices that it shares with
@@ -139,86 +152,148 @@ static void recomputeIndicesAfter(BasicBlock &Stretch) {
   }
 }
 
-/// Versions the first stretch of \p Accesses that gains by it. Returns the
-/// number of accesses up to its end, or 0 if there is none.
-static size_t mergeFirstStretch(ArrayRef<Access> Accesses) {
-  SmallVector<Cluster, 2> Clusters =
-      clusterAccesses(Accesses, Distances::UnlessWrapping);
-  const Cluster *Leader = find_if(Clusters, [&](const Cluster &C) {
-    return gainsAlone(C) || findPartner(C, Clusters);
-  });
-  if (Leader == Clusters.end())
-    return 0;
+namespace {
+/// Straight code that is to be versioned on one test.
+class Stretch {
+public:
+  /// It begins with \p Leader, which is one of \p All.
+  Stretch(const Cluster &Leader, ArrayRef<Cluster> All);
 
-  Instruction &Start = firstOf(*Leader);
-  const Access *Last = Leader->Members.back();
+  /// All that it holds, whether the test covers them or not.
+  ArrayRef<Access> accesses() const { return {First, Last + 1}; }
+  bool gains() const { return Covered.size() > 1 || gainsAlone(Covered[0]); }
+  bool isWorthCopying() const;
+  void version();
+
+private:
+  Instruction &start() const { return First->instruction(); }
+  Value *createTest(IRBuilderBase &B) const;
+
+  const Access *First, *Last;
+  /// The clusters whose addresses are known at the start, and the look-ups
+  /// whose tables are.
   SmallVector<Cluster, 2> Covered, LookUps;
+  /// What must move before the start for that.
   SetVector<Instruction *> Addressing;
-  unsigned MaxCopied = 1;
-  for (const Cluster &C : make_range<const Cluster *>(Leader, Clusters.end())) {
+  /// How many instructions the saved checks justify.
+  size_t MaxCopied = 1;
+  unsigned NumTests = 0;
+};
+} // namespace
+
+Stretch::Stretch(const Cluster &Leader, ArrayRef<Cluster> All)
+    : First(Leader.Members.front()), Last(Leader.Members.back()) {
+  for (const Cluster &C : make_range(&Leader, All.end())) {
+    bool IsShared = any_of(
+        Covered, [&](const Cluster &Other) { return shareWindow(C, Other); });
     // One that would begin the next stretch had better join this.
-    if (SetVector<Instruction *> Unused;
-        C.Members.front() > Last &&
-        !(gainsAlone(C) && isNear(*Last, C) &&
-          findDependencies(C.Members.front()->Pointer->get(), Start, Unused)))
-      break;
-    if (!findDependencies(C.Members.front()->Pointer->get(), Start,
-                          Addressing)) {
-      if (C.isTableLookUp()) {
-        LookUps.push_back(C);
+    bool IsBeyond = C.Members.front() > Last;
+    if (IsBeyond && !(isNear(*Last, C) &&
+                      (IsShared || (gainsAlone(C) && NumTests < MaxTests))))
+      return;
+    size_t NumNeeded = Addressing.size();
+    if (findDependencies(C, start(), Addressing)) {
+      MaxCopied += (C.Members.size() - 1) * MaxCopiedPerCheck;
+      if (!Covered.empty() && (IsShared || gainsAlone(C)))
         MaxCopied += MaxCopiedPerBranch;
-        Last = std::max(Last, C.Members.back());
-      }
+      NumTests += !IsShared;
+      Covered.push_back(C);
+      Last = std::max(Last, C.Members.back());
       continue;
     }
-    Covered.push_back(C);
-    MaxCopied += (C.Members.size() - 1) * MaxCopiedPerCheck;
-    Last = std::max(Last, C.Members.back());
-    if (const Cluster *Partner = findPartner(C, Clusters)) {
+    while (Addressing.size() > NumNeeded)
+      Addressing.pop_back();
+    if (IsBeyond)
+      return;
+    if (C.table() && findDependencies(C.table(), start(), Addressing)) {
+      LookUps.push_back(C);
       MaxCopied += MaxCopiedPerBranch;
-      Last = std::max(Last, Partner->Members.front());
+      Last = std::max(Last, C.Members.back());
     }
   }
-  Instruction *After = Last->instruction().getNextNode();
+}
+
+bool Stretch::isWorthCopying() const {
+  size_t NumUncovered = accesses().size();
+  for (const Cluster &C : concat<const Cluster>(Covered, LookUps))
+    NumUncovered -= C.Members.size();
+  size_t Length = std::count_if(
+      start().getIterator(), std::next(Last->instruction().getIterator()),
+      [&](Instruction &I) { return !Addressing.contains(&I); });
   // An access that is not covered has its check in both copies. One cancels a
   // check that is saved; many cancel half as many.
-  size_t NumUncovered = Last - Leader->Members.front() + 1;
-  for (const Cluster &C : concat<Cluster>(Covered, LookUps))
-    NumUncovered -= C.Members.size();
-  if (std::distance(Start.getIterator(), After->getIterator()) +
-          (NumUncovered ? NumUncovered + 1 : 0) * MaxCopiedPerCheck / 2 >
-      MaxCopied)
-    return Leader->Members.front() - Accesses.begin() + 1;
+  return Length +
+             (NumUncovered ? NumUncovered + 1 : 0) * MaxCopiedPerCheck / 2 <=
+         MaxCopied;
+}
 
-  for (Instruction *I : Addressing)
-    I->moveBefore(*Start.getParent(), Start.getIterator());
-  IRBuilder<> B(&Start);
+Value *Stretch::createTest(IRBuilderBase &B) const {
   Value *IsUnsafe = B.getFalse();
-  for (const Cluster &C : Covered)
-    IsUnsafe = B.CreateOr(
-        {RangeQuery::create(B,
-                            B.CreatePtrAdd(C.Members.front()->Pointer->get(),
-                                           B.getInt64(C.Begin)),
-                            C.End - C.Begin),
-         C.createWraps(B), IsUnsafe});
+  for (const Cluster &C : Covered) {
+    std::optional<IndexedBytes> Bytes = C.asIndexed();
+    Value *Leaves = Bytes ? WindowQuery::create(B, *Bytes)
+                          : RangeQuery::create(B, C.createLowestPointer(B),
+                                               C.End - C.Begin);
+    IsUnsafe = B.CreateOr({Leaves, C.createWraps(B), IsUnsafe});
+  }
   for (const Cluster &C : LookUps)
     IsUnsafe = B.CreateOr(C.createMayLeaveTable(B), IsUnsafe);
+  return IsUnsafe;
+}
+
+void Stretch::version() {
+  ++NumStretches;
+  BasicBlock &Guard = *start().getParent();
+  for (Instruction *I : Addressing)
+    I->moveBefore(Guard, start().getIterator());
+  IRBuilder<> B(&start());
+  Value *IsUnsafe = createTest(B);
+  // A table may be shorter, and the host's guess at a field may be wrong.
+  bool IsExact = LookUps.empty() && none_of(Covered, [](const Cluster &C) {
+                   return C.asIndexed() && !C.asIndexed()->argument();
+                 });
   append_range(Covered, LookUps);
 
-  BasicBlock &Guard = *Start.getParent();
-  BasicBlock *Stretch = Guard.splitBasicBlock(&Start);
-  Stretch->splitBasicBlock(After);
-  recomputeIndicesAfter(*Stretch);
-  versionRegion(Guard, Stretch, IsUnsafe, Covered,
-                /*IsExact=*/LookUps.empty());
-  ++NumStretches;
+  BasicBlock *Block = Guard.splitBasicBlock(&start());
+  Block->splitBasicBlock(Last->instruction().getNextNode());
+  recomputeIndicesAfter(*Block);
+  versionRegion(Guard, Block, IsUnsafe, Covered, IsExact);
   for (const Cluster &C : Covered) {
     ASAN_TRACE(C.Members.size() << " accesses in bytes [" << C.Begin << ", "
                                 << C.End << ") from:" << firstOf(C));
     NumMerged += C.Members.size();
-    addressFromFirst(C);
+    simplifyAddresses(C);
   }
-  return Last - Accesses.begin() + 1;
+}
+
+static void mergeChecks(ArrayRef<Access> Accesses);
+
+/// Versions the first stretch of \p Run that gains by it. Returns the number of
+/// accesses that are done with.
+static size_t mergeFirstStretch(ArrayRef<Access> Run) {
+  SmallVector<Cluster, 2> Clusters =
+      clusterAccesses(Run, Distances::UnlessWrapping);
+  std::optional<Stretch> Code;
+  for (const Cluster &Leader : Clusters) {
+    std::optional<IndexedBytes> Bytes = Leader.asIndexed();
+    if ((gainsAlone(Leader) || (Bytes && Bytes->argument())) &&
+        Code.emplace(Leader, Clusters).gains())
+      break;
+  }
+  if (!Code || !Code->gains())
+    return Run.size();
+  size_t Begin = Code->accesses().begin() - Run.begin();
+  size_t Size = Code->accesses().size();
+  // A single access always is.
+  if (!Code->isWorthCopying())
+    return Begin + mergeFirstStretch(Run.slice(Begin, Size / 2));
+
+  Code->version();
+  // Their indices may come from loads that now need no check.
+  SmallVector<Access> Uncovered(Code->accesses());
+  erase_if(Uncovered, isMarkedInBounds);
+  mergeChecks(Uncovered);
+  return Begin + Size;
 }
 
 /// Whether all from \p From to \p To is straight code that may be copied.
@@ -229,14 +304,10 @@ static bool areInOneRun(const Access &From, const Access &To) {
                      canVersion);
 }
 
-PreservedAnalyses MergeChecksPass::run(Function &F, FunctionAnalysisManager &) {
-  if (!optimizesChecksOf(F))
-    return PreservedAnalyses::all();
-  gatherAllocas(F);
+static void mergeChecks(ArrayRef<Access> Accesses) {
   // Bounds the time that a huge block takes.
   constexpr size_t MaxRun = 256;
-  SmallVector<Access> All = findUnprovenAccesses(F);
-  for (ArrayRef<Access> Rest = All; !Rest.empty();) {
+  for (ArrayRef<Access> Rest = Accesses; !Rest.empty();) {
     // InsertChecksPass has a way with these that is cheaper in a tight loop.
     if (size_t Count = countNodeLoads(Rest)) {
       Rest = Rest.drop_front(Count);
@@ -247,8 +318,17 @@ PreservedAnalyses MergeChecksPass::run(Function &F, FunctionAnalysisManager &) {
            areInOneRun(Rest[Length - 1], Rest[Length]) &&
            !countNodeLoads(Rest.drop_front(Length)))
       ++Length;
-    size_t Done = mergeFirstStretch(Rest.take_front(Length));
-    Rest = Rest.drop_front(Done ? Done : Length);
+    Rest = Rest.drop_front(mergeFirstStretch(Rest.take_front(Length)));
   }
+}
+
+PreservedAnalyses MergeChecksPass::run(Function &F, FunctionAnalysisManager &) {
+  if (!optimizesChecksOf(F))
+    return PreservedAnalyses::all();
+  gatherAllocas(F);
+  SmallVector<Access> Accesses = findUnprovenAccesses(F);
+  erase_if(Accesses,
+           [](const Access &A) { return !canVersion(A.instruction()); });
+  mergeChecks(Accesses);
   return PreservedAnalyses::none();
 }

@@ -35,7 +35,7 @@ static bool isProvablyInBounds(const Access &A, LazyValueInfo &Values,
   std::optional<uint64_t> VariableSize =
       sizeOfVariable(*Address.Base->stripPointerCasts());
 
-  if (isa<CallBase>(I) || VariableSize < A.fixedSize())
+  if (A.Kind == Access::Call || !A.fixedSize() || VariableSize < A.fixedSize())
     return false;
 
   ConstantRange Offsets(Address.Offset);
@@ -79,7 +79,7 @@ PreservedAnalyses ProveAccessesPass::run(Function &F,
   for (const Access &A : Candidates) {
     if (isProvablyInBounds(A, AM.getResult<LazyValueAnalysis>(F),
                            AM.getResult<ScalarEvolutionAnalysis>(F))) {
-      markInBounds(A.instruction());
+      markInBounds(A);
       ++NumProved;
     }
   }

@@ -20,6 +20,7 @@
 
 #include "AMDGPU.h"
 #include "IndexSum.h"
+#include "LLVMOptions.h"
 #include "Passes.h"
 #include "UnprovenAccesses.h"
 #include "Versioning.h"
@@ -28,6 +29,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -76,35 +78,51 @@ struct Arm {
 
 } // namespace
 
-/// Has \p Slow compute again the addresses that it takes from \p Guard, each
-/// where it needs it. They would else all be kept across its calls.
+/// The last place that is good for all uses of \p I in \p Slow, or null.
+static Instruction *findFirstUse(Instruction &I, const Arm &Slow,
+                                 const DominatorTree &DT) {
+  Instruction *Place = nullptr;
+  for (Use &U : I.uses())
+    if (Slow.holds(U))
+      Place =
+          DT.findNearestCommonDominator(Place ? Place : placeOf(U), placeOf(U));
+  return Place;
+}
+
+/// Has \p Slow compute its addresses, also those that it takes from \p Guard,
+/// where it needs them. They would else all be kept across its calls.
 static void recomputeAddresses(BasicBlock &Guard, const Arm &Slow,
                                const DominatorTree &DT,
                                const UniformityInfo &Uniformity) {
   if (!Slow.Entry->getSinglePredecessor())
     return;
-  SmallVector<Instruction *> Copies;
-  for (Instruction &I : reverse(Guard)) {
-    if (!isIndexArithmetic(I) || !Uniformity.isDivergent(&I))
-      continue;
-    SmallVector<Use *> Uses;
-    Instruction *Place = nullptr;
-    for (Use &U : I.uses()) {
-      if (!Slow.holds(U))
-        continue;
-      Uses.push_back(&U);
-      Place =
-          DT.findNearestCommonDominator(Place ? Place : placeOf(U), placeOf(U));
-    }
+  // A product that is needed twice no longer fuses with its sum.
+  auto IsAddressing = [&](Instruction &I) {
+    return (isIndexArithmetic(I) || isa<ICmpInst>(I)) &&
+           Uniformity.isDivergent(&I) &&
+           (I.getParent() != &Guard ||
+            none_of(I.operand_values(), IsaPred<MulOperator>));
+  };
+  SmallVector<Instruction *> Moved;
+  // InstCombine has put here those that only this arm needs.
+  for (Instruction &I : make_early_inc_range(reverse(*Slow.Entry))) {
+    Instruction *Place = IsAddressing(I) ? findFirstUse(I, Slow, DT) : nullptr;
     if (!Place)
       continue;
-    Copies.push_back(I.clone());
-    Copies.back()->insertInto(Place->getParent(), Place->getIterator());
-    for (Use *U : Uses)
-      U->set(Copies.back());
+    Moved.push_back(&I);
+    I.moveBefore(*Place->getParent(), Place->getIterator());
   }
-  // Or the code generator would make one of a copy and its original.
-  for (Instruction *Copy : Copies)
+  for (Instruction &I : reverse(Guard)) {
+    Instruction *Place = IsAddressing(I) ? findFirstUse(I, Slow, DT) : nullptr;
+    if (!Place)
+      continue;
+    Moved.push_back(I.clone());
+    Moved.back()->insertInto(Place->getParent(), Place->getIterator());
+    I.replaceUsesWithIf(Moved.back(), [&](Use &U) { return Slow.holds(U); });
+  }
+  // Or the code generator would make one of a copy and its original, or give
+  // it an induction variable.
+  for (Instruction *Copy : Moved)
     for (Use &U : Copy->operands())
       if (auto *Input = dyn_cast<Instruction>(U);
           Input && !Slow.Blocks.contains(Input->getParent()) &&
@@ -187,6 +205,8 @@ PreservedAnalyses SeparateVersionsPass::run(Function &F,
                                             FunctionAnalysisManager &AM) {
   if (!optimizesChecksOf(F))
     return PreservedAnalyses::all();
+  // Or the code generator moves a slow path's work to before its loop.
+  setLLVMOption("disable-hoisting-to-hotter-blocks", "all");
   auto &DT = AM.getResult<DominatorTreeAnalysis>(F);
   auto &Uniformity = AM.getResult<UniformityInfoAnalysis>(F);
   auto &Loops = AM.getResult<LoopAnalysis>(F);

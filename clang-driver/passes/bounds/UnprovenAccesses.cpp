@@ -8,12 +8,14 @@
 #include "Marks.h"
 #include "Variables.h"
 #include "llvm/IR/DataLayout.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
 
 static constexpr StringLiteral InBoundsMark = "asan.in_bounds";
+static constexpr StringLiteral SourceInBoundsMark = "asan.source_in_bounds";
 
 static cl::opt<bool> OptimizeChecks(
     "omptarget-asan-optimize", cl::init(true),
@@ -36,15 +38,25 @@ static bool isPlainlyInBounds(const Access &A, const DataLayout &DL) {
            abi::Range{0, *ObjectSize}.contains(Offset.getSExtValue(), *Size)));
 }
 
+static StringRef markOf(const Access &A) {
+  return isa<MemTransferInst>(A.instruction()) && A.reads() ? SourceInBoundsMark
+                                                            : InBoundsMark;
+}
+
+bool omptarget_asan::isMarkedInBounds(const Access &A) {
+  return A.instruction().hasMetadata(markOf(A));
+}
+
 SmallVector<Access> omptarget_asan::findUnprovenAccesses(Function &F) {
   SmallVector<Access> Accesses = collectAccesses(F);
   erase_if(Accesses, [&](const Access &A) {
-    return A.instruction().hasMetadata(InBoundsMark) || A.isExempt() ||
+    return isMarkedInBounds(A) || A.isExempt() ||
            (A.Kind != Access::Call && isPlainlyInBounds(A, F.getDataLayout()));
   });
   return Accesses;
 }
 
-void omptarget_asan::markInBounds(Instruction &I) {
-  I.setMetadata(InBoundsMark, MDNode::get(I.getContext(), {}));
+void omptarget_asan::markInBounds(const Access &A) {
+  Instruction &I = A.instruction();
+  I.setMetadata(markOf(A), MDNode::get(I.getContext(), {}));
 }

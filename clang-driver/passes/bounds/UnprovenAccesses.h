@@ -18,7 +18,8 @@ bool optimizesChecksOf(const llvm::Function &F);
 llvm::SmallVector<Access> findUnprovenAccesses(llvm::Function &F);
 
 /// Spares all accesses of \p I their bounds checks, and no other checks.
-void markInBounds(llvm::Instruction &I);
+void markInBounds(const Access &A);
+bool isMarkedInBounds(const Access &A);
 
 } // namespace omptarget_asan
 

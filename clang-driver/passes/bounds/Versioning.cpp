@@ -19,18 +19,38 @@
 using namespace llvm;
 using namespace omptarget_asan;
 
-static constexpr StringLiteral QueryPrefix = "asan.leaves_bounds.p";
+static constexpr StringLiteral QueryPrefix = "asan.leaves_";
+static constexpr StringLiteral RangePrefix = "asan.leaves_bounds.p";
+static constexpr StringLiteral WindowPrefix = "asan.leaves_window.p";
 
 static constexpr StringLiteral FallbackMark = "asan.fallback";
 static constexpr StringLiteral LikelyBadMark = "asan.likely_bad";
 
+/// The first of \p Operands is a pointer.
+static Value *createQuery(IRBuilderBase &B, StringRef Prefix,
+                          ArrayRef<Value *> Operands) {
+  SmallVector<Type *> Types(
+      map_range(Operands, [](Value *V) { return V->getType(); }));
+  return B.CreateCall(
+      B.GetInsertBlock()->getModule()->getOrInsertFunction(
+          (Prefix + Twine(Types.front()->getPointerAddressSpace())).str(),
+          FunctionType::get(B.getInt1Ty(), Types, /*isVarArg=*/false)),
+      Operands);
+}
+
+template <typename QueryT>
+static std::optional<QueryT> matchQuery(Instruction &I, StringRef Prefix) {
+  auto *Call = dyn_cast<CallInst>(&I);
+  if (Call && Call->getCalledOperand()->getName().starts_with(Prefix))
+    return QueryT{Call};
+  return std::nullopt;
+}
+
 Value *RangeQuery::create(IRBuilderBase &B, Value *Pointer, uint64_t Size,
                           Value *Distance) {
-  FunctionCallee Query = B.GetInsertBlock()->getModule()->getOrInsertFunction(
-      (QueryPrefix + Twine(Pointer->getType()->getPointerAddressSpace())).str(),
-      B.getInt1Ty(), Pointer->getType(), B.getInt64Ty(), B.getInt64Ty());
-  return B.CreateCall(
-      Query, {Pointer, B.getInt64(Size), Distance ? Distance : B.getInt64(0)});
+  return createQuery(
+      B, RangePrefix,
+      {Pointer, B.getInt64(Size), Distance ? Distance : B.getInt64(0)});
 }
 
 Value *RangeQuery::distance() const {
@@ -39,16 +59,36 @@ Value *RangeQuery::distance() const {
 }
 
 std::optional<RangeQuery> RangeQuery::match(Instruction &I) {
-  auto *Call = dyn_cast<CallInst>(&I);
-  if (Call && Call->getCalledOperand()->getName().starts_with(QueryPrefix))
-    return RangeQuery{Call};
-  return std::nullopt;
+  return matchQuery<RangeQuery>(I, RangePrefix);
 }
 
-void RangeQuery::removeDeclarations(Module &M) {
+Value *WindowQuery::create(IRBuilderBase &B, const IndexedBytes &Bytes) {
+  return createQuery(
+      B, WindowPrefix,
+      {Bytes.Base,
+       Bytes.Index ? B.CreateSExt(Bytes.Index, B.getInt64Ty()) : B.getInt64(0),
+       B.getInt32(Bytes.Stride), B.getInt32(Bytes.Begin),
+       B.getInt32(Bytes.End)});
+}
+
+std::optional<WindowQuery> WindowQuery::match(Instruction &I) {
+  return matchQuery<WindowQuery>(I, WindowPrefix);
+}
+
+IndexedBytes WindowQuery::bytes() const {
+  auto Number = [&](unsigned Operand) {
+    return int32_t(
+        cast<ConstantInt>(Call->getArgOperand(Operand))->getSExtValue());
+  };
+  uint32_t Stride = Number(2);
+  return {Call->getArgOperand(0), Stride ? Call->getArgOperand(1) : nullptr,
+          Stride, Number(3), Number(4)};
+}
+
+void omptarget_asan::removeQueryDeclarations(Module &M) {
   for (Function &F : make_early_inc_range(M)) {
     if (F.getName().starts_with(QueryPrefix)) {
-      assert(F.use_empty() && "a range query was not answered");
+      assert(F.use_empty() && "a query was not answered");
       F.eraseFromParent();
     }
   }
@@ -179,7 +219,7 @@ void omptarget_asan::versionRegion(BasicBlock &Guard,
   for (const Cluster &C : Covered) {
     for (const Access *A : C.Members) {
       assert(Copies.count(&A->instruction()) && "no copy checks this access");
-      markInBounds(A->instruction());
+      markInBounds(*A);
       if (IsExact)
         cast<Instruction>(Copies[&A->instruction()])
             ->setMetadata(LikelyBadMark, MDNode::get(B.getContext(), {}));

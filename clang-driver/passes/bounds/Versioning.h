@@ -19,7 +19,7 @@
 #ifndef OMPTARGET_ASAN_BOUNDS_VERSIONING_H
 #define OMPTARGET_ASAN_BOUNDS_VERSIONING_H
 
-#include "llvm/IR/IRBuilder.h"
+#include "IndexedBytes.h"
 
 namespace omptarget_asan {
 
@@ -33,7 +33,6 @@ struct RangeQuery {
   static llvm::Value *create(llvm::IRBuilderBase &B, llvm::Value *Pointer,
                              uint64_t Size, llvm::Value *Distance = nullptr);
   static std::optional<RangeQuery> match(llvm::Instruction &I);
-  static void removeDeclarations(llvm::Module &M);
 
   llvm::Value *pointer() const { return Call->getArgOperand(0); }
   llvm::Value *size() const { return Call->getArgOperand(1); }
@@ -42,6 +41,20 @@ struct RangeQuery {
 
   llvm::CallInst *Call;
 };
+
+/// The same for the test of a window.
+struct WindowQuery {
+  /// Emits whether the index of \p Bytes may lie outside its window.
+  static llvm::Value *create(llvm::IRBuilderBase &B, const IndexedBytes &Bytes);
+  static std::optional<WindowQuery> match(llvm::Instruction &I);
+
+  IndexedBytes bytes() const;
+
+  llvm::CallInst *Call;
+};
+
+/// Once all queries have been answered.
+void removeQueryDeclarations(llvm::Module &M);
 
 /// Which successor of \p Block only a failed test leads to, if there is one.
 std::optional<unsigned> findRareSuccessor(const llvm::BasicBlock &Block);

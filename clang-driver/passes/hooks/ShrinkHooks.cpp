@@ -104,8 +104,10 @@ static void specialize(Function &Hook, ModuleAnalysisManager &AM) {
     else
       Varying.push_back(&Param);
   }
-  // It has the most parameters, and its speed does not matter.
-  if (Hook.getName() == abi::hook::Report && Varying.size() > 1)
+  // They have the most calls, and seldom run.
+  if (is_contained<StringRef>({abi::hook::Check, abi::hook::Report},
+                              Hook.getName()) &&
+      Varying.size() > 1)
     tabulate(Hook, Varying);
 
   FunctionPassManager Passes;

@@ -6,7 +6,8 @@
 //
 // A pointer in a mapped struct is mostly the one that the host copied there. So
 // a launch passes bounds for it, which the kernel starts with. They are safe
-// for any pointer, so a wrong guess costs only time.
+// for any pointer, so a wrong guess costs only time. The launch passes the
+// guess too, since the pointer's windows are good for no other.
 //
 //===----------------------------------------------------------------------===//
 
@@ -45,6 +46,12 @@ struct FieldTable {
                                            uint64_t Number = 0) {
     return ArgumentInfo::endOffset(NumArguments) + WindowTable::MaxBytes +
            Number * sizeof(Range);
+  }
+
+  /// The same for the pointer that the host takes a field to hold, or 0.
+  static constexpr uint64_t offsetOfGuess(uint64_t NumArguments,
+                                          uint64_t Number = 0) {
+    return offsetOfBounds(NumArguments, MaxFields) + Number * sizeof(uint64_t);
   }
 
   uint32_t NumFields;

@@ -6,8 +6,8 @@
 //
 // A kernel's argument segment, as our plugin fills it:
 //
-//   | explicit | implicit | ArgumentInfos | Windows | Fields | blocks |
-//              0          256
+// | explicit | implicit | ArgumentInfos | Windows | Fields | guesses | blocks |
+//            0          256
 //
 //   implicit:  | ...  | Launch | ... | Print.h's | Extensions | Data.h's |
 //              0      128      192   208         216          252        256

@@ -10,6 +10,9 @@
 //
 //   unsigned(Index - Window.First) < Window.Count
 //
+// A pointer that the kernel loads from a struct can stand for the argument, if
+// the kernel finds it to be the one that the host has guessed (see Field.h).
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef OMPTARGET_ASAN_ABI_WINDOW_H
@@ -26,7 +29,7 @@ template <typename T> struct Window {
 };
 
 /// How a test reads its index.
-enum class IndexType : uint32_t { Int32, UInt32, Int64, Last = Int64 };
+enum class IndexType : uint16_t { Int32, UInt32, Int64, Last = Int64 };
 
 constexpr uint32_t sizeOfWindow(IndexType Type) {
   return Type == IndexType::Int64 ? sizeof(Window<uint64_t>)
@@ -35,7 +38,7 @@ constexpr uint32_t sizeOfWindow(IndexType Type) {
 
 /// Bytes that a window must keep Safe, for each of its indices.
 struct WindowTerm {
-  /// Counts from 0.
+  /// As a Field's Source: an argument, or the guess at a field.
   uint32_t Argument;
   /// 0 where there is no index; the window is then full or empty.
   uint32_t Stride;
@@ -45,9 +48,14 @@ struct WindowTerm {
 };
 static_assert(sizeof(WindowTerm) == 16);
 
+/// The bytes from a pointer on that an unsigned 32-bit offset reaches.
+constexpr uint64_t NarrowReach = uint64_t(1) << 32;
+
 /// Its terms follow.
 struct WindowInfo {
   IndexType Type;
+  /// Whether the terms with a stride must also keep within NarrowReach.
+  uint16_t IsNarrow;
   uint32_t NumTerms;
 };
 static_assert(sizeof(WindowInfo) == 8);

@@ -20,7 +20,7 @@ MAX_MEMORY_OPS = 1.5
 # For each code object, and for the code of a program with all the kernels. One plain
 # kernel is mostly smaller than the hooks, so only its ceiling holds its code.
 MAX_CODE_SIZE = 2.5
-MEAN_TARGETS = {"instructions": 1.3, "memory_ops": 1.1}
+MEAN_TARGETS = {"instructions": 1.15, "memory_ops": 1.1}
 
 
 def memory_allowance(buffer_bytes: int) -> float:

@@ -75,6 +75,17 @@ static inline void fill(char *Bytes, int Id, long Offset, long Size) {
 #include "Offload.h"
 #endif
 
+/// Maps \p V, and has it point to the object \p Id. The host is left to believe
+/// that it points to one with much more room.
+static inline void repoint(struct View *V, int Id) {
+  static char Decoy[1 << 16];
+  char *Data = DevicePointers[Id];
+  V->Data = Decoy;
+#pragma omp target enter data map(to : V[0 : 1], V->Data[0 : sizeof(Decoy)])
+#pragma omp target is_device_ptr(Data)
+  *(volatile Unaligned *)&V->Data = (uintptr_t)Data;
+}
+
 static inline long readNumber(void) {
   long Number;
   if (scanf("%ld", &Number) != 1)

@@ -33,7 +33,7 @@ struct CopiedPointersTest : testing::Test {
   uint64_t guess(ArrayRef<abi::Field> Fields) {
     KernelArgument Argument;
     Argument.Value = Struct;
-    return Copied.guessBounds(Fields, Argument).back().Begin;
+    return Copied.guessBounds(Fields, Argument).back().Safe.Begin;
   }
 
   uint64_t guessAt(int32_t Offset) { return guess({{0, Offset, 0, false}}); }

@@ -20,8 +20,6 @@ static bool admits(abi::Window<uint64_t> W, abi::IndexType Type,
   return uint32_t(Index - W.First) < uint32_t(W.Count);
 }
 
-static abi::ArgumentInfo safeIn(Range Safe) { return {Safe, abi::AllMemory}; }
-
 TEST(Window, AdmitsExactlyTheSafeIndices) {
   std::mt19937_64 Random(3);
   auto Within = [&](int64_t Limit) {
@@ -29,9 +27,8 @@ TEST(Window, AdmitsExactlyTheSafeIndices) {
   };
   unsigned NumAdmitted = 0, NumRefused = 0;
   for (int Trial = 0; Trial < 3000; ++Trial) {
-    Image::Window W = {abi::IndexType(Random() % 3), {}};
-    SmallVector<uint64_t> Values;
-    SmallVector<abi::ArgumentInfo> Bounds;
+    Image::Window W = {abi::IndexType(Random() % 3), {}, Random() % 2 == 0};
+    SmallVector<BoundedPointer> Pointers;
     // Sections that begin at about this index, so that their pointers lie far
     // outside them, and even below zero.
     int64_t Centre = Within(int64_t(1) << Random() % 31);
@@ -40,19 +37,22 @@ TEST(Window, AdmitsExactlyTheSafeIndices) {
       uint64_t Begin = 0x10000 + Random() % 4096;
       auto Stride = uint32_t(Random() % 25);
       auto Offset = int32_t(Within(16));
-      Bounds.push_back(safeIn({Begin, Begin + Random() % 600}));
-      Values.push_back(Begin + 64 - Centre * Stride + Within(96));
+      Pointers.push_back({Begin + 64 - Centre * Stride + Within(96),
+                          {Begin, Begin + Random() % 600}});
       W.Terms.push_back(
           {Argument, Stride, Offset, Offset + int32_t(1 + Random() % 16)});
     }
 
-    abi::Window<uint64_t> Solved = solveWindow(W, Values, Bounds);
+    abi::Window<uint64_t> Solved = solveWindow(W, Pointers);
     for (int64_t Index = Centre - 200; Index < Centre + 700; ++Index) {
       if (W.Type == abi::IndexType::UInt32 && Index < 0)
         continue;
       bool IsSafe = all_of(W.Terms, [&](const abi::WindowTerm &T) {
-        return Bounds[T.Argument].Safe.contains(
-            Values[T.Argument] + Index * T.Stride + T.Begin, T.End - T.Begin);
+        auto [Pointer, Safe] = Pointers[T.Argument];
+        uint64_t Offset = Index * T.Stride + T.Begin, Size = T.End - T.Begin;
+        return Safe.contains(Pointer + Offset, Size) &&
+               (!W.IsNarrow || !T.Stride ||
+                Range{0, abi::NarrowReach}.contains(Offset, Size));
       });
       ASSERT_EQ(admits(Solved, W.Type, Index), IsSafe) << Trial << ' ' << Index;
       ++(IsSafe ? NumAdmitted : NumRefused);
@@ -65,8 +65,8 @@ TEST(Window, AdmitsExactlyTheSafeIndices) {
 TEST(Window, DoesNotWrapAroundItsType) {
   constexpr uint64_t Middle = uint64_t(1) << 40;
   auto Admits = [&](abi::IndexType Type, Range Safe, int64_t Index) {
-    return admits(solveWindow({Type, {{0, 8, 0, 8}}}, Middle, safeIn(Safe)),
-                  Type, Index);
+    return admits(solveWindow({Type, {{0, 8, 0, 8}}}, {{Middle, Safe}}), Type,
+                  Index);
   };
   const Range Above = {Middle, 2 * Middle}, Below = {4096, Middle + 8};
   EXPECT_TRUE(Admits(abi::IndexType::Int32, Above, INT32_MAX - 1));
@@ -80,12 +80,20 @@ TEST(Window, DoesNotWrapAroundItsType) {
   EXPECT_FALSE(Admits(abi::IndexType::Int64, Above, int64_t(1) << 61));
 }
 
+TEST(Window, IsNarrowOnlyWhereAnOffsetReaches) {
+  constexpr uint64_t Middle = uint64_t(1) << 40;
+  Image::Window W = {abi::IndexType::Int64, {{0, 8, -8, 16}}, true};
+  abi::Window<uint64_t> Solved = solveWindow(W, {{Middle, abi::AllMemory}});
+  EXPECT_EQ(Solved.First, 1U);
+  EXPECT_EQ(Solved.First + Solved.Count, abi::NarrowReach / 8 - 1);
+}
+
 TEST(Window, IsEmptyWithoutSafeBounds) {
   for (uint32_t Stride : {0, 1, 8}) {
     Image::Window W = {abi::IndexType::Int64, {{0, Stride, 0, 1}}};
     for (uint64_t Value : {uint64_t(0), abi::NoMemory.Begin})
-      EXPECT_EQ(solveWindow(W, Value, safeIn(abi::NoMemory)).Count, 0U);
-    EXPECT_EQ(solveWindow(W, {}, {}).Count, 0U);
+      EXPECT_EQ(solveWindow(W, {{Value, abi::NoMemory}}).Count, 0U);
+    EXPECT_EQ(solveWindow(W, {}).Count, 0U);
   }
 }
 
