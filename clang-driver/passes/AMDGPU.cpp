@@ -148,8 +148,9 @@ Value *amdgpu::createHidden(IRBuilderBase &B, Value *V, uint32_t Tag) {
                            {V, ConstantInt::get(V->getType(), Tag)});
 }
 
-bool amdgpu::isHidden(const Value &V) {
-  return isIntrinsic(&V, Intrinsic::expect);
+Value *amdgpu::findHidden(Value &V) {
+  return isIntrinsic(&V, Intrinsic::expect) ? cast<User>(V).getOperand(0)
+                                            : nullptr;
 }
 
 Value *amdgpu::createImplicitArgumentLoad(IRBuilderBase &B, Type *Ty,
@@ -164,6 +165,18 @@ Value *amdgpu::createImplicitArgumentLoad(IRBuilderBase &B, Type *Ty,
   Load->setMetadata(LLVMContext::MD_invariant_load,
                     MDNode::get(B.getContext(), {}));
   return Load;
+}
+
+Value *amdgpu::createArgumentLoad(IRBuilderBase &B, const Argument &Arg) {
+  const Function &Kernel = *Arg.getParent();
+  Value *Segment = B.CreateIntrinsic(B.getPtrTy(Constant),
+                                     Intrinsic::amdgcn_kernarg_segment_ptr, {});
+  // The arguments lie as in a struct.
+  Type *All =
+      StructType::get(B.getContext(), Kernel.getFunctionType()->params());
+  return B.CreateLoad(Arg.getType(),
+                      B.CreateStructGEP(All, Segment, Arg.getArgNo()),
+                      /*isVolatile=*/true);
 }
 
 static constexpr uint64_t GroupSizeOffset = 12;

@@ -72,12 +72,16 @@ llvm::Value *createOpaque(llvm::IRBuilderBase &B, llvm::Value *V);
 /// with different \p Tag are not merged either.
 llvm::Value *createHidden(llvm::IRBuilderBase &B, llvm::Value *V,
                           uint32_t Tag = 0);
-bool isHidden(const llvm::Value &V);
+/// What \p V is such a copy of, or null.
+llvm::Value *findHidden(llvm::Value &V);
 /// \p Offset counts from \p Block, which is an entry of abi::Extensions, if
 /// any.
 llvm::Value *createImplicitArgumentLoad(llvm::IRBuilderBase &B, llvm::Type *Ty,
                                         uint64_t Offset,
                                         llvm::Value *Block = nullptr);
+/// Loads a kernel's \p Arg in a way that LLVM neither moves nor combines.
+llvm::Value *createArgumentLoad(llvm::IRBuilderBase &B,
+                                const llvm::Argument &Arg);
 llvm::Value *createTeamSize(llvm::IRBuilderBase &B);
 llvm::Value *createThreadNumber(llvm::IRBuilderBase &B);
 bool isThreadNumber(const llvm::Instruction &I);

@@ -29,6 +29,8 @@ add_library(passes MODULE
   bounds/IndexWindows.cpp
   bounds/InsertChecks.cpp
   bounds/KeepLoadsScalar.cpp
+  bounds/KeepOffsetsNarrow.cpp
+  bounds/LoadArgumentsSingly.cpp
   bounds/MergeChecks.cpp
   bounds/NarrowReach.cpp
   bounds/ProveAccesses.cpp

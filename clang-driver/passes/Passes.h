@@ -251,6 +251,18 @@ struct KeepLoadsScalarPass : RequiredPass<KeepLoadsScalarPass> {
                               llvm::FunctionAnalysisManager &AM);
 };
 
+/// Puts each 32-bit offset where the code generator can use it as such.
+struct KeepOffsetsNarrowPass : RequiredPass<KeepOffsetsNarrowPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &AM);
+};
+
+/// Makes a spill of a kernel's argument cheap, where there are many.
+struct LoadArgumentsSinglyPass : RequiredPass<LoadArgumentsSinglyPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &AM);
+};
+
 /// Lays out versioned code so that its checked copy costs the other nothing.
 struct SeparateVersionsPass : RequiredPass<SeparateVersionsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

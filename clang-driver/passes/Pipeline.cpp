@@ -140,7 +140,8 @@ static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
     Passes.addPass(forEachFunction(
         SROAPass(SROAOptions::ModifyCFG), EarlyCSEPass(/*UseMemorySSA=*/true),
         AnchorResultsPass(), InstCombinePass(), SimplifyCFGPass(), ADCEPass(),
-        KeepLoadsScalarPass(), SeparateVersionsPass()));
+        KeepLoadsScalarPass(), SeparateVersionsPass(), KeepOffsetsNarrowPass(),
+        LoadArgumentsSinglyPass()));
   // It must see which variables escape, before ChainFramesPass merges them.
   Passes.addPass(NarrowReachPass());
 

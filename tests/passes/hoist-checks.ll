@@ -85,6 +85,27 @@ exit:
   ret void
 }
 
+; An int that starts in its window cannot wrap, unless it goes very far.
+; CHECK-LABEL: @int_index(
+; CHECK: [[DISTANCE:%.*]] = add i64 {{%.*}}, 536870912
+; CHECK-NEXT: icmp uge i64 [[DISTANCE]], 1073741824
+define amdgpu_kernel void @int_index(ptr %p, i32 %first, i32 %step, i64 %n) #0 {
+entry:
+  br label %loop
+loop:
+  %count = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %i = phi i32 [ %first, %entry ], [ %further, %loop ]
+  %wide = sext i32 %i to i64
+  %element = getelementptr i32, ptr %p, i64 %wide
+  store i32 0, ptr %element
+  %further = add nsw i32 %i, %step
+  %next = add i64 %count, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
 ; CHECK-LABEL: @barrier(
 ; CHECK-NOT: @asan.leaves_
 define void @barrier(ptr %p, i64 %n) #0 {

@@ -11,13 +11,13 @@ target triple = "amdgcn-amd-amdhsa"
 ; CHECK-DAG: @joined.asan.windows = {{.*}} [i32 1, i32 65538, i32 2, i32 0, i32 0, i32 0, i32 8, i32 1, i32 4, i32 0, i32 4]
 ; CHECK-DAG: @fields.asan.windows = {{.*}} [i32 1, i32 65538, i32 2, i32 2, i32 4, i32 0, i32 4, i32 3, i32 8, i32 0, i32 8]
 ; CHECK-DAG: @sum.asan.windows = {{.*}} [i32 1, i32 65536, i32 1,
-; CHECK-DAG: @low_half.asan.windows
+; CHECK-DAG: @crowded.asan.windows
 ; CHECK-NOT: .asan.windows
 
 ; The window follows the bounds of the three arguments.
 ; CHECK-LABEL: @shared(
-; CHECK-DAG: getelementptr inbounds i8, ptr addrspace(4) {{%.*}}, i64 352
-; CHECK-DAG: getelementptr inbounds i8, ptr addrspace(4) {{%.*}}, i64 356
+; CHECK: getelementptr inbounds i8, ptr addrspace(4) {{%.*}}, i64 352
+; CHECK-NEXT: load <2 x i32>
 ; CHECK-COUNT-3: icmp uge i32
 define amdgpu_kernel void @shared(ptr %p, ptr %q, i32 %i) #0 {
   %wide = sext i32 %i to i64
@@ -112,19 +112,35 @@ define amdgpu_kernel void @sum(ptr %p, i32 %i, i32 %j) #0 {
   ret void
 }
 
-; Only an offset that differs between lanes is put into a vector register.
-; CHECK-LABEL: @low_half(
-; CHECK: asm "", "=v,0"(i32 %own)
-; CHECK: @llvm.expect.i32(i32 %shared,
-define amdgpu_kernel void @low_half(ptr %p, i64 %i) #0 {
-  %thread = call i32 @llvm.amdgcn.workitem.id.x()
-  %wide = zext i32 %thread to i64
-  %index = mul i64 %wide, %i
-  %own = trunc i64 %index to i32
-  %hidden.own = call i32 @llvm.expect.i32(i32 %own, i32 0)
-  %shared = trunc i64 %i to i32
-  %hidden.shared = call i32 @llvm.expect.i32(i32 %shared, i32 0)
-  store i32 0, ptr %p
+; So many windows would be spilled, so each test loads its own.
+; CHECK-LABEL: @crowded(
+; CHECK-NOT: = load
+; CHECK: second:
+; CHECK-COUNT-9: load volatile <2 x i64>
+; CHECK-NOT: = load
+; CHECK: ret void
+define amdgpu_kernel void @crowded(ptr %p, i64 %i, i64 %j) #0 {
+  br label %second
+second:
+  %i0 = mul i64 %i, 2
+  call i1 @asan.leaves_window.p0(ptr %p, i64 %i0, i32 4, i32 0, i32 1)
+  %i1 = mul i64 %i, 3
+  call i1 @asan.leaves_window.p0(ptr %p, i64 %i1, i32 4, i32 0, i32 2)
+  %i2 = mul i64 %i, 4
+  call i1 @asan.leaves_window.p0(ptr %p, i64 %i2, i32 4, i32 0, i32 3)
+  %i3 = mul i64 %i, 5
+  call i1 @asan.leaves_window.p0(ptr %p, i64 %i3, i32 4, i32 0, i32 4)
+  %i4 = mul i64 %i, 6
+  call i1 @asan.leaves_window.p0(ptr %p, i64 %i4, i32 4, i32 0, i32 5)
+  %i5 = mul i64 %i, 7
+  call i1 @asan.leaves_window.p0(ptr %p, i64 %i5, i32 4, i32 0, i32 6)
+  %i6 = mul i64 %i, 8
+  call i1 @asan.leaves_window.p0(ptr %p, i64 %i6, i32 4, i32 0, i32 7)
+  %i7 = mul i64 %i, 9
+  call i1 @asan.leaves_window.p0(ptr %p, i64 %i7, i32 4, i32 0, i32 8)
+  %i8 = mul i64 %i, 10
+  call i1 @asan.leaves_window.p0(ptr %p, i64 %i8, i32 4, i32 0, i32 9)
+  call i1 @asan.leaves_window.p0(ptr %p, i64 %j, i32 4, i32 0, i32 1)
   ret void
 }
 

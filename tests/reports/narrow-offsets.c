@@ -8,6 +8,7 @@
 // RUN: %fails %run sum 2>&1 | FileCheck %s --check-prefix=SUM
 // RUN: %fails %run guess 2>&1 | FileCheck %s --check-prefix=GUESS
 // RUN: %fails %run room 2>&1 | FileCheck %s --check-prefix=ROOM
+// RUN: %fails %run pointers 2>&1 | FileCheck %s --check-prefix=POINTERS
 
 #include "Test.h"
 #include <limits.h>
@@ -78,6 +79,23 @@ static void useManyWindows(const int *Values, long Low) {
   EXPECT_EQ(Sum, 80L * (2 * Size - 81) / 2);
 }
 
+/// So many pointers are loaded one by one, from their places among the scalars.
+static void useManyPointers(const int *A) {
+  const int *B = A + 1, *C = A + 2, *D = A + 3, *E = A + 4, *F = A + 5,
+            *G = A + 6, *H = A + 7, *J = A + 8, *K = A + 9, *L = A + 10,
+            *M = A + 11;
+  char Step = (char)opaque(2);
+  int Count = Size - 11 + bug("pointers"), Sum = 0;
+#pragma omp target data map(to : A[0 : Size])
+#pragma omp target map(Sum)
+  for (int I = Count - 2; I < Count; ++I) {
+    Sum += A[I] * Step + B[I] - C[I] + D[I] - E[I] + F[I] - G[I] + H[I];
+    Sum += K[I] - J[I] - L[I] - M[I];
+    // POINTERS: SUMMARY: {{.*}}.c:[[#@LINE-1]]:
+  }
+  EXPECT_EQ(Sum, 455);
+}
+
 int main(int Argc, char **Argv) {
   chooseBug(Argc, Argv);
   int *Values = iota(Size);
@@ -88,6 +106,7 @@ int main(int Argc, char **Argv) {
     useManyWindows(Values, Lows[I]);
   }
   readAliases(Values);
+  useManyPointers(Values);
   readAfterChange(Values);
   free(Values);
   return 0;

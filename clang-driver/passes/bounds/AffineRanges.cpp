@@ -229,6 +229,13 @@ Value *AffineRanges::mayLeaveWindow(const Cluster &C) {
                                      : std::nullopt;
   if (!P)
     return C.createMayLeaveTable(B);
+  // The window keeps the first index far from the ends of an int.
+  auto *Wide = dyn_cast<SExtInst>(Bytes->Index);
+  if (Wide && Wide->getSrcTy()->isIntegerTy(32) && Bytes->Stride >= 4) {
+    AffineValue Int = *of(Wide->getOperand(0));
+    P->Wraps = B.CreateOr(Int.Wraps,
+                          exceedsBits(distanceOf(Int), 30, /*IsSigned=*/true));
+  }
   auto Leaves = [&](Value *Index) {
     IndexedBytes AtEnd = *Bytes;
     AtEnd.Index = Index;

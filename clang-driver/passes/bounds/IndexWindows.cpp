@@ -10,9 +10,11 @@
 #include "IndexSum.h"
 #include "Tables.h"
 #include "omptarget-asan/Launch.h"
+#include "llvm/ADT/SmallSet.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
+#include <set>
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -93,6 +95,7 @@ size_t IndexWindows::addQueries() {
     if (std::optional<WindowQuery> Query = WindowQuery::match(I))
       Queries.emplace_back(*Query, add(I, Query->bytes()));
   joinQueries();
+  IsCrowded = needsManyRegisters();
   return Queries.size();
 }
 
@@ -131,16 +134,45 @@ bool IndexWindows::allocate(const Shape &Window) {
   return true;
 }
 
+bool IndexWindows::needsManyRegisters() const {
+  // Two groups of registers, in bytes.
+  constexpr size_t MaxHeld = 128;
+  std::set<Shape> Windows;
+  SmallSet<unsigned, 8> Guesses;
+  size_t Bytes = 0;
+  for (const Test &T : Tests)
+    if (T.Guard && !T.Joined && Windows.insert(T.Window).second)
+      Bytes += sizeOfWindow(T.Window.Type);
+  for (const auto &Pointers : make_second_range(Guessed))
+    for (unsigned Field : make_second_range(Pointers))
+      Guesses.insert(Field);
+  return Bytes + Guesses.size() * sizeof(uint64_t) > MaxHeld;
+}
+
+Value *IndexWindows::load(IRBuilderBase &B, Type *Ty, uint64_t Offset,
+                          bool IsRare) {
+  IRBuilder<> Entry(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  if (!IsCrowded)
+    return amdgpu::createImplicitArgumentLoad(IsRare ? B : Entry, Ty, Offset);
+  // Checks split blocks, and do not come in order.
+  LoadInst *&Last = LastLoads[Offset];
+  if (!Last || Last->getParent() != B.GetInsertBlock() ||
+      !Last->comesBefore(&*B.GetInsertPoint())) {
+    Last = cast<LoadInst>(amdgpu::createImplicitArgumentLoad(B, Ty, Offset));
+    Last->setVolatile(true);
+  }
+  return Last;
+}
+
 Value *IndexWindows::emptyUnlessGuessed(IRBuilderBase &B, Value *Count,
                                         BasicBlock *Guard) {
   SmallVector<Value *> Differences;
-  IRBuilder<> Entry(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   for (auto &[Pointer, Field] : std::exchange(Guessed[Guard], {}))
     Differences.push_back(
         B.CreateXor(amdgpu::createFlatAddress(B, Pointer),
-                    amdgpu::createImplicitArgumentLoad(
-                        Entry, B.getInt64Ty(),
-                        abi::FieldTable::offsetOfGuess(F.arg_size(), Field))));
+                    load(B, B.getInt64Ty(),
+                         abi::FieldTable::offsetOfGuess(F.arg_size(), Field),
+                         /*IsRare=*/false)));
   if (Differences.empty())
     return Count;
   // InstCombine would make conditions of it all, which take more instructions.
@@ -156,14 +188,12 @@ Value *IndexWindows::createTest(IRBuilderBase &B, const Test &T, bool IsRare) {
   if (!allocate(T.Window))
     return nullptr;
 
-  uint32_t Size = sizeOfWindow(T.Window.Type);
-  IRBuilder<> Entry(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  IntegerType *Ty = B.getIntNTy(Size / 2 * CHAR_BIT);
-  auto Load = [&](uint32_t Field) {
-    return amdgpu::createImplicitArgumentLoad(
-        IsRare ? B : Entry, Ty,
-        abi::ArgumentInfo::endOffset(F.arg_size()) + Offsets[T.Window] +
-            Field * Size / 2);
+  IntegerType *Ty = B.getIntNTy(sizeOfWindow(T.Window.Type) / 2 * CHAR_BIT);
+  Value *Window = load(
+      B, FixedVectorType::get(Ty, 2),
+      abi::ArgumentInfo::endOffset(F.arg_size()) + Offsets[T.Window], IsRare);
+  auto Load = [&](uint64_t Part) {
+    return B.CreateExtractElement(Window, Part);
   };
   Value *Count = emptyUnlessGuessed(B, Load(1), T.Guard);
   if (!T.Index)

@@ -83,6 +83,9 @@ private:
   void joinQueries();
   /// Whether a launch has room for \p Window.
   bool allocate(const Shape &Window);
+  bool needsManyRegisters() const;
+  llvm::Value *load(llvm::IRBuilderBase &B, llvm::Type *Ty, uint64_t Offset,
+                    bool IsRare);
   llvm::Value *emptyUnlessGuessed(llvm::IRBuilderBase &B, llvm::Value *Count,
                                   llvm::BasicBlock *Guard);
   llvm::Value *createTest(llvm::IRBuilderBase &B, const Test &T, bool IsRare);
@@ -101,6 +104,11 @@ private:
       Guessed;
   /// Stands for all tests of accesses that have no index.
   Test AllFixed = {nullptr, nullptr, F.getDataLayout()};
+
+  /// Whether each test loads what it needs. LLVM would load it all at once, in
+  /// groups of 16 registers, and restore a whole spilled group for each test.
+  bool IsCrowded = false;
+  llvm::DenseMap<uint64_t, llvm::LoadInst *> LastLoads;
 
   /// Each window's offset among those of a launch.
   std::map<Shape, uint32_t> Offsets;

@@ -8,7 +8,6 @@
 #include "AMDGPU.h"
 #include "Fields.h"
 #include "LinearAddress.h"
-#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -54,19 +53,7 @@ Value *IndexedBytes::createNarrowPointer(IRBuilderBase &B) const {
     Offset = B.CreateMul(Offset, B.getInt32(Stride));
   if (Begin)
     Offset = B.CreateAdd(Offset, B.getInt32(Begin));
-  // The code generator must find the extension in the block of the access.
-  Offset =
-      amdgpu::createHidden(B, Offset, B.GetInsertBlock()->getParent()->size());
+  // Or InstCombine would compute it in 64 bits.
+  Offset = amdgpu::createHidden(B, Offset);
   return B.CreatePtrAdd(Global, B.CreateZExt(Offset, B.getInt64Ty()));
-}
-
-void omptarget_asan::keepOffsetsNarrow(Function &F,
-                                       const UniformityInfo &Uniformity) {
-  for (Instruction &I : instructions(F)) {
-    if (!amdgpu::isHidden(I) || !isa<TruncInst>(I.getOperand(0)) ||
-        Uniformity.isUniform(&I))
-      continue;
-    IRBuilder<> B(&I);
-    I.setOperand(0, amdgpu::createOpaque(B, I.getOperand(0)));
-  }
 }

@@ -16,7 +16,6 @@
 #ifndef OMPTARGET_ASAN_BOUNDS_INDEXEDBYTES_H
 #define OMPTARGET_ASAN_BOUNDS_INDEXEDBYTES_H
 
-#include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/IRBuilder.h"
 #include <optional>
 
@@ -45,11 +44,6 @@ struct IndexedBytes {
   int32_t Begin;
   int32_t End;
 };
-
-/// Protects each offset that is just the low half of an index. The code
-/// generator would mask the index instead, and add all 64 bits to the base.
-void keepOffsetsNarrow(llvm::Function &F,
-                       const llvm::UniformityInfo &Uniformity);
 
 } // namespace omptarget_asan
 

@@ -396,11 +396,8 @@ PreservedAnalyses InsertChecksPass::run(Module &M, ModuleAnalysisManager &AM) {
     FAM.invalidate(F, PreservedAnalyses::none());
     FunctionChecker(F, FAM).run(FAM.getResult<UniformityInfoAnalysis>(F));
     FAM.invalidate(F, PreservedAnalyses::none());
-    if (!optimizesChecksOf(F))
-      continue;
-    const UniformityInfo &Uniformity = FAM.getResult<UniformityInfoAnalysis>(F);
-    amdgpu::simplifyAnyLane(F, Uniformity);
-    keepOffsetsNarrow(F, Uniformity);
+    if (optimizesChecksOf(F))
+      amdgpu::simplifyAnyLane(F, FAM.getResult<UniformityInfoAnalysis>(F));
   }
   removeQueryDeclarations(M);
   return PreservedAnalyses::none();
