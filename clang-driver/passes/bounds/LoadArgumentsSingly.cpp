@@ -23,8 +23,10 @@ static constexpr int MinPointers = 12;
 
 PreservedAnalyses LoadArgumentsSinglyPass::run(Function &F,
                                                FunctionAnalysisManager &) {
+  // A load could not say that its pointer is restrict.
   auto IsUsedPointer = [](const Argument &Arg) {
-    return Arg.getType()->isPointerTy() && !Arg.use_empty();
+    return Arg.getType()->isPointerTy() && !Arg.use_empty() &&
+           !Arg.hasNoAliasAttr();
   };
   if (!optimizesChecksOf(F) || !amdgpu::isKernel(F) ||
       count_if(F.args(), IsUsedPointer) < MinPointers ||
