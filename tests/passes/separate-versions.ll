@@ -57,6 +57,26 @@ join:
 }
 declare void @hook()
 
+; A sum is not taken again, or all its terms would be kept for that.
+; CHECK-LABEL: @sum(
+; CHECK: {{^}}slow:
+; CHECK-NEXT: store volatile i32
+define amdgpu_kernel void @sum(ptr addrspace(1) %p, ptr %terms, i1 %bad) #0 {
+entry:
+  %x = load volatile i32, ptr %terms
+  %y = load volatile i32, ptr %terms
+  %sum = add i32 %x, %y
+  br i1 %bad, label %slow, label %fast, !prof !0
+slow:
+  store volatile i32 %sum, ptr addrspace(1) %p
+  br label %join
+fast:
+  store i32 %sum, ptr addrspace(1) %p
+  br label %join
+join:
+  ret void
+}
+
 ; The program's own expectations are not ours.
 ; CHECK-LABEL: @expected(
 ; CHECK-NOT: phi

@@ -112,8 +112,14 @@ static void recomputeAddresses(BasicBlock &Guard, const Arm &Slow,
     Moved.push_back(&I);
     I.moveBefore(*Place->getParent(), Place->getIterator());
   }
+  // Two inputs would take more registers than their result.
+  auto HasOneInput = [&](Instruction &I) {
+    return count_if(I.operand_values(),
+                    [&](Value *V) { return Uniformity.isDivergent(V); }) == 1;
+  };
   for (Instruction &I : reverse(Guard)) {
-    Instruction *Place = IsAddressing(I) ? findFirstUse(I, Slow, DT) : nullptr;
+    Instruction *Place =
+        IsAddressing(I) && HasOneInput(I) ? findFirstUse(I, Slow, DT) : nullptr;
     if (!Place)
       continue;
     Moved.push_back(I.clone());
