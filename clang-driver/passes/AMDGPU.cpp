@@ -443,6 +443,12 @@ void amdgpu::dropOccupancyTarget(Function &Kernel) {
   Kernel.removeFnAttr("amdgpu-waves-per-eu");
 }
 
+void amdgpu::limitScalarRegisters(Function &Kernel) {
+  // Before GFX10 a SIMD has 800, and eight waves are the most that CDNA runs.
+  if (AMDGPU::getIsaVersion(processorOf(Kernel)).Major == 9)
+    Kernel.addFnAttr("amdgpu-num-sgpr", "100");
+}
+
 bool amdgpu::mayLackCalleeSavedRegisters(const Function &F) {
   // They begin at v40, and six waves of 64 lanes leave each no more than 40.
   StringRef Waves = F.getFnAttribute("amdgpu-waves-per-eu").getValueAsString();

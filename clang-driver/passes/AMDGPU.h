@@ -112,6 +112,8 @@ void boundThreadNumbers(llvm::Function &F);
 bool buysSpeedWithSize(llvm::StringRef Pass);
 
 void dropOccupancyTarget(llvm::Function &Kernel);
+/// Keeps scalar registers from costing \p Kernel a wave.
+void limitScalarRegisters(llvm::Function &Kernel);
 /// Whether the program may have limited \p F to vector registers that no callee
 /// saves.
 bool mayLackCalleeSavedRegisters(const llvm::Function &F);

@@ -45,9 +45,12 @@ Value *omptarget_asan::createObserverCall(IRBuilderBase &B, StringRef Name,
   return Call;
 }
 
+static constexpr StringLiteral FewObjectsMark = "omptarget-asan-few-objects";
+
 VerdictValues omptarget_asan::createCheckCall(IRBuilderBase &B, Value *Address,
                                               Value *Size,
-                                              abi::AccessInfo Access) {
+                                              abi::AccessInfo Access,
+                                              bool HasFewObjects) {
   CallInst *Call = createHookCall(
       B, abi::hook::Check,
       FixedVectorType::get(B.getInt64Ty(), abi::NumVerdictFields),
@@ -55,6 +58,8 @@ VerdictValues omptarget_asan::createCheckCall(IRBuilderBase &B, Value *Address,
        B.CreateTrunc(Size, B.getInt32Ty()),
        B.CreateTrunc(B.CreateLShr(Size, 32), B.getInt32Ty())});
   leavesProgramMemory(*Call);
+  if (HasFewObjects)
+    Call->addFnAttr(Attribute::get(B.getContext(), FewObjectsMark));
   return {B.CreateExtractElement(Call, abi::VerdictAddress),
           B.CreateExtractElement(Call, abi::VerdictSafeBegin),
           B.CreateExtractElement(Call, abi::VerdictSafeEnd)};
@@ -65,6 +70,10 @@ static constexpr unsigned AccessOperand = 1, ReachOperand = 2;
 abi::AccessInfo omptarget_asan::accessOfCheck(const CallInst &Check) {
   return {uint32_t(
       cast<ConstantInt>(Check.getArgOperand(AccessOperand))->getZExtValue())};
+}
+
+bool omptarget_asan::hasFewObjects(const CallInst &Check) {
+  return Check.hasFnAttr(FewObjectsMark);
 }
 
 void omptarget_asan::reviseCheck(CallInst &Check, abi::AccessInfo Access,
@@ -132,10 +141,10 @@ SmallVector<Function *> omptarget_asan::findLinkedHooks(Module &M) {
 
 bool omptarget_asan::isHookCall(const CallBase &Call) {
   return is_contained<StringRef>(
-      {abi::hook::Check, abi::hook::Report, abi::hook::Fatal,
-       abi::hook::Allocate, abi::hook::Free, abi::hook::CheckedPrint,
-       abi::data::hook::Read, abi::data::hook::Write, abi::data::hook::Copy,
-       abi::data::hook::Use, abi::races::hook::Access,
+      {abi::hook::Check, abi::hook::ScalarCheck, abi::hook::Report,
+       abi::hook::Fatal, abi::hook::Allocate, abi::hook::Free,
+       abi::hook::CheckedPrint, abi::data::hook::Read, abi::data::hook::Write,
+       abi::data::hook::Copy, abi::data::hook::Use, abi::races::hook::Access,
        abi::races::hook::Allocated},
       Call.getCalledOperand()->getName());
 }

@@ -29,9 +29,12 @@ struct VerdictValues {
   llvm::Value *SafeEnd;
 };
 
+/// It \p HasFewObjects if the lanes of a wave are likely to reach the same.
 VerdictValues createCheckCall(llvm::IRBuilderBase &B, llvm::Value *Address,
-                              llvm::Value *Size, abi::AccessInfo Access);
+                              llvm::Value *Size, abi::AccessInfo Access,
+                              bool HasFewObjects);
 
+bool hasFewObjects(const llvm::CallInst &Check);
 abi::AccessInfo accessOfCheck(const llvm::CallInst &Check);
 /// \p Reach is a set of abi::Reach.
 void reviseCheck(llvm::CallInst &Check, abi::AccessInfo Access, uint32_t Reach);

@@ -200,7 +200,7 @@ struct InsertChecksPass : RequiredPass<InsertChecksPass> {
 };
 
 /// Tells the check hook what abi::Reach the module's pointers have, and which
-/// kernels never free.
+/// kernels never free. Calls its scalar version where that will do.
 struct NarrowReachPass : RequiredPass<NarrowReachPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
@@ -289,7 +289,8 @@ private:
 };
 
 /// Checks cost registers, so the occupancy that LLVM has inferred for a kernel
-/// may be out of reach. This spares the user its warning.
+/// may be out of reach. This spares the user its warning, and has a hook's call
+/// spill scalar registers before they would cost a wave.
 struct RelaxOccupancyPass : RequiredPass<RelaxOccupancyPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };

@@ -34,7 +34,7 @@ inline const abi::Extensions &extensions() {
   return implicitArgument<abi::Extensions>(abi::Extensions::Offset);
 }
 
-inline bool checksAreOn() { return launch().Shadow; }
+inline bool checksAreOn() { return launch().Queue; }
 
 /// \p Number counts from 1. With 0 it gives bytes that can be read, but mean
 /// nothing.
@@ -62,8 +62,30 @@ inline uint32_t thread() {
                   __builtin_amdgcn_workitem_id_z());
 }
 
-inline bool anyLane(bool Condition) {
-  return __builtin_amdgcn_uicmp(Condition, 0, /*ICMP_NE*/ 33);
+/// A bit for each lane, in a wave of either size.
+uint64_t ballot(bool Condition) asm("llvm.amdgcn.ballot.i64");
+inline bool anyLane(bool Condition) { return ballot(Condition); }
+/// Whether this lane's bit is set.
+inline bool isAmong(uint64_t Lanes) {
+  uint32_t Own = __builtin_amdgcn_mbcnt_hi(
+      ~0U, __builtin_amdgcn_mbcnt_lo(~0U, abi::anew(0U)));
+  return Lanes >> Own & 1;
+}
+inline uint64_t readLane(uint64_t Value, uint32_t Lane) {
+  uint32_t Low = __builtin_amdgcn_readlane(Value, Lane);
+  uint32_t High = __builtin_amdgcn_readlane(Value >> 32, Lane);
+  return uint64_t(High) << 32 | Low;
+}
+inline uint32_t readLane(uint32_t Value, uint32_t Lane) {
+  return __builtin_amdgcn_readlane(Value, Lane);
+}
+/// \p Value, which all lanes share, in scalar registers.
+inline uint32_t scalar(uint32_t Value) {
+  return __builtin_amdgcn_readfirstlane(abi::anew(Value));
+}
+inline uint64_t scalar(uint64_t Value) {
+  return uint64_t(scalar(uint32_t(Value >> 32))) << 32 |
+         scalar(uint32_t(Value));
 }
 [[noreturn]] inline void endWave() { __builtin_amdgcn_endpgm(); }
 

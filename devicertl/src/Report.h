@@ -16,7 +16,8 @@ namespace omptarget_asan {
 /// Whether the object of \p F is a chunk of the device heap.
 inline bool isOnHeap(const abi::Finding &F) {
   return (F.Kind >= abi::Fault::HeapOverflow) &
-         (F.Kind <= abi::Fault::BadFree) & (F.Object.Begin != 0);
+             (F.Kind <= abi::Fault::BadFree) &&
+         F.Object.Begin;
 }
 
 inline const abi::Chunk &chunkOf(const abi::Finding &F) {
@@ -57,16 +58,19 @@ inline void copyInOrder(abi::Finding &To, const abi::Finding &From) {
 }
 
 /// \p Describe gives the finding. It is asked again for the record, so that its
-/// answer need not be kept meanwhile.
+/// answer need not be kept meanwhile. If it \p IsShared, only its address and
+/// size differ between lanes.
 template <typename DescribeFn>
-void reportAs(DescribeFn Describe, const CallStack &Stack) {
+void reportAs(DescribeFn Describe, const CallStack &Stack,
+              bool IsShared = false) {
   const abi::Launch &Launch = gpu::launch();
   if (!gpu::checksAreOn())
     return;
   abi::Finding F = Describe();
   if (isOnHeap(F))
     F.Origin = chunkOf(F).Origin.load();
-  uint32_t Key = abi::anew(siteKeyOf(F, Stack));
+  uint32_t Key = siteKeyOf(F, Stack);
+  Key = IsShared ? gpu::scalar(Key) : abi::anew(Key);
   uint32_t Proximity = abi::anew(abi::proximityOf(F));
   abi::objectAt<abi::Queue>(Launch.Queue)
       ->push(Key, Proximity, [&](abi::Record &R) {

@@ -5,10 +5,10 @@
 // RUN: %clang -O2 -fopenmp --offload-arch=gfx1100 -fsanitize=address %s -o %t \
 // RUN:   -Wl,--save-temps
 // RUN: llvm-readelf --notes *.img | FileCheck %s --implicit-check-not=queue_ptr
-// RUN: llvm-objdump --disassemble-symbols=__omptarget_asan_check *.img \
+// RUN: llvm-objdump --disassemble-symbols=__omptarget_asan_scalar_check *.img \
 // RUN:   | FileCheck %s --check-prefix=HOOK --implicit-check-not=s_delay_alu
 //
-// CHECK: .vgpr_count: 1{{[0-9]$}}
+// CHECK: .vgpr_count: {{([0-9]|1[0-2])$}}
 // HOOK: s_setpc_b64
 
 int main(int Argc, char **Argv) {

@@ -8,19 +8,54 @@
 ; RUN: %{narrow} %t/variadic.ll | FileCheck %s --check-prefix=VARIABLES
 ; RUN: %{narrow} %t/call.ll | FileCheck %s --check-prefix=CODE
 ; RUN: %{narrow} %t/kernel.ll -mcpu=gfx90a | FileCheck %s --check-prefix=HOST
-; RUN: %{narrow} %t/kernel.ll -mcpu=gfx90a -mattr=-xnack | FileCheck %s --check-prefix=NOTHING
-; RUN: %{narrow} %t/kernel.ll -mcpu=gfx1100 | FileCheck %s --check-prefix=NOTHING
+; RUN: %{narrow} %t/kernel.ll -mcpu=gfx90a -mattr=-xnack | FileCheck %s --check-prefix=SCALAR
+; RUN: %{narrow} %t/kernel.ll -mcpu=gfx1100 | FileCheck %s --check-prefix=SCALAR
+; RUN: %{narrow} %t/lanes.ll | FileCheck %s --check-prefix=LANES
 
 ; NOTHING: @__omptarget_asan_check(i64 {{%.*}}, i32 1025, i32 0,
 ; VARIABLES: @__omptarget_asan_check(i64 {{%.*}}, i32 1025, i32 1,
 ; CODE: @__omptarget_asan_check(i64 {{%.*}}, i32 2, i32 2,
-; HOST: @__omptarget_asan_check(i64 {{%.*}}, i32 1025, i32 8,
+; SCALAR: @__omptarget_asan_scalar_check(i64 {{%.*}}, i32 1025, i32 0,
+; HOST: @__omptarget_asan_scalar_check(i64 {{%.*}}, i32 1025, i32 8,
 
 ; Only a kernel that never frees may remember the bounds of any block of the heap.
 ; HEAP-LABEL: @allocates(
-; HEAP: @__omptarget_asan_check(i64 {{%.*}}, i32 1153, i32 4,
+; HEAP: @__omptarget_asan_scalar_check(i64 {{%.*}}, i32 1153, i32 4,
 ; HEAP-LABEL: @frees(
-; HEAP: @__omptarget_asan_check(i64 {{%.*}}, i32 1025, i32 4,
+; HEAP: @__omptarget_asan_scalar_check(i64 {{%.*}}, i32 1025, i32 4,
+
+; The scalar hook serves neither lanes with pointers of their own, nor a pointer
+; that may lead to a variable, nor code without optimization.
+; LANES-LABEL: @argument(
+; LANES: @__omptarget_asan_scalar_check(i64 {{%.*}}, i32 66561, i32 0,
+; LANES-LABEL: @rows(
+; LANES-NOT: scalar_check
+; LANES-LABEL: @unoptimized(
+; LANES: @__omptarget_asan_check(
+
+;--- lanes.ll
+@shared = addrspace(3) global i32 poison
+@cell = addrspace(1) global ptr addrspacecast (ptr addrspace(3) @shared to ptr)
+define amdgpu_kernel void @argument(ptr addrspace(1) %p) "omptarget-asan" {
+  store i32 1, ptr addrspace(1) %p
+  ret void
+}
+define amdgpu_kernel void @rows(ptr addrspace(1) %rows) "omptarget-asan" {
+  %thread = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr ptr, ptr addrspace(1) %rows, i32 %thread
+  %row = load ptr, ptr addrspace(1) %at
+  store i32 1, ptr %row
+  ret void
+}
+define amdgpu_kernel void @variable() "omptarget-asan" {
+  %p = load ptr, ptr addrspace(1) @cell
+  store i32 1, ptr %p
+  ret void
+}
+define amdgpu_kernel void @unoptimized(ptr addrspace(1) %p) noinline optnone "omptarget-asan" {
+  store i32 1, ptr addrspace(1) %p
+  ret void
+}
 
 ;--- heap.ll
 @cell = addrspace(1) global ptr null

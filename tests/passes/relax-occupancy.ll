@@ -6,3 +6,9 @@ target triple = "amdgcn-amd-amdhsa"
 define amdgpu_kernel void @kernel() "amdgpu-waves-per-eu"="8,8" {
   ret void
 }
+
+; CHECK: define amdgpu_kernel void @cdna() #[[CDNA:.*]] {
+; CHECK: attributes #[[CDNA]] = { "amdgpu-num-sgpr"="100" "target-cpu"="gfx90a" }
+define amdgpu_kernel void @cdna() "target-cpu"="gfx90a" {
+  ret void
+}

@@ -39,6 +39,9 @@ struct BoundsSource {
   /// Does nothing unless this is a cache.
   void remember(llvm::IRBuilderBase &B, Bounds Safe) const;
 
+  /// Whether each lane may have an object of its own.
+  bool isPerLane() const { return IsCache && !IsUniform; }
+
   /// For debug output.
   llvm::StringRef describe() const;
 

@@ -68,7 +68,8 @@ private:
   Value *createIsOutside(const Reference &Against, Value *Pointer, Value *Size,
                          bool IsRare);
   Value *askHook(const BoundsSource &Source, Value *Address, Value *Size,
-                 abi::AccessInfo::Type Type, uint32_t ElementSize);
+                 abi::AccessInfo::Type Type, uint32_t ElementSize,
+                 bool Refills = true);
   Value *createOpaqueCopy(Value *Pointer);
   void enterSlowPath(Value *IsOutside);
   unsigned enterIfOutside(const Reference &Against, Value *Pointer, Value *Size,
@@ -99,14 +100,17 @@ Value *FunctionChecker::createIsOutside(const Reference &Against,
 /// Returns the address to use, and remembers the bounds that the hook found.
 Value *FunctionChecker::askHook(const BoundsSource &Source, Value *Address,
                                 Value *Size, abi::AccessInfo::Type Type,
-                                uint32_t ElementSize) {
+                                uint32_t ElementSize, bool Refills) {
   abi::AccessInfo Access =
       abi::AccessInfo::get(Type, ElementSize, Source.Argument);
   if (Source.IsForHeap)
     Access.Bits |= abi::KeepsHeapBounds;
-  VerdictValues Verdict = createCheckCall(B, Address, Size, Access);
+  VerdictValues Verdict = createCheckCall(
+      B, Address, Size, Access, optimizesChecksOf(F) && !Source.isPerLane());
+  if (!Source.IsCache || !Refills)
+    return Verdict.Address;
   Bounds Safe = {Verdict.SafeBegin, Verdict.SafeEnd};
-  if (Source.IsCache && Source.IsUniform)
+  if (Source.IsUniform)
     Safe = {amdgpu::createFirstLane(B, Safe.Begin),
             amdgpu::createFirstLane(B, Safe.End)};
   Source.remember(B, Safe);
@@ -235,9 +239,9 @@ void FunctionChecker::checkPointer(const Site &S, const Reference &Against) {
         amdgpu::createFirstLane(B, amdgpu::createFlatAddress(B, Place.Base)),
         B.getInt64(Place.Offset.getSExtValue()));
   // The failed test of its range has just refilled its cache.
-  BoundsSource Source = Against.Source;
-  Source.IsCache &= !isLikelyBad(A.instruction());
-  Value *Allowed = askHook(Source, Address, Size, A.type(), A.ElementSize);
+  Value *Allowed =
+      askHook(Against.Source, Address, Size, A.type(), A.ElementSize,
+              /*Refills=*/!isLikelyBad(A.instruction()));
 
   // A load of a mapped scalar can then stay a scalar instruction.
   if (S.IsUniform && A.fixedSize() && !isInFallback(A.instruction()))

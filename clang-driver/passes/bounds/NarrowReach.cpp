@@ -39,12 +39,18 @@ PreservedAnalyses NarrowReachPass::run(Module &M, ModuleAnalysisManager &) {
   if (amdgpu::mayUseXnack(M))
     Reach |= abi::ReachesHost;
   bool HasVariables = hasEscapingVariables(M);
+  // One call of the full hook gives a function its registers, and so any other
+  // may as well spare the program the code of the second.
+  SmallPtrSet<const Function *, 8> NeedsFullHook;
   for (CallInst *Call : Checks) {
     abi::AccessInfo Access = accessOfCheck(*Call);
     if (Access.type() == abi::AccessInfo::Call)
       Reach |= abi::ReachesCode;
     else if (HasVariables && !Access.argument())
       Reach |= abi::ReachesVariables;
+    else if (hasFewObjects(*Call))
+      continue;
+    NeedsFullHook.insert(Call->getFunction());
   }
 
   SmallPtrSet<const Function *, 8> NeverFreeing;
@@ -59,7 +65,14 @@ PreservedAnalyses NarrowReachPass::run(Module &M, ModuleAnalysisManager &) {
     abi::AccessInfo Access = accessOfCheck(*Call);
     if (NeverFreeing.contains(Call->getFunction()))
       Access.Bits |= abi::KeepsHeapBounds;
-    reviseCheck(*Call, Access, Reach);
+    if (NeedsFullHook.contains(Call->getFunction())) {
+      reviseCheck(*Call, Access, Reach);
+      continue;
+    }
+    reviseCheck(*Call, Access,
+                Reach & ~(abi::ReachesCode | abi::ReachesVariables));
+    Call->setCalledFunction(
+        M.getOrInsertFunction(abi::hook::ScalarCheck, Call->getFunctionType()));
   }
   return PreservedAnalyses::none();
 }

@@ -13,7 +13,9 @@ using namespace omptarget_asan;
 
 PreservedAnalyses RelaxOccupancyPass::run(Module &M, ModuleAnalysisManager &) {
   for (Function &F : M)
-    if (amdgpu::isKernel(F))
+    if (amdgpu::isKernel(F)) {
       amdgpu::dropOccupancyTarget(F);
+      amdgpu::limitScalarRegisters(F);
+    }
   return PreservedAnalyses::all();
 }

@@ -46,8 +46,12 @@ static Function &passThreadNumber(Function &Hook) {
   IRBuilder<> B(&*New.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   Value *First = amdgpu::createFirstLane(B, New.getArg(New.arg_size() - 1));
   for (Instruction *Query : Queries) {
-    B.SetInsertPoint(Query);
-    Query->replaceAllUsesWith(amdgpu::createThreadNumberInWaveOf(B, First));
+    // Not at the query, which has been hoisted out of any loop.
+    for (Use &U : make_early_inc_range(Query->uses())) {
+      auto *User = cast<Instruction>(U.getUser());
+      B.SetInsertPoint(isa<PHINode>(User) ? Query : User);
+      U.set(amdgpu::createThreadNumberInWaveOf(B, First));
+    }
     Query->eraseFromParent();
   }
   return New;

@@ -29,9 +29,9 @@ using namespace omptarget_asan;
 /// Whether \p Unit describes a hook that correct programs seldom call.
 static bool isRareHook(StringRef Unit) {
   return Unit.consume_front("function (") && Unit.consume_back(")") &&
-         is_contained<StringRef>({abi::hook::Check, abi::hook::Report,
-                                  abi::hook::Fatal, abi::hook::Allocate,
-                                  abi::hook::Free},
+         is_contained<StringRef>({abi::hook::Check, abi::hook::ScalarCheck,
+                                  abi::hook::Report, abi::hook::Fatal,
+                                  abi::hook::Allocate, abi::hook::Free},
                                  Unit);
 }
 
@@ -105,8 +105,9 @@ static void specialize(Function &Hook, ModuleAnalysisManager &AM) {
       Varying.push_back(&Param);
   }
   // They have the most calls, and seldom run.
-  if (is_contained<StringRef>({abi::hook::Check, abi::hook::Report},
-                              Hook.getName()) &&
+  if (is_contained<StringRef>(
+          {abi::hook::Check, abi::hook::ScalarCheck, abi::hook::Report},
+          Hook.getName()) &&
       Varying.size() > 1)
     tabulate(Hook, Varying);
 

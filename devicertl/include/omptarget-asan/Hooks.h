@@ -72,6 +72,10 @@ constexpr char Prefix[] = "__omptarget_asan_";
 /// SizeHigh). With no size it only looks up bounds. The link drops a parameter
 /// that is the same in all calls, as SizeHigh mostly is.
 constexpr char Check[] = "__omptarget_asan_check";
+/// The same in fewer vector registers, for an address that is in neither LDS, a
+/// stack nor code. It takes a turn for each object that the lanes reach, and
+/// gives them all the bounds of the last.
+constexpr char ScalarCheck[] = "__omptarget_asan_scalar_check";
 /// void (u32 Fault, u32 AccessInfo, u64 Offset, u64 Size, u64 ObjectBegin,
 /// u64 ObjectSize, u64 Variable)
 constexpr char Report[] = "__omptarget_asan_report";

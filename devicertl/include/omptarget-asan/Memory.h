@@ -54,7 +54,10 @@ template <typename T> T &elementOf(T *Array, uint32_t Index) {
 /// in scalar registers, which takes less code.
 template <typename T> T loadInvariant(const T &Value) {
 #ifdef __AMDGPU__
-  return *(const T __attribute__((address_space(4))) *)&Value;
+  T Copy;
+  __builtin_memcpy(&Copy, (const T __attribute__((address_space(4))) *)&Value,
+                   sizeof(T));
+  return Copy;
 #else
   return Value;
 #endif

@@ -201,9 +201,11 @@ struct Queue {
       return;
 
     Ring &R = *objectAt<Ring>(loadInvariant(RingAddress));
+    // Half of the ring is kept for a record that is the first of its site.
+    uint32_t Room = afresh(Before ? Ring::Capacity / 2 : Ring::Capacity);
     uint32_t Ticket;
-    bool HasSlot = claim(R, !Before, Ticket);
-    Dropped.fetchAdd(HasSlot ? 0 : !Before);
+    bool HasSlot = claim(R, Room, Ticket);
+    Dropped.fetchAdd(HasSlot ? 0 : Room / Ring::Capacity);
     if (!HasSlot)
       return;
     Record &Slot = elementOf(R.Slots, Ticket % Ring::Capacity);
@@ -227,20 +229,19 @@ private:
     return afresh(Found);
   }
 
-  /// Half of the ring is kept for a record that \p IsFirst of its site.
-  bool claim(const Ring &R, bool IsFirst, uint32_t &Ticket) {
+  /// Fails if \p Room slots are unread.
+  bool claim(const Ring &R, uint32_t Room, uint32_t &Ticket) {
     // The exchange renews a stale ticket, such as this first guess. If there is
     // no room, it changes nothing but proves that the ticket is current.
-    uint32_t Current = 0;
-    bool HasRoom;
+    uint32_t Current = 0, Next;
     do {
       Ticket = Current;
       // Acquire: the host is done with a slot before we overwrite it.
       uint32_t Unread = Ticket - R.Consumed.load<__ATOMIC_ACQUIRE>();
-      HasRoom = Unread < (IsFirst ? Ring::Capacity : Ring::Capacity / 2);
-      Current = afresh(Claimed.replaceIf(Ticket, Ticket + HasRoom));
+      Next = Ticket + (Unread < Room);
+      Current = afresh(Claimed.replaceIf(Ticket, Next));
     } while (Current != Ticket);
-    return HasRoom;
+    return afresh(Next) != Ticket;
   }
 };
 

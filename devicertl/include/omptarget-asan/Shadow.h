@@ -108,9 +108,10 @@ inline Range hostBlockNear(uint64_t Shadow, uint64_t Address) {
   uint32_t At = HostBlocksOffset;
   for (uint32_t Step = NumHostBlocks / 2 * sizeof(Range); Step >= sizeof(Range);
        Step /= 2)
-    if (objectAt<const Range>(Shadow + (At + Step))->Begin <= Address)
+    if (loadInvariant(*objectAt<const Range>(Shadow + (At + Step))).Begin <=
+        Address)
       At += Step;
-  return *objectAt<const Range>(Shadow + At);
+  return loadInvariant(*objectAt<const Range>(Shadow + At));
 }
 
 /// The offset of \p Address's entry in \p Node, whose lowest bit is \p Shift.
@@ -120,18 +121,21 @@ inline uint32_t entryOffset(Entry Node, uint64_t Address, unsigned Shift) {
 }
 
 /// Passes to \p Visit the region that holds \p Address or has it in a redzone,
-/// unless the address is unknown.
+/// unless the address is unknown. Returns how many of its lowest bits made no
+/// difference.
 template <typename VisitFn>
-void visit(uint64_t Shadow, uint64_t Address, VisitFn Visit) {
+unsigned visit(uint64_t Shadow, uint64_t Address, VisitFn Visit) {
   Entry Node = 0;
   unsigned Shift = AddressBits;
   do {
     Shift -= bitsOf(Node);
-    Node = *objectAt<const Entry>(Shadow + entryOffset(Node, Address, Shift));
+    Node = loadInvariant(
+        *objectAt<const Entry>(Shadow + entryOffset(Node, Address, Shift)));
     // One test for both 0 and a Region keeps the loop short on a GPU.
   } while ((int32_t(Node >> 1 | Node << 31) > 0) & (Shift > LeafShift));
   if ((Node & RegionTag) > uint32_t(Address >> AddressBits))
     Visit(*objectAt<const Region>(Shadow + (Node - RegionTag)));
+  return Shift;
 }
 
 /// That region, or null.
