@@ -84,6 +84,7 @@ add_library(passes MODULE
   prepare/Printf.cpp
   prepare/ReplaceAllocators.cpp
   prepare/RequireDeviceRuntime.cpp
+  prepare/ResolveWorkCalls.cpp
   prepare/UnifyStdio.cpp
   prepare/UnpinVariables.cpp
   races/Captures.cpp

@@ -131,6 +131,11 @@ struct WidenArgumentMemoryPass : llvm::PassInfoMixin<WidenArgumentMemoryPass> {
 
 // At its end.
 
+/// Has the workers of a generic-mode kernel call their regions directly.
+struct ResolveWorkCallsPass : llvm::PassInfoMixin<ResolveWorkCallsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
 /// Inlines small functions that have accesses to check.
 struct InlineCheckedCallsPass : llvm::PassInfoMixin<InlineCheckedCallsPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);

@@ -96,6 +96,7 @@ static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
 
   // Settle which accesses there are, and in which function.
   if (Optimizes) {
+    Passes.addPass(ResolveWorkCallsPass());
     Passes.addPass(InlineCheckedCallsPass());
     Passes.addPass(GlobalDCEPass());
   }
