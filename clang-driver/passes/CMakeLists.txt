@@ -85,6 +85,7 @@ add_library(passes MODULE
   prepare/ReplaceAllocators.cpp
   prepare/RequireDeviceRuntime.cpp
   prepare/ResolveWorkCalls.cpp
+  prepare/ScalarizeAddresses.cpp
   prepare/UnifyStdio.cpp
   prepare/UnpinVariables.cpp
   races/Captures.cpp

@@ -136,6 +136,12 @@ struct ResolveWorkCallsPass : llvm::PassInfoMixin<ResolveWorkCallsPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
+/// Computes each element of a vector of addresses by itself.
+struct ScalarizeAddressesPass : llvm::PassInfoMixin<ScalarizeAddressesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
+
 /// Inlines small functions that have accesses to check.
 struct InlineCheckedCallsPass : llvm::PassInfoMixin<InlineCheckedCallsPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);

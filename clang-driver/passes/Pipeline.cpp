@@ -110,7 +110,8 @@ static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
   Passes.addPass(ReportTrapsPass());
   // Lines are settled before any code is copied.
   if (Optimizes)
-    Passes.addPass(forEachFunction(InferAddressSpacesPass(),
+    Passes.addPass(forEachFunction(ScalarizeAddressesPass(),
+                                   InferAddressSpacesPass(),
                                    LocateAccessesPass(), LoopSimplifyPass()));
 
   // The markers have delayed openmp-opt, which leaves state that nothing reads.
