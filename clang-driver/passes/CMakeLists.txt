@@ -33,6 +33,7 @@ add_library(passes MODULE
   bounds/LoadArgumentsSingly.cpp
   bounds/MergeChecks.cpp
   bounds/NarrowReach.cpp
+  bounds/Progressions.cpp
   bounds/ProveAccesses.cpp
   bounds/Provenance.cpp
   bounds/SeparateVersions.cpp

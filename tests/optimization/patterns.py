@@ -100,6 +100,19 @@ class PatternWriter(StatementWriter):
             self.emit(f"int {key} = AT({keys.pointer}[{first} + {k}]); S += {key};")
             self.emit(f"S += AT({source.pointer}[{first} + {key}]);")
 
+    def planes(self) -> None:
+        """At a run-time stride. A long one may wrap around to a good index."""
+        route = self.rng.choice([Route.ATTACHED, Route.SECTION, Route.SECTION])
+        source, at = self.new_object(route, "int"), self.fresh("At")
+        stride = self.parameter([-2, 0, 1, 1, 2, 3, 1 << 30, 1 - (1 << 30)])
+        self.emit(f"unsigned {at} = {self.affine('unsigned')};")
+        factors = self.rng.sample([0, 4, *self.rng.sample([1, 2, 3], 2)], 4)
+        form = self.rng.choice(
+            ["(int)({} + {}U * {})", "{} + {}U * {}", "(long)(int){} + {}L * {}"]
+        )
+        for k in factors:
+            self.emit(f"S += AT({source.pointer}[{form.format(at, k, stride)}]);")
+
     def copy(self) -> None:
         """As of a struct. Threads that meet in the target copy the same bytes."""
         source, target = self.mapped("unsigned char"), self.mapped("unsigned char")
@@ -164,6 +177,7 @@ class PatternWriter(StatementWriter):
             self.pairs: 12,
             self.two_indices: 12,
             self.gather: 12,
+            self.planes: 12,
             self.copy: 12,
             self.doubling: 30 if self.readable else 0,
             self.work_array: 12 if self.depth == 0 else 0,

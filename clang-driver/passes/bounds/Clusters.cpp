@@ -115,17 +115,33 @@ static bool isConfinedBy(const Cluster::NarrowIndex &Index,
          (Index.Min < 0 || Bytes.Begin <= int64_t(Index.Lowest) * Bytes.Stride);
 }
 
+static int64_t slackOf(const Cluster::NarrowIndex &Index) {
+  return (Index.Max - Index.Min) - (Index.Highest - Index.Lowest);
+}
+
+static bool needsWrapTest(const Cluster::NarrowIndex &Index,
+                          const std::optional<IndexedBytes> &Bytes) {
+  return slackOf(Index) < UINT32_MAX && !(Bytes && isConfinedBy(Index, *Bytes));
+}
+
+bool Cluster::mayWrap() const {
+  std::optional<IndexedBytes> Bytes = asIndexed();
+  return any_of(NarrowIndices, [&](const NarrowIndex &Index) {
+    return needsWrapTest(Index, Bytes);
+  });
+}
+
 Value *Cluster::createWraps(IRBuilderBase &B) const {
   std::optional<IndexedBytes> Bytes = asIndexed();
   Value *Wraps = B.getFalse();
   for (const NarrowIndex &Index : NarrowIndices) {
-    int64_t Slack = (Index.Max - Index.Min) - (Index.Highest - Index.Lowest);
-    if (Slack >= UINT32_MAX || (Bytes && isConfinedBy(Index, *Bytes)))
+    if (!needsWrapTest(Index, Bytes))
       continue;
     // Frozen, so that nothing is concluded from its flags.
     Value *First = B.CreateFreeze(B.CreateTrunc(Index.First, B.getInt32Ty()));
     Value *Lowest = B.CreateAdd(First, B.getInt32(Index.Lowest - Index.Min));
-    Wraps = B.CreateOr(B.CreateICmpUGT(Lowest, B.getInt32(Slack)), Wraps);
+    Wraps =
+        B.CreateOr(B.CreateICmpUGT(Lowest, B.getInt32(slackOf(Index))), Wraps);
   }
   return Wraps;
 }

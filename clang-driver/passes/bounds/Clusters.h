@@ -37,6 +37,8 @@ struct Cluster {
   /// Emits whether an index wraps, so that the distances are not as given. It
   /// leaves out what the test of the window finds.
   llvm::Value *createWraps(llvm::IRBuilderBase &B) const;
+  /// Whether that emits anything.
+  bool mayWrap() const;
 
   /// Emits whether the members may leave their argument's bounds whatever their
   /// index is, if that has few values, as that of a table has; else returns

@@ -15,6 +15,7 @@
 #include "Clusters.h"
 #include "IndexSum.h"
 #include "Passes.h"
+#include "Progressions.h"
 #include "Tracing.h"
 #include "UnprovenAccesses.h"
 #include "Variables.h"
@@ -167,14 +168,15 @@ public:
 
 private:
   Instruction &start() const { return First->instruction(); }
-  Value *createTest(IRBuilderBase &B) const;
+  Value *createTest(IRBuilderBase &B, ArrayRef<const Cluster *> Ends) const;
 
   const Access *First, *Last;
   /// The clusters whose addresses are known at the start, and the look-ups
   /// whose tables are.
   SmallVector<Cluster, 2> Covered, LookUps;
-  /// What must move before the start for that.
+  /// What would have to move before the start for that.
   SetVector<Instruction *> Addressing;
+  Progressions Tested;
   /// How many instructions the saved checks justify.
   size_t MaxCopied = 1;
   unsigned NumTests = 0;
@@ -184,8 +186,10 @@ private:
 Stretch::Stretch(const Cluster &Leader, ArrayRef<Cluster> All)
     : First(Leader.Members.front()), Last(Leader.Members.back()) {
   for (const Cluster &C : make_range(&Leader, All.end())) {
-    bool IsShared = any_of(
-        Covered, [&](const Cluster &Other) { return shareWindow(C, Other); });
+    bool IsShared =
+        Tested.continues(C) || any_of(Covered, [&](const Cluster &Other) {
+          return shareWindow(C, Other);
+        });
     // One that would begin the next stretch had better join this.
     bool IsBeyond = C.Members.front() > Last;
     if (IsBeyond && !(isNear(*Last, C) &&
@@ -198,6 +202,7 @@ Stretch::Stretch(const Cluster &Leader, ArrayRef<Cluster> All)
         MaxCopied += MaxCopiedPerBranch;
       NumTests += !IsShared;
       Covered.push_back(C);
+      Tested.add(C);
       Last = std::max(Last, C.Members.back());
       continue;
     }
@@ -227,9 +232,10 @@ bool Stretch::isWorthCopying() const {
          MaxCopied;
 }
 
-Value *Stretch::createTest(IRBuilderBase &B) const {
-  Value *IsUnsafe = B.getFalse();
-  for (const Cluster &C : Covered) {
+Value *Stretch::createTest(IRBuilderBase &B,
+                           ArrayRef<const Cluster *> Ends) const {
+  Value *IsUnsafe = Tested.createWraps(B);
+  for (const Cluster &C : make_pointee_range(Ends)) {
     std::optional<IndexedBytes> Bytes = C.asIndexed();
     Value *Leaves = Bytes ? WindowQuery::create(B, *Bytes)
                           : RangeQuery::create(B, C.createLowestPointer(B),
@@ -244,10 +250,17 @@ Value *Stretch::createTest(IRBuilderBase &B) const {
 void Stretch::version() {
   ++NumStretches;
   BasicBlock &Guard = *start().getParent();
+  // The other indices would only wait in registers.
+  SmallVector<const Cluster *> Ends = Tested.ends();
+  Addressing.clear();
+  for (const Cluster *C : Ends)
+    findDependencies(*C, start(), Addressing);
+  for (const Cluster &C : LookUps)
+    findDependencies(C.table(), start(), Addressing);
   for (Instruction *I : Addressing)
     I->moveBefore(Guard, start().getIterator());
   IRBuilder<> B(&start());
-  Value *IsUnsafe = createTest(B);
+  Value *IsUnsafe = createTest(B, Ends);
   // A table may be shorter, and the host's guess at a field may be wrong.
   bool IsExact = LookUps.empty() && none_of(Covered, [](const Cluster &C) {
                    return C.asIndexed() && !C.asIndexed()->argument();
