@@ -113,6 +113,20 @@ class PatternWriter(StatementWriter):
         for k in factors:
             self.emit(f"S += AT({source.pointer}[{form.format(at, k, stride)}]);")
 
+    def column(self) -> None:
+        """As in column physics: data decides which neighbours a loop reaches."""
+        keys, source, j = self.mapped("unsigned char"), self.mapped(), self.fresh("J")
+        keys.steers = True
+        first, stride = self.affine(), self.parameter([-1, 1, 1, 3])
+        at = f"{first} + {j} * {stride}"
+        with self.block(f"for (int {j} = 0; {j} < {self.number(COUNTS)}; ++{j})"):
+            for _ in range(self.rng.randint(1, 3)):
+                if self.chance(0.7):
+                    limit = self.rng.choice([1, 2, 3, 100])
+                    self.emit(f"if (AT({keys.pointer}[{j}]) < {limit})")
+                offset = self.rng.randint(-2, 2)
+                self.emit(f"S += AT({source.pointer}[{at} + {offset}]);")
+
     def copy(self) -> None:
         """As of a struct. Threads that meet in the target copy the same bytes."""
         source, target = self.mapped("unsigned char"), self.mapped("unsigned char")
@@ -178,6 +192,7 @@ class PatternWriter(StatementWriter):
             self.two_indices: 12,
             self.gather: 12,
             self.planes: 12,
+            self.column: 12,
             self.copy: 12,
             self.doubling: 30 if self.readable else 0,
             self.work_array: 12 if self.depth == 0 else 0,

@@ -19,7 +19,7 @@ void sums(double *Out, double *In, int *Index, int N) {
       int K = Index[J];
       // CHECK-DAG: remarks.c:[[#@LINE+1]]:{{.*}} stays in the loop: the address does not advance by a fixed step
       Sum += In[K];
-      if (K > I)
+      if (J != I)
         // CHECK-DAG: remarks.c:[[#@LINE+1]]:{{.*}} stays in the loop: not every iteration makes the access
         Sum /= In[J];
     }

@@ -3,7 +3,7 @@
 target triple = "amdgcn-amd-amdhsa"
 
 ; The test fails if the index leaves 32 bits, though nsw denies that it can.
-; The conditional store keeps its check in both copies.
+; A store that the index decides on keeps its check in both copies.
 ; CHECK-LABEL: @strided(
 ; CHECK: icmp uge i64 {{%.*}}, 2147483648
 ; CHECK: call i1 @asan.leaves_bounds.p0(ptr {{%.*}}, i64 4, i64 {{%.*}})
@@ -24,8 +24,8 @@ loop:
   %wide = sext i32 %index to i64
   %element = getelementptr inbounds i32, ptr %p, i64 %wide
   %value = load i32, ptr %element
-  %negative = icmp slt i32 %value, 0
-  br i1 %negative, label %clear, label %latch
+  %inner = icmp sgt i32 %i, 0
+  br i1 %inner, label %clear, label %latch
 clear:
   %other = getelementptr inbounds i32, ptr %q, i64 %wide
   store i32 0, ptr %other
@@ -36,6 +36,34 @@ latch:
   br i1 %more, label %loop, label %exit
 exit:
   ret i32 %value
+}
+
+; One that data decides on is covered. It comes before the store that every
+; iteration makes, and so cannot share that one's narrow pointer.
+; CHECK-LABEL: @on_data(
+; CHECK: store i32 0, ptr %early, align 4, !asan.in_bounds
+; CHECK: store i32 1, ptr addrspace(1) {{%.*}}, align 4, !asan.in_bounds
+define amdgpu_kernel void @on_data(ptr %p, ptr %q, i64 %n) #0 {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  %element = getelementptr i32, ptr %p, i64 %i
+  %value = load i32, ptr %element
+  %negative = icmp slt i32 %value, 0
+  br i1 %negative, label %clear, label %latch
+clear:
+  %early = getelementptr i32, ptr %q, i64 %i
+  store i32 0, ptr %early
+  br label %latch
+latch:
+  %next = add i64 %i, 1
+  %late = getelementptr i32, ptr %q, i64 %next
+  store i32 1, ptr %late
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
 }
 
 ; An argument's index is tested at both ends, which the host can solve.

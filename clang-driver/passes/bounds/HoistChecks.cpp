@@ -43,7 +43,8 @@ static constexpr unsigned MaxLoopSizePerCheck = 64;
 namespace obstacle {
 constexpr StringLiteral OuterLoop = "the loop holds another loop";
 constexpr StringLiteral Irregular = "the loop has an irregular entry or exit";
-constexpr StringLiteral Conditional = "not every iteration makes the access";
+constexpr StringLiteral Conditional =
+    "not every iteration makes the access, and an index may decide which";
 constexpr StringLiteral Convergent = "the loop holds a barrier, a call that "
                                      "may hold one, or a variable-length array";
 constexpr StringLiteral TooLarge =
@@ -125,12 +126,11 @@ static Value *suggestLastIteration(Loop &L, BasicBlock &Exiting,
 namespace {
 struct LoopPlan {
   Loop *L;
-  /// Those that every full iteration makes. One under a condition may well lie
-  /// outside its object in the iterations that skip it.
+  /// Those that every full iteration makes come first.
   SmallVector<Access, 0> Accesses;
   SmallVector<Cluster, 0> Covered;
-  /// For each of those, its narrow pointer or null.
-  SmallVector<Value *, 0> Narrow;
+  /// The members of some of those, and the narrow pointer that they can use.
+  SmallVector<std::pair<Cluster, Value *>, 0> Narrow;
   Value *IsUnsafe = nullptr;
   /// What keeps the checks that are not covered in the loop.
   StringRef Obstacle = obstacle::UnknownCount;
@@ -168,6 +168,18 @@ private:
 };
 } // namespace
 
+/// \p C, without those members that its first does not dominate.
+static Cluster dominatedPartOf(Cluster C, const DominatorTree &DT) {
+  BasicBlock *First = C.Members.front()->instruction().getParent();
+  for (size_t I = C.Members.size(); I--;) {
+    if (DT.dominates(First, C.Members[I]->instruction().getParent()))
+      continue;
+    C.Members.erase(&C.Members[I]);
+    C.Offsets.erase(&C.Offsets[I]);
+  }
+  return C;
+}
+
 /// Emits the test for \p Plan's loop, if it can have one.
 static void emitTest(LoopPlan &Plan, const DominatorTree &DT,
                      ScalarEvolution &SE) {
@@ -196,13 +208,41 @@ static void emitTest(LoopPlan &Plan, const DominatorTree &DT,
         Leaves = Ranges.mayLeaveBounds(C);
       if (!Leaves)
         continue;
-      Plan.Narrow.push_back(HasWindow ? C.createNarrowPointer() : nullptr);
+      if (HasWindow)
+        Plan.Narrow.emplace_back(dominatedPartOf(C, DT),
+                                 C.createNarrowPointer());
       Plan.IsUnsafe = IRBuilder<>(L.getLoopPreheader()->getTerminator())
                           .CreateOr(Plan.IsUnsafe, Leaves);
       Plan.Covered.push_back(C);
     }
     return;
   }
+}
+
+/// Whether all parts of \p Condition test what this iteration of \p L has read,
+/// or a floating-point number.
+static bool testsData(Value *Condition, const Loop &L, unsigned Depth = 4) {
+  Value *X, *Y;
+  if (auto *Load = dyn_cast<LoadInst>(Condition))
+    return !L.isLoopInvariant(Load->getPointerOperand());
+  if (!Depth || !isa<CmpInst, CastInst, BinaryOperator, SelectInst>(Condition))
+    return false;
+  auto TestsData = [&](Value *V) { return testsData(V, L, Depth - 1); };
+  if (match(Condition, m_LogicalOp(m_Value(X), m_Value(Y))))
+    return TestsData(X) && TestsData(Y);
+  return isa<FCmpInst>(Condition) ||
+         any_of(cast<User>(Condition)->operand_values(), TestsData);
+}
+
+/// A test of an index often keeps an access inside its object, and the range
+/// would then fail in every wave. One of data seldom does.
+static bool branchesOnlyOnData(const Loop &L) {
+  return all_of(L.blocks(), [&](BasicBlock *Block) {
+    Instruction *End = Block->getTerminator();
+    auto *Branch = dyn_cast<BranchInst>(End);
+    return End->getNumSuccessors() < 2 || L.isLoopExiting(Block) ||
+           testsData(Branch ? Branch->getCondition() : End->getOperand(0), L);
+  });
 }
 
 /// Empty if there is none.
@@ -212,7 +252,8 @@ static StringRef findObstacle(const Access &A, const Loop &L,
     return obstacle::OuterLoop;
   if (!L.isLoopSimplifyForm())
     return obstacle::Irregular;
-  if (!DT.dominates(A.instruction().getParent(), L.getLoopLatch()))
+  if (!DT.dominates(A.instruction().getParent(), L.getLoopLatch()) &&
+      !branchesOnlyOnData(L))
     return obstacle::Conditional;
   return {};
 }
@@ -259,12 +300,16 @@ PreservedAnalyses HoistChecksPass::run(Function &F,
     else
       Plans.insert({L, {L, {}, {}, {}}}).first->second.Accesses.push_back(A);
   }
+  DT.updateDFSNumbers();
   for (auto &[L, Plan] : Plans) {
-    // They all dominate the latch, and so each other.
+    auto RankOf = [&, Latch = L->getLoopLatch()](BasicBlock *Block) {
+      return std::pair(!DT.dominates(Block, Latch), DT[Block]->getDFSNumIn());
+    };
     sort(Plan.Accesses, [&](const Access &A, const Access &B) {
-      return &A.instruction() == &B.instruction()
-                 ? A.Kind < B.Kind
-                 : DT.dominates(&A.instruction(), &B.instruction());
+      Instruction &X = A.instruction(), &Y = B.instruction();
+      if (X.getParent() != Y.getParent())
+        return RankOf(X.getParent()) < RankOf(Y.getParent());
+      return &X == &Y ? A.Kind < B.Kind : X.comesBefore(&Y);
     });
     if (StringRef Obstacle = findObstacleToCopying(*L, Plan.Accesses.size());
         !Obstacle.empty())
@@ -283,9 +328,8 @@ PreservedAnalyses HoistChecksPass::run(Function &F,
         Guard.splitBasicBlock(Guard.getTerminator())};
     append_range(Region, L->getBlocks());
     versionRegion(Guard, Region, Plan.IsUnsafe, Plan.Covered);
-    for (auto [C, Lowest] : zip_equal(Plan.Covered, Plan.Narrow))
-      if (Lowest)
-        C.addressFrom(Lowest);
+    for (const auto &[C, Lowest] : Plan.Narrow)
+      C.addressFrom(Lowest);
     ++NumLoops;
   }
   return PreservedAnalyses::none();
