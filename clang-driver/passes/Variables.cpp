@@ -6,6 +6,7 @@
 
 #include "Variables.h"
 #include "AMDGPU.h"
+#include "omptarget-asan/Print.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
@@ -55,6 +56,11 @@ static bool escapesThrough(const Use &U, SmallPtrSetImpl<const User *> &Seen) {
   // A list of variadic arguments leads to private memory that is no variable.
   if (isa<IntrinsicInst>(Next))
     return isa<VAStartInst>(Next) || Next->getType()->isPointerTy();
+  // The hook reads printf's list of arguments within the size that it is given.
+  if (const auto *Call = dyn_cast<CallBase>(Next))
+    return U.getOperandNo() != 1 ||
+           !is_contained<StringRef>({abi::hook::Print, abi::hook::CheckedPrint},
+                                    Call->getCalledOperand()->getName());
   return !isa<LoadInst, ICmpInst>(Next);
 }
 

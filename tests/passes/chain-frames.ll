@@ -26,6 +26,18 @@ define internal void @recursive(ptr addrspace(5) %p) "omptarget-asan" {
   ret void
 }
 
+; The list of printf's arguments is no variable of the program's.
+; CHECK-LABEL: define amdgpu_kernel void @prints(
+; CHECK-NOT: asan.frame
+; CHECK: ret void
+define amdgpu_kernel void @prints(ptr %format) "omptarget-asan" {
+  %list = alloca i32, addrspace(5)
+  %flat = addrspacecast ptr addrspace(5) %list to ptr
+  call i32 @__omptarget_asan_print(ptr %format, ptr %flat, i32 4, i32 -1, i64 0)
+  ret void
+}
+declare i32 @__omptarget_asan_print(ptr, ptr, i32, i32, i64)
+
 ; CHECK-LABEL: define internal void @endless(
 ; CHECK: call void @__omptarget_asan_fatal(
 ; CHECK-NEXT: unreachable

@@ -15,6 +15,7 @@
 #include "Passes.h"
 #include "Tables.h"
 #include "omptarget-asan/Hooks.h"
+#include "omptarget-asan/Print.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
@@ -31,7 +32,8 @@ static bool isRareHook(StringRef Unit) {
   return Unit.consume_front("function (") && Unit.consume_back(")") &&
          is_contained<StringRef>({abi::hook::Check, abi::hook::ScalarCheck,
                                   abi::hook::Report, abi::hook::Fatal,
-                                  abi::hook::Allocate, abi::hook::Free},
+                                  abi::hook::Allocate, abi::hook::Free,
+                                  abi::hook::Print, abi::hook::CheckedPrint},
                                  Unit);
 }
 
