@@ -4,6 +4,7 @@ target triple = "amdgcn-amd-amdhsa"
 
 @table = addrspace(1) global [4 x i32] zeroinitializer
 @cell = addrspace(3) global ptr poison
+@spare = addrspace(3) global ptr poison
 @_ZN4ompx5state12ThreadStatesE = addrspace(3) global ptr poison
 
 ; The bounds come with the launch, and a bad store goes to a harmless address.
@@ -91,6 +92,34 @@ define amdgpu_kernel void @handed_over(ptr %p) #0 {
   call void @llvm.amdgcn.s.barrier()
   %same = load ptr, ptr addrspace(3) @cell
   store i32 1, ptr %same
+  ret void
+}
+
+; So does one of two that are swapped.
+; CHECK-LABEL: @swapped(
+; CHECK-DAG: getelementptr inbounds i8, ptr addrspace(4) {{%.*}}, i64 256
+; CHECK-DAG: getelementptr inbounds i8, ptr addrspace(4) {{%.*}}, i64 288
+; CHECK: ballot
+define amdgpu_kernel void @swapped(ptr %p, ptr %q) #0 {
+  store ptr %p, ptr addrspace(3) @cell
+  store ptr %q, ptr addrspace(3) @spare
+  %old = load ptr, ptr addrspace(3) @cell
+  %new = load ptr, ptr addrspace(3) @spare
+  store ptr %new, ptr addrspace(3) @cell
+  store ptr %old, ptr addrspace(3) @spare
+  store i32 1, ptr %new
+  ret void
+}
+
+; Each lane tries the hint of its own row, though a check has by then replaced
+; the address that the row is loaded from.
+; CHECK-LABEL: @rows(
+; CHECK: [[KEY:%.*]] = ptrtoint ptr %row to i32
+; CHECK-NEXT: mul i32 [[KEY]],
+define void @rows(ptr %table, i64 %i) #0 {
+  %at = getelementptr ptr, ptr %table, i64 %i
+  %row = load ptr, ptr %at
+  store i32 1, ptr %row
   ret void
 }
 

@@ -310,4 +310,27 @@ define amdgpu_kernel void @barrier(ptr %p) #0 {
   ret void
 }
 
+; Only the ends of a progression are tested, and that its stride is short.
+; CHECK-LABEL: @planes(
+; CHECK-NOT: %middle =
+; CHECK: icmp ugt i64 {{%.*}}, 1431655764
+; CHECK-NEXT: or i1
+; CHECK-NEXT: @asan.leaves_window.p0(ptr %p, i64 %i,
+; CHECK-NOT: leaves_window
+; CHECK: @asan.leaves_window.p0(ptr %p, i64 %last,
+; CHECK-NOT: leaves_window
+; CHECK-COUNT-3: !asan.in_bounds
+define amdgpu_kernel void @planes(ptr %p, i64 %i, i64 %n) #0 {
+  %first.at = getelementptr i32, ptr %p, i64 %i
+  store i32 0, ptr %first.at
+  %middle = add i64 %i, %n
+  %middle.at = getelementptr i32, ptr %p, i64 %middle
+  store i32 1, ptr %middle.at
+  %thrice = mul i64 %n, 3
+  %last = add i64 %i, %thrice
+  %last.at = getelementptr i32, ptr %p, i64 %last
+  store i32 2, ptr %last.at
+  ret void
+}
+
 attributes #0 = { "omptarget-asan" }

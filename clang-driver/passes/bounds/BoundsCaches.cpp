@@ -60,19 +60,21 @@ Bounds BoundsCaches::chooseAmong(IRBuilderBase &B, Value *Pointer,
 /// Whether lanes are likely to have different values of \p Pointer, even if
 /// they cannot be proved to have one.
 static bool isPerLane(Value &Pointer) {
+  if (auto *Phi = dyn_cast<PHINode>(&Pointer))
+    return !joinsVersions(*Phi) ||
+           any_of(Phi->incoming_values(),
+                  [](Value *Version) { return isPerLane(*Version); });
   auto *Load = dyn_cast<LoadInst>(&Pointer);
-  return isa<PHINode>(Pointer)
-             ? !joinsVersions(Pointer)
-             : Load && !LinearAddress(Load->getPointerOperand(),
-                                      Load->getDataLayout())
-                            .Indices.empty();
+  return Load &&
+         !LinearAddress(Load->getPointerOperand(), Load->getDataLayout())
+              .Indices.empty();
 }
 
 void BoundsCaches::takeHint(IRBuilderBase &B, const BoundsSource &Cache) {
   namespace shadow = abi::shadow;
   // As in shadow::hintOffset(). The first lane's takes no vector memory.
   Value *Key = B.CreatePtrToInt(Cache.HintKey, B.getInt32Ty());
-  if (Cache.IsUniform || !isPerLane(*Cache.HintKey))
+  if (Cache.SharesHint)
     Key = amdgpu::createFirstLane(B, Key);
   Value *Index = B.CreateLShr(B.CreateMul(Key, B.getInt32(shadow::HintFactor)),
                               32 - shadow::HintBits);
@@ -116,6 +118,7 @@ BoundsSource BoundsCaches::cacheFor(Value &Origin, uint64_t Bias) {
   if (Optimizes) {
     Cache.IsForHeap = isAllocateCall(Origin);
     Cache.IsUniform = Cache.IsField || Uniformity.isUniform(&Origin);
+    Cache.SharesHint = Cache.IsUniform || !isPerLane(Origin);
     if (!Cache.IsForHeap && !isa<Constant, AllocaInst>(Origin) &&
         !is_contained({amdgpu::LDS, amdgpu::Private},
                       Origin.getType()->getPointerAddressSpace()))
@@ -188,6 +191,7 @@ void BoundsCaches::fill() {
                                          Cache.HintKey != Pointer &&
                                          !isa<Constant>(Pointer)) {
       First.HintKey = getUnderlyingObject(Pointer);
+      First.SharesHint = Cache.IsUniform || !isPerLane(*First.HintKey);
       takeHint(B, First);
     }
   }

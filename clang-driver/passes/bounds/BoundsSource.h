@@ -59,6 +59,8 @@ struct BoundsSource {
   bool IsUniform = false;
   /// The pointer whose hint a miss tries first, if any.
   llvm::WeakTrackingVH HintKey;
+  /// Whether the first lane's is likely to be that of all.
+  bool SharesHint = false;
   /// A cache holds its End less this, the size that it is most asked about.
   uint64_t Bias = 0;
   /// As in abi::AccessInfo.

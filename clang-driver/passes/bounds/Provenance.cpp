@@ -17,7 +17,7 @@ using namespace omptarget_asan;
 
 /// More roots than this take longer to tell apart than to look up.
 static constexpr size_t MaxRoots = 8;
-static constexpr unsigned MaxLoads = 3;
+static constexpr unsigned MaxLoads = 5;
 
 Provenance::Provenance(Function &F) : F(F) {
   for (Instruction &I : instructions(F))
@@ -34,8 +34,8 @@ static bool maySharePlace(LoadInst &Load, StoreInst &Store) {
          From.Offset.getSExtValue() == To.Offset.getSExtValue();
 }
 
-bool Provenance::collectRoots(Value *Pointer, unsigned Depth,
-                              ValueSet &Roots) const {
+bool Provenance::collectRoots(Value *Pointer, unsigned Depth, ValueSet &Roots,
+                              ValueSet &Followed) const {
   SmallVector<const Value *, 2> Objects;
   getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
   for (const Value *Each : Objects) {
@@ -51,9 +51,13 @@ bool Provenance::collectRoots(Value *Pointer, unsigned Depth,
     }
 
     auto *Load = dyn_cast<LoadInst>(Object);
-    ValueSet Cells;
+    // As when two pointers are swapped.
+    if (Load && !Followed.insert(Load))
+      continue;
+    ValueSet Cells, FollowedToCells;
     if (!Load || !Depth ||
-        !collectRoots(Load->getPointerOperand(), Depth - 1, Cells))
+        !collectRoots(Load->getPointerOperand(), Depth - 1, Cells,
+                      FollowedToCells))
       return false;
     bool IsStored = false;
     for (Value *Cell : Cells) {
@@ -61,7 +65,7 @@ bool Provenance::collectRoots(Value *Pointer, unsigned Depth,
         if (!sizeOfVariable(*Cell) || !maySharePlace(*Load, *Store))
           continue;
         IsStored = true;
-        if (!collectRoots(Store->getValueOperand(), Depth - 1, Roots))
+        if (!collectRoots(Store->getValueOperand(), Depth - 1, Roots, Followed))
           return false;
       }
     }
@@ -72,8 +76,8 @@ bool Provenance::collectRoots(Value *Pointer, unsigned Depth,
 }
 
 SmallVector<Value *> Provenance::guessRoots(Value *Pointer) const {
-  ValueSet Roots;
-  if (!collectRoots(Pointer, MaxLoads, Roots) ||
+  ValueSet Roots, Followed;
+  if (!collectRoots(Pointer, MaxLoads, Roots, Followed) ||
       !all_of(Roots, [](const Value *Root) {
         return isa<Argument>(Root) || isAlwaysUsable(*Root);
       }))

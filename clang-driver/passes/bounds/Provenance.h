@@ -34,8 +34,9 @@ public:
 
 private:
   using ValueSet = llvm::SmallSetVector<llvm::Value *, 8>;
-  bool collectRoots(llvm::Value *Pointer, unsigned Depth,
-                    ValueSet &Roots) const;
+  /// \p Followed are the loads whose roots need not be added again.
+  bool collectRoots(llvm::Value *Pointer, unsigned Depth, ValueSet &Roots,
+                    ValueSet &Followed) const;
 
   llvm::Function &F;
   /// The stores of pointers into each variable.
