@@ -67,7 +67,7 @@ void omptarget_asan::writePlan(char *Implicit, const Image &I, StringRef Kernel,
 
   Place = Implicit + abi::FieldTable::offsetOfBounds(Values.size());
   for (auto [F, Guess] : zip_equal(I.fieldsOf(Kernel), Plan.Fields))
-    Write(Range{Guess.Safe.Begin, Guess.Safe.End - F.Bias});
+    Write(Range{Guess.Safe.Begin, Guess.Safe.End - F.Place.Bias});
   Place = Implicit + abi::FieldTable::offsetOfGuess(Values.size());
   for (const BoundedPointer &Guess : Plan.Fields)
     Write(Guess.Value);

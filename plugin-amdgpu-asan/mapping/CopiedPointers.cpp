@@ -37,15 +37,15 @@ void CopiedPointers::forget(Range Place) {
 }
 
 SmallVector<BoundedPointer, 0>
-CopiedPointers::guessBounds(ArrayRef<abi::Field> Fields,
+CopiedPointers::guessBounds(ArrayRef<KernelField> Fields,
                             ArrayRef<KernelArgument> Arguments,
                             unified::HostBounds *Host) {
   SmallVector<uint64_t> Values;
   for (const KernelArgument &Argument : Arguments)
     Values.push_back(Argument.Value);
   SmallVector<BoundedPointer, 0> Guesses;
-  for (const abi::Field &F : Fields) {
-    uint64_t Struct = F.Source < Values.size() ? Values[F.Source] : 0;
+  for (const auto &[F, Variable] : Fields) {
+    uint64_t Struct = F.Source < Values.size() ? Values[F.Source] : Variable;
     uint64_t Pointer = 0;
     if (auto It = Pointers.find(Struct + F.Offset); It != Pointers.end()) {
       Pointer = It->second;

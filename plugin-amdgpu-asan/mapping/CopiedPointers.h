@@ -8,7 +8,7 @@
 #define OMPTARGET_ASAN_MAPPING_COPIEDPOINTERS_H
 
 #include "memory/AllocationMap.h"
-#include "omptarget-asan/Field.h"
+#include "program/KernelField.h"
 #include "program/TargetRegion.h"
 
 namespace omptarget_asan {
@@ -33,7 +33,7 @@ public:
   /// kernel that is about to run with \p Arguments. \p Host is null unless it
   /// may use the host's memory.
   llvm::SmallVector<BoundedPointer, 0>
-  guessBounds(llvm::ArrayRef<abi::Field> Fields,
+  guessBounds(llvm::ArrayRef<KernelField> Fields,
               llvm::ArrayRef<KernelArgument> Arguments,
               unified::HostBounds *Host = nullptr);
 

@@ -204,13 +204,24 @@ bool Image::readWindows(uint64_t Address, std::vector<Window> &Table) const {
   return true;
 }
 
-bool Image::readFields(uint64_t Address, std::vector<abi::Field> &Table) const {
+bool Image::readFields(uint64_t Address,
+                       std::vector<KernelField> &Table) const {
   abi::FieldTable Header;
   if (!readNext(Address, Header) ||
       Header.NumFields > abi::FieldTable::MaxFields)
     return false;
   Table.resize(Header.NumFields);
-  return all_of(Table, [&](abi::Field &F) { return readNext(Address, F); });
+  if (!all_of(Table,
+              [&](KernelField &F) { return readNext(Address, F.Place); }))
+    return false;
+  StringRef Names = contentsAt(Address), Name;
+  for (KernelField &F : Table) {
+    if (F.Place.Source != abi::Field::InVariable)
+      continue;
+    std::tie(Name, Names) = Names.split('\0');
+    F.Variable = Symbols.lookup(Name);
+  }
+  return true;
 }
 
 template <typename T>
@@ -224,7 +235,7 @@ ArrayRef<Image::Window> Image::windowsOf(StringRef Kernel) const {
   return entriesOf(Windows, Kernel);
 }
 
-ArrayRef<abi::Field> Image::fieldsOf(StringRef Kernel) const {
+ArrayRef<KernelField> Image::fieldsOf(StringRef Kernel) const {
   return entriesOf(Fields, Kernel);
 }
 

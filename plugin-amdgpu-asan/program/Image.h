@@ -8,7 +8,7 @@
 #define OMPTARGET_ASAN_PROGRAM_IMAGE_H
 
 #include "Device.h"
-#include "omptarget-asan/Field.h"
+#include "KernelField.h"
 #include "omptarget-asan/Image.h"
 #include "omptarget-asan/Shadow.h"
 #include "omptarget-asan/Window.h"
@@ -88,7 +88,7 @@ public:
     return contentsAt(Symbols.lookup(Name.str()));
   }
   llvm::ArrayRef<Window> windowsOf(llvm::StringRef Kernel) const;
-  llvm::ArrayRef<abi::Field> fieldsOf(llvm::StringRef Kernel) const;
+  llvm::ArrayRef<KernelField> fieldsOf(llvm::StringRef Kernel) const;
   /// \p Address may be anything: it comes from a kernel that has a bug.
   std::optional<VariableInfo> variableAt(uint64_t Address) const;
   /// The padded globals, in the order of their addresses.
@@ -104,7 +104,7 @@ private:
   /// These return false if the file does not hold what they expect.
   template <typename T> bool readNext(uint64_t &Address, T &Object) const;
   bool readWindows(uint64_t Address, std::vector<Window> &Table) const;
-  bool readFields(uint64_t Address, std::vector<abi::Field> &Table) const;
+  bool readFields(uint64_t Address, std::vector<KernelField> &Table) const;
 
   llvm::object::OwningBinary<llvm::object::ObjectFile> File;
   uint64_t HostAddress = 0;
@@ -116,7 +116,7 @@ private:
   llvm::StringMap<uint64_t> Symbols;
   /// By the kernel's name.
   llvm::StringMap<std::vector<Window>> Windows;
-  llvm::StringMap<std::vector<abi::Field>> Fields;
+  llvm::StringMap<std::vector<KernelField>> Fields;
   std::optional<abi::ImageInfo> Info;
   bool Prints = false;
 };

@@ -163,6 +163,10 @@ class KernelWriter(PatternWriter):
                 before.append(f"repoint(&{name}, {each.id});")
                 clauses.append(f"map(to : {name})")
                 after.append(f"#pragma omp target exit data map(delete : {name})")
+            elif each.route == Route.GLOBAL_VIEW:
+                variables.append(f"struct View {name};")
+                before.append(f"{name}.Data = DevicePointers[{each.id}];")
+                before.append(f"#pragma omp target update to({name})")
             elif each.route == Route.DEVICE_POINTER:
                 before.append(f"char *{name} = DevicePointers[{each.id}];")
                 clauses.append(f"is_device_ptr({name})")

@@ -21,6 +21,7 @@ class Route(Enum):
     SECTION = auto()  # map(B[Low : Size])
     ATTACHED = auto()  # map(V, V.Data[Low : Size])
     REPOINTED = auto()  # V.Data, which a kernel has changed behind the host's back
+    GLOBAL_VIEW = auto()  # V.Data, where V is declare target
     DEVICE_POINTER = auto()  # is_device_ptr(D)
     TABLE = auto()  # from a mapped array of device pointers
     GLOBAL = auto()
@@ -29,7 +30,7 @@ class Route(Enum):
     HEAP = auto()
 
 
-VIEWS = (Route.ATTACHED, Route.REPOINTED)
+VIEWS = (Route.ATTACHED, Route.REPOINTED, Route.GLOBAL_VIEW)
 MAPPED = (Route.SECTION, *VIEWS, Route.DEVICE_POINTER, Route.TABLE)
 
 

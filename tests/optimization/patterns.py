@@ -13,8 +13,8 @@ class PatternWriter(StatementWriter):
     favoured = ""
 
     def field(self) -> Object:
-        route = Route.REPOINTED if self.chance(0.25) else Route.ATTACHED
-        return self.new_object(route, "int")
+        routes = [Route.REPOINTED, Route.GLOBAL_VIEW, Route.ATTACHED]
+        return self.new_object(self.rng.choices(routes, [1, 1, 2])[0], "int")
 
     def rows(self) -> None:
         """A loop over separately mapped rows, in which lanes agree or differ."""

@@ -9,6 +9,7 @@ target triple = "amdgcn-amd-amdhsa"
 ; CHECK-DAG: @swap.asan.fields = {{.*}} [i32 2, i32 0, i32 0, i32 0, i32 1, i32 0, i32 8, i32 0, i32 1]
 ; CHECK-DAG: @reloaded.asan.fields = {{.*}} [i32 1, i32 0, i32 0, i32 1, i32 0]
 ; CHECK-DAG: @versioned.asan.fields = {{.*}} [i32 2, i32 0, i32 0, i32 4, i32 0, i32 0, i32 8, i32 4, i32 0]
+; CHECK-DAG: @declared.asan.fields = {{.*}} [i32 1, i32 -1, i32 8, i32 4, i32 0], [5 x i8] c"mesh\00"
 ; CHECK-NOT: @rows.asan.fields
 
 ; The bounds follow those of the two arguments, and the room for windows.
@@ -22,6 +23,17 @@ define amdgpu_kernel void @nested(ptr %outer, i64 %i) #0 {
   %data = load ptr, ptr %to.data
   %element = getelementptr i32, ptr %data, i64 %i
   store i32 0, ptr %element
+  ret void
+}
+
+; The host cannot write to a variable that is not exported.
+@mesh = protected addrspace(1) global [2 x ptr] zeroinitializer
+@own = internal addrspace(1) global ptr null
+define amdgpu_kernel void @declared() #0 {
+  %data = load ptr, ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @mesh, i64 8)
+  store i32 0, ptr %data
+  %other = load ptr, ptr addrspace(1) @own
+  store i32 0, ptr %other
   ret void
 }
 

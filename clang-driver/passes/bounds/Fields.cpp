@@ -18,6 +18,12 @@ using namespace omptarget_asan;
 
 static constexpr unsigned MaxFieldDepth = 8;
 
+static bool isWrittenByHost(const GlobalVariable &Variable) {
+  return Variable.getAddressSpace() == amdgpu::Global &&
+         !Variable.isConstant() && !Variable.hasLocalLinkage() &&
+         !Variable.hasHiddenVisibility();
+}
+
 std::optional<unsigned> Fields::at(Value *Address, int32_t Further,
                                    unsigned Depth) {
   LinearAddress Place(Address, F.getDataLayout());
@@ -26,19 +32,24 @@ std::optional<unsigned> Fields::at(Value *Address, int32_t Further,
     return std::nullopt;
   abi::Field Wanted = {0, int32_t(Place.Offset.getSExtValue()) + Further, 0, 0};
   Value *Struct = Place.Base->stripPointerCasts();
+  auto *Variable = dyn_cast<GlobalVariable>(Struct);
   if (auto *Arg = dyn_cast<Argument>(Struct))
     Wanted.Source = Arg->getArgNo();
+  else if (Variable && isWrittenByHost(*Variable))
+    Wanted.Source = abi::Field::InVariable;
   else if (std::optional<unsigned> Outer = holding(*Struct, Depth + 1))
     Wanted.Source = F.arg_size() + *Outer;
   else
     return std::nullopt;
 
   for (auto [Number, Known] : enumerate(Table))
-    if (Known.Source == Wanted.Source && Known.Offset == Wanted.Offset)
+    if (Known.Source == Wanted.Source && Known.Offset == Wanted.Offset &&
+        Variables[Number] == Variable)
       return Number;
   if (Table.size() == abi::FieldTable::MaxFields)
     return std::nullopt;
   Table.push_back(Wanted);
+  Variables.push_back(Variable);
   return Table.size() - 1;
 }
 
@@ -74,6 +85,14 @@ void Fields::finish() {
   for (const abi::Field &Each : Table)
     Words.append(
         {Each.Source, uint32_t(Each.Offset), Each.Bias, Each.IsWritten});
-  exportTable(*F.getParent(), ConstantDataArray::get(F.getContext(), Words),
-              F.getName() + abi::FieldTable::Suffix);
+  std::string Names;
+  for (const GlobalVariable *Variable : Variables)
+    if (Variable)
+      Names += Variable->getName().str() + '\0';
+  exportTable(
+      *F.getParent(),
+      ConstantStruct::getAnon({ConstantDataArray::get(F.getContext(), Words),
+                               ConstantDataArray::getString(
+                                   F.getContext(), Names, /*AddNull=*/false)}),
+      F.getName() + abi::FieldTable::Suffix);
 }

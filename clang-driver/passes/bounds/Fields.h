@@ -13,6 +13,7 @@
 
 namespace llvm {
 class Function;
+class GlobalVariable;
 class Value;
 } // namespace llvm
 
@@ -37,6 +38,8 @@ private:
 
   llvm::Function &F;
   llvm::SmallVector<abi::Field> Table;
+  /// For each of those, the variable that it is in, or null.
+  llvm::SmallVector<const llvm::GlobalVariable *> Variables;
 };
 
 } // namespace omptarget_asan

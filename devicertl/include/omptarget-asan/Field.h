@@ -4,10 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A pointer in a mapped struct is mostly the one that the host copied there. So
-// a launch passes bounds for it, which the kernel starts with. They are safe
-// for any pointer, so a wrong guess costs only time. The launch passes the
-// guess too, since the pointer's windows are good for no other.
+// A pointer in a mapped struct or a variable is mostly the one that the host
+// copied there. So a launch passes bounds for it, which the kernel starts with.
+// They are safe for any pointer, so a wrong guess costs only time. The launch
+// passes the guess too, since the pointer's windows are good for no other.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,8 +20,10 @@
 namespace omptarget_asan::abi {
 
 struct Field {
+  static constexpr uint32_t InVariable = UINT32_MAX;
+
   /// What points to the struct: the kernel's arguments count from 0, and the
-  /// earlier fields of the table follow them.
+  /// earlier fields of the table follow them. Or InVariable.
   uint32_t Source;
   int32_t Offset;
   /// The bounds end this much early, at the last safe start of an access.
@@ -36,7 +38,8 @@ static_assert(sizeof(Field) == 16);
 constexpr Range UnknownField = {UINT64_MAX - 1, UINT64_MAX - 1};
 
 /// A kernel that has fields has one, named as the kernel with this suffix. The
-/// fields follow, and a launch passes a Range for each.
+/// fields follow, and then a symbol's name and a zero byte for each that is
+/// InVariable. A launch passes a Range for each field.
 struct FieldTable {
   static constexpr char Suffix[] = ".asan.fields";
   static constexpr uint32_t MaxFields = 64;

@@ -33,7 +33,10 @@ struct CopiedPointersTest : testing::Test {
   uint64_t guess(ArrayRef<abi::Field> Fields) {
     KernelArgument Argument;
     Argument.Value = Struct;
-    return Copied.guessBounds(Fields, Argument).back().Safe.Begin;
+    SmallVector<KernelField> InStruct;
+    for (const abi::Field &F : Fields)
+      InStruct.push_back({F, F.Source == abi::Field::InVariable ? Struct : 0});
+    return Copied.guessBounds(InStruct, Argument).back().Safe.Begin;
   }
 
   uint64_t guessAt(int32_t Offset) { return guess({{0, Offset, 0, false}}); }
@@ -59,6 +62,12 @@ TEST_F(CopiedPointersTest, FollowsTheLatestCopy) {
   EXPECT_EQ(guessAt(8), First);
   copy(Struct, std::vector<uint64_t>(4096, First));
   EXPECT_EQ(guessAt(8), abi::UnknownField.Begin);
+}
+
+TEST_F(CopiedPointersTest, FindsFieldsOfVariables) {
+  uint64_t Array = allocate().Object.Begin;
+  copy(Struct + 8, Array);
+  EXPECT_EQ(guess({{abi::Field::InVariable, 8, 0, false}}), Array);
 }
 
 TEST_F(CopiedPointersTest, FollowsFieldsOfFields) {
