@@ -59,11 +59,11 @@ Bounds BoundsCaches::chooseAmong(IRBuilderBase &B, Value *Pointer,
 
 /// Whether lanes are likely to have different values of \p Pointer, even if
 /// they cannot be proved to have one.
-static bool isPerLane(Value &Pointer) {
+static bool isLikelyPerLane(Value &Pointer) {
   if (auto *Phi = dyn_cast<PHINode>(&Pointer))
     return !joinsVersions(*Phi) ||
            any_of(Phi->incoming_values(),
-                  [](Value *Version) { return isPerLane(*Version); });
+                  [](Value *Version) { return isLikelyPerLane(*Version); });
   auto *Load = dyn_cast<LoadInst>(&Pointer);
   return Load &&
          !LinearAddress(Load->getPointerOperand(), Load->getDataLayout())
@@ -118,7 +118,7 @@ BoundsSource BoundsCaches::cacheFor(Value &Origin, uint64_t Bias) {
   if (Optimizes) {
     Cache.IsForHeap = isAllocateCall(Origin);
     Cache.IsUniform = Cache.IsField || Uniformity.isUniform(&Origin);
-    Cache.SharesHint = Cache.IsUniform || !isPerLane(Origin);
+    Cache.SharesHint = Cache.IsUniform || !isLikelyPerLane(Origin);
     if (!Cache.IsForHeap && !isa<Constant, AllocaInst>(Origin) &&
         !is_contained({amdgpu::LDS, amdgpu::Private},
                       Origin.getType()->getPointerAddressSpace()))
@@ -191,7 +191,7 @@ void BoundsCaches::fill() {
                                          Cache.HintKey != Pointer &&
                                          !isa<Constant>(Pointer)) {
       First.HintKey = getUnderlyingObject(Pointer);
-      First.SharesHint = Cache.IsUniform || !isPerLane(*First.HintKey);
+      First.SharesHint = Cache.IsUniform || !isLikelyPerLane(*First.HintKey);
       takeHint(B, First);
     }
   }
