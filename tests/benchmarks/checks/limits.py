@@ -17,6 +17,8 @@ CEILINGS = HERE / "ceilings.json"
 SLACK = 1.01
 MAX_INSTRUCTIONS = 1.6
 MAX_MEMORY_OPS = 1.5
+# The mean of the C kernels.
+MAX_VGPRS = 1.3
 # For each code object, and for the code of a program with all the kernels. One plain
 # kernel is mostly smaller than the hooks, so only its ceiling holds its code.
 MAX_CODE_SIZE = 2.5
@@ -44,6 +46,8 @@ def missed_in_size(variants: Variants) -> Iterator[str]:
         yield f"instructions are {cost:.3f}x, over the target of {MAX_INSTRUCTIONS}x"
     if (cost := ratio(variants, "file_size")) > MAX_CODE_SIZE:
         yield f"its code object is {cost:.3f}x, over the target of {MAX_CODE_SIZE}x"
+    if (lost := variants["plain"].code.occupancy - variants["ours"].code.occupancy) > 1:
+        yield f"loses {lost} waves of occupancy"
     extra = variants["ours"].device_bytes - variants["plain"].device_bytes
     if extra > memory_allowance(0):
         yield f"needs {extra >> 20} MiB more device memory"
@@ -77,7 +81,8 @@ def violations(results: Results) -> Iterator[str]:
                     yield f"{name}: {metric} {cost:.3f}x, over its ceiling of {limit}x"
         if kernels.keys() not in (KERNELS.keys(), FORTRAN_KERNELS.keys()):
             continue
-        for metric, limit in MEAN_TARGETS.items():
+        vgprs = {"vgprs": MAX_VGPRS} if kernels.keys() == KERNELS.keys() else {}
+        for metric, limit in (MEAN_TARGETS | vgprs).items():
             if (cost := mean(kernels, metric)) > limit:
                 yield f"{arch}: mean {metric} {cost:.3f}x, over the target of {limit}x"
 
