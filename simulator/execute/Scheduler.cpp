@@ -23,6 +23,8 @@ void Scheduler::stop() {
   for (std::thread &Thread : Threads)
     Thread.join();
   Threads.clear();
+  // LeakSanitizer would take what their registers and caches hold for pointers.
+  Spare.clear();
   IsStopping = false;
 }
 

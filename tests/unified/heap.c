@@ -21,7 +21,8 @@
 // RUN: %fails %run UNMAPPED 2>&1 | FileCheck %s --check-prefix=UNMAPPED
 // RUN: %fails %run TRANSFER 2>&1 | FileCheck %s --check-prefix=TRANSFER
 // RUN: env LSAN_OPTIONS=use_stacks=0:use_registers=0 \
-// RUN:   %fails %run LEAK 2>&1 | FileCheck %s --check-prefix=LEAK
+// RUN:   %fails %amdgpu-sim --threads=1 -- %t LEAK 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=LEAK
 
 // RUN: echo "variable:Text" > %t.supp
 // RUN: env LIBOMPTARGET_ASAN=suppressions=%t.supp %run ONE_BYTE 2>&1 | count 0
@@ -187,7 +188,7 @@ static void anonymousMemory(void) {
 
 int main(int Argc, char **Argv) {
   chooseBug(Argc, Argv);
-  // The bounds that launches keep are no pointers to it.
+  // The bounds that launches and the simulator keep are no pointers to it.
   // LEAK: Direct leak of 40000 byte(s)
   if (bug("LEAK"))
     EXPECT_EQ(opaque(iota(opaque(10000))[1]), 1);
