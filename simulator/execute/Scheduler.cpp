@@ -23,7 +23,8 @@ void Scheduler::stop() {
   for (std::thread &Thread : Threads)
     Thread.join();
   Threads.clear();
-  // LeakSanitizer would take what their registers and caches hold for pointers.
+  // Their registers and caches still hold addresses from past launches, which
+  // must not outlive them as references in the host's heap.
   Spare.clear();
   IsStopping = false;
 }
