@@ -71,13 +71,13 @@ inline bool isAmong(uint64_t Lanes) {
       ~0U, __builtin_amdgcn_mbcnt_lo(~0U, abi::anew(0U)));
   return Lanes >> Own & 1;
 }
-inline uint64_t readLane(uint64_t Value, uint32_t Lane) {
-  uint32_t Low = __builtin_amdgcn_readlane(Value, Lane);
-  uint32_t High = __builtin_amdgcn_readlane(Value >> 32, Lane);
-  return uint64_t(High) << 32 | Low;
-}
 inline uint32_t readLane(uint32_t Value, uint32_t Lane) {
   return __builtin_amdgcn_readlane(Value, Lane);
+}
+inline uint64_t readLane(uint64_t Value, uint32_t Lane) {
+  uint32_t Low = readLane(uint32_t(Value), Lane);
+  uint32_t High = readLane(uint32_t(Value >> 32), Lane);
+  return uint64_t(High) << 32 | Low;
 }
 /// \p Value, which all lanes share, in scalar registers.
 inline uint32_t scalar(uint32_t Value) {
