@@ -167,6 +167,10 @@ class KernelWriter(PatternWriter):
                 variables.append(f"struct View {name};")
                 before.append(f"{name}.Data = DevicePointers[{each.id}];")
                 before.append(f"#pragma omp target update to({name})")
+            elif each.route == Route.FIRSTPRIVATE:
+                data = f"DevicePointers[{each.id}]"
+                before.append(f"struct View {name} = {{0, {data}}};")
+                clauses.append(f"firstprivate({name})")
             elif each.route == Route.DEVICE_POINTER:
                 before.append(f"char *{name} = DevicePointers[{each.id}];")
                 clauses.append(f"is_device_ptr({name})")

@@ -22,6 +22,7 @@ class Route(Enum):
     ATTACHED = auto()  # map(V, V.Data[Low : Size])
     REPOINTED = auto()  # V.Data, which a kernel has changed behind the host's back
     GLOBAL_VIEW = auto()  # V.Data, where V is declare target
+    FIRSTPRIVATE = auto()  # V.Data, of each thread's copy of V
     DEVICE_POINTER = auto()  # is_device_ptr(D)
     TABLE = auto()  # from a mapped array of device pointers
     GLOBAL = auto()
@@ -30,7 +31,7 @@ class Route(Enum):
     HEAP = auto()
 
 
-VIEWS = (Route.ATTACHED, Route.REPOINTED, Route.GLOBAL_VIEW)
+VIEWS = (Route.ATTACHED, Route.REPOINTED, Route.GLOBAL_VIEW, Route.FIRSTPRIVATE)
 MAPPED = (Route.SECTION, *VIEWS, Route.DEVICE_POINTER, Route.TABLE)
 
 

@@ -3,7 +3,7 @@
 from typing import Callable
 
 from expressions import COUNTS
-from model import Object, Route
+from model import VIEWS, Object, Route
 from statements import StatementWriter
 
 
@@ -13,14 +13,15 @@ class PatternWriter(StatementWriter):
     favoured = ""
 
     def field(self) -> Object:
-        routes = [Route.REPOINTED, Route.GLOBAL_VIEW, Route.ATTACHED]
-        return self.new_object(self.rng.choices(routes, [1, 1, 2])[0], "int")
+        return self.new_object(self.rng.choices(VIEWS, [2, 1, 1, 2])[0], "int")
 
     def rows(self) -> None:
         """A loop over separately mapped rows, in which lanes agree or differ."""
         first, second = self.two_objects()
         first.route = second.route = Route.TABLE
         row, lane = self.fresh("Row"), self.rng.choice(["0", f"(int){self.variable()}"])
+        if self.chance(0.7):
+            self.emit("#pragma nounroll")
         with self.block(f"for (int {row} = 0; {row} < {self.number(COUNTS)}; ++{row})"):
             pointer = f"(({first.element} *)Table[{first.id} + ({row} + {lane} & 1)])"
             self.emit(f"S += AT({pointer}[{self.index()}]);")
@@ -59,6 +60,25 @@ class PatternWriter(StatementWriter):
                 self.emit(f"if ({self.condition()})")
             view, offset = self.rng.choice(views), self.rng.randint(0, 2)
             self.emit(f"S += AT({view.pointer}[{at} + {offset}]);")
+
+    def members(self) -> None:
+        """Fixed places of one object, between the accesses to another."""
+        source, other = self.new_object(Route.SECTION, "int"), self.field()
+        at = self.affine()
+        for place in self.rng.sample(range(9), self.rng.randint(2, 4)):
+            self.emit(f"S += AT({source.pointer}[{place}]);")
+            self.emit(f"S += AT({other.pointer}[{at} + {self.rng.randint(0, 2)}]);")
+
+    def blocks(self) -> None:
+        """As in a hash: the bytes of a block, at an index that may wrap around."""
+        source = self.mapped("unsigned char")
+        data, j = self.fresh("Data"), self.fresh("J")
+        first = self.parameter([0, 0, 0, 5, (1 << 30) - 2], "unsigned")
+        end = f"{first} + {self.number(COUNTS)}"
+        self.emit(f"unsigned char *{data} = {source.pointer} + {self.affine()};")
+        with self.block(f"for (unsigned {j} = {first}; {j} != {end}; ++{j})"):
+            for k in self.rng.sample(range(5), 3):
+                self.emit(f"S += AT({data}[4 * {j} + {k}]);")
 
     def pairs(self) -> None:
         """As in a product of complex numbers, with coefficients at fixed places."""
@@ -188,6 +208,8 @@ class PatternWriter(StatementWriter):
             self.look_up: 6,
             self.substitution: 12,
             self.captures: 12,
+            self.members: 12,
+            self.blocks: 12,
             self.pairs: 12,
             self.two_indices: 12,
             self.gather: 12,

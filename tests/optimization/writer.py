@@ -69,7 +69,7 @@ class Writer:
         return new
 
     def mapped(self, element: Optional[str] = None) -> Object:
-        route = self.rng.choices(MAPPED, [7, 2, 0, 0, 1, 1])[0]
+        route = self.rng.choices(MAPPED, [7, 2, 0, 0, 0, 1, 1])[0]
         return self.new_object(route, element or self.rng.choice(SCALARS))
 
     def input(self) -> Object:

@@ -52,8 +52,9 @@ struct Record {
 };
 typedef unsigned long Unaligned __attribute__((aligned(1), may_alias));
 
+/// Its array keeps a copy in memory until the link.
 struct View {
-  long Length;
+  long Extents[1];
   char *Data;
 };
 
