@@ -34,6 +34,7 @@ inline const abi::Extensions &extensions() {
   return implicitArgument<abi::Extensions>(abi::Extensions::Offset);
 }
 
+/// The shadow would tell as well, but would then stay in scalar registers.
 inline bool checksAreOn() { return launch().Queue; }
 
 /// \p Number counts from 1. With 0 it gives bytes that can be read, but mean
@@ -86,6 +87,11 @@ inline uint32_t scalar(uint32_t Value) {
 inline uint64_t scalar(uint64_t Value) {
   return uint64_t(scalar(uint32_t(Value >> 32))) << 32 |
          scalar(uint32_t(Value));
+}
+/// As abi::anew(), for a \p Value that is in scalar registers.
+template <typename T> T anewScalar(T Value) {
+  asm volatile("" : "+s"(Value));
+  return Value;
 }
 [[noreturn]] inline void endWave() { __builtin_amdgcn_endpgm(); }
 

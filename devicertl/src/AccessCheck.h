@@ -87,7 +87,7 @@ public:
 
 private:
   uint32_t state() const {
-    return IsShared ? gpu::scalar(Found.State) : abi::anew(Found.State);
+    return IsShared ? gpu::anewScalar(Found.State) : abi::anew(Found.State);
   }
 
   void judge(uint32_t Reach) {

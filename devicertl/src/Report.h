@@ -15,9 +15,11 @@ namespace omptarget_asan {
 
 /// Whether the object of \p F is a chunk of the device heap.
 inline bool isOnHeap(const abi::Finding &F) {
+  // An object at 0 is none. LLVM would keep a plain test of that from one call
+  // to the next.
   return (F.Kind >= abi::Fault::HeapOverflow) &
              (F.Kind <= abi::Fault::BadFree) &&
-         F.Object.Begin;
+         F.Object.Begin > uint64_t(F.Kind);
 }
 
 inline const abi::Chunk &chunkOf(const abi::Finding &F) {
@@ -42,19 +44,9 @@ inline uint32_t siteKeyOf(const abi::Finding &F, const CallStack &Stack) {
 }
 
 /// One field after the other, so that they can share their registers.
-inline void copyInOrder(abi::Finding &To, const abi::Finding &From) {
-  auto Copy = [](auto &Field, auto Value) {
-    Field = Value;
-    asm volatile("" : : : "memory");
-  };
-  Copy(To.Kind, From.Kind);
-  Copy(To.Variable, From.Variable);
-  Copy(To.Access, From.Access);
-  Copy(To.Address, From.Address);
-  Copy(To.Size, From.Size);
-  Copy(To.Object, From.Object);
-  Copy(To.Origin, From.Origin);
-  Copy(To.FreedAt, From.FreedAt);
+template <typename T> void storeInOrder(T &Field, T Value) {
+  Field = Value;
+  asm volatile("" : : : "memory");
 }
 
 /// \p Describe gives the finding. It is asked again for the record, so that its
@@ -69,28 +61,39 @@ void reportAs(DescribeFn Describe, const CallStack &Stack,
   abi::Finding F = Describe();
   if (isOnHeap(F))
     F.Origin = chunkOf(F).Origin.load();
-  uint32_t Key = siteKeyOf(F, Stack);
-  Key = IsShared ? gpu::scalar(Key) : abi::anew(Key);
-  uint32_t Proximity = abi::anew(abi::proximityOf(F));
-  abi::objectAt<abi::Queue>(Launch.Queue)
-      ->push(Key, Proximity, [&](abi::Record &R) {
-        R.Launch = Launch.Id;
-        R.Team = gpu::team();
-        R.Thread = gpu::thread();
-        copyInOrder(R.What, Describe());
-        uint32_t Depth = 0;
-        R.Frames[Depth++] = Stack.PC;
-        if (Stack.Caller)
-          R.Frames[Depth++] = Stack.Caller;
-        Stack.forEachFrame([&](auto Frame, uint32_t) {
-          R.Frames[Depth] = Frame->ReturnAddress;
-          Depth += Frame->ReturnAddress != 0;
-          return Depth < abi::Record::MaxFrames;
-        });
-        if (Depth < abi::Record::MaxFrames)
-          R.Frames[Depth] = 0;
-        addHistory(R.What, Describe());
-      });
+  auto Share = [&](uint32_t V) {
+    return IsShared ? gpu::scalar(V) : abi::anew(V);
+  };
+  abi::Queue &Queue = *abi::objectAt<abi::Queue>(Launch.Queue);
+  uint32_t Site = Share(Queue.findSite(Share(siteKeyOf(F, Stack))));
+  Queue.push(Site, abi::anew(abi::proximityOf(F)), [&](abi::Record &R) {
+    // The address frees two registers for the rest.
+    storeInOrder(R.What.Address, F.Address);
+    storeInOrder(R.Site, Site);
+    storeInOrder(R.What.Size, F.Size);
+    storeInOrder(R.Frames[0], Stack.PC);
+    storeInOrder(R.What.Object, F.Object);
+    storeInOrder(R.What.Access, F.Access);
+    storeInOrder(R.Launch, Launch.Id);
+    storeInOrder(R.Team, gpu::team());
+    storeInOrder(R.Thread, gpu::thread());
+    abi::Finding Again = Describe();
+    storeInOrder(R.What.Kind, Again.Kind);
+    storeInOrder(R.What.Variable, Again.Variable);
+    storeInOrder(R.What.Origin, Again.Origin);
+    storeInOrder(R.What.FreedAt, Again.FreedAt);
+    uint32_t Depth = 1;
+    if (Stack.Caller)
+      R.Frames[Depth++] = Stack.Caller;
+    Stack.forEachFrame([&](auto Frame, uint32_t) {
+      R.Frames[Depth] = Frame->ReturnAddress;
+      Depth += Frame->ReturnAddress != 0;
+      return Depth < abi::Record::MaxFrames;
+    });
+    if (Depth < abi::Record::MaxFrames)
+      storeInOrder(R.Frames[Depth], uint64_t(0));
+    addHistory(R.What, Describe());
+  });
 }
 
 inline void report(const abi::Finding &F, const CallStack &Stack) {

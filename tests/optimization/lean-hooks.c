@@ -8,7 +8,7 @@
 // RUN: llvm-objdump --disassemble-symbols=__omptarget_asan_scalar_check *.img \
 // RUN:   | FileCheck %s --check-prefix=HOOK --implicit-check-not=s_delay_alu
 //
-// CHECK: .vgpr_count: {{([0-9]|1[0-2])$}}
+// CHECK: .vgpr_count: {{([0-9]|10)$}}
 // HOOK: s_setpc_b64
 
 int main(int Argc, char **Argv) {

@@ -39,7 +39,7 @@ done:
 ; CHECK-LABEL: define {{.*}} @__omptarget_asan_report(
 ; CHECK: getelementptr {{.*}} [[TABLE]]
 ; CHECK: [[KIND:%.*]] = load i32
-; CHECK: [[SIZE:%.*]] = load i64
+; CHECK: [[SIZE:%.*]] = load i64, {{.*}} !range [[SIZES:![0-9]+]]
 ; CHECK: call void @use(i32 [[KIND]], i64 %offset, i64 [[SIZE]])
 define internal void @__omptarget_asan_report(i32 %kind, i64 %offset, i64 %size) {
   call void @use(i32 %kind, i64 %offset, i64 %size)
@@ -47,3 +47,5 @@ define internal void @__omptarget_asan_report(i32 %kind, i64 %offset, i64 %size)
 }
 
 declare void @use(i32, i64, i64)
+
+; CHECK: [[SIZES]] = !{i64 16, i64 33}

@@ -17,6 +17,7 @@
 #include "omptarget-asan/Hooks.h"
 #include "omptarget-asan/Print.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
@@ -85,10 +86,21 @@ static void tabulate(Function &Hook, ArrayRef<Argument *> Params) {
                   "asan.calls");
   IRBuilder<> B(&*Hook.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   Value *Row = B.CreateGEP(RowType, Table, &RowParam);
-  for (auto [Field, Param] : enumerate(Params))
-    Param->replaceUsesWithIf(
-        B.CreateLoad(Param->getType(), B.CreateStructGEP(RowType, Row, Field)),
-        [&](Use &U) { return U.getUser() != Row; });
+  for (auto [Field, Param] : enumerate(Params)) {
+    LoadInst *Load =
+        B.CreateLoad(Param->getType(), B.CreateStructGEP(RowType, Row, Field));
+    ConstantRange Values =
+        ConstantRange::getEmpty(Param->getType()->getIntegerBitWidth());
+    for (Constant *Each : Rows)
+      Values =
+          Values.unionWith(Each->getAggregateElement(Field)->toConstantRange());
+    Load->setMetadata(LLVMContext::MD_range,
+                      Values.isFullSet() ? nullptr
+                                         : MDBuilder(B.getContext())
+                                               .createRange(Values.getLower(),
+                                                            Values.getUpper()));
+    Param->replaceUsesWithIf(Load, [&](Use &U) { return U.getUser() != Row; });
+  }
 }
 
 /// Rebuilds \p Hook for the constants that its callers pass. The parameters

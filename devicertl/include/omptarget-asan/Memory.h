@@ -43,11 +43,12 @@ template <typename T> T anew(T Value) {
   return Value;
 }
 
-/// Array[Index], for an array of under 4 GiB. If all lanes share the array, its
-/// element then takes one register and not two.
-template <typename T> T &elementOf(T *Array, uint32_t Index) {
-  return *reinterpret_cast<T *>(reinterpret_cast<char *>(Array) +
-                                afresh(uint32_t(Index * sizeof(T))));
+/// \p Part, which lies in the first 4 GiB of \p Whole. If all lanes share that,
+/// the part's address then takes one register and not two.
+template <typename WholeT, typename T> T &partOf(WholeT &Whole, T &Part) {
+  auto *Base = reinterpret_cast<char *>(&Whole);
+  uint32_t Offset = reinterpret_cast<char *>(&Part) - Base;
+  return *reinterpret_cast<T *>(Base + anew(Offset));
 }
 
 /// \p Value, which no one changes while a kernel runs. A GPU can then keep it

@@ -188,37 +188,7 @@ struct Queue {
   /// The last takes what has found no site, which spares a branch.
   Site Sites[NumSites + 1];
 
-  /// Counts a fault at the site \p Key. If it needs a record, \p Fill receives
-  /// one that lacks all but Site.
-  template <typename FillFn>
-  void push(uint32_t Key, uint32_t Proximity, FillFn Fill) {
-    uint32_t Index = findSite(Key);
-    Site &Own = siteAt(Index < NumSites ? Index : NumSites);
-    Own.Count.fetchAdd(1);
-    uint32_t Before = Own.Proximity.fetchMax(Proximity);
-    Before = afresh(Index < NumSites ? Before : 0);
-    if (Before >= Proximity)
-      return;
-
-    Ring &R = *objectAt<Ring>(loadInvariant(RingAddress));
-    // Half of the ring is kept for a record that is the first of its site.
-    uint32_t Room = afresh(Before ? Ring::Capacity / 2 : Ring::Capacity);
-    uint32_t Ticket;
-    bool HasSlot = claim(R, Room, Ticket);
-    Dropped.fetchAdd(HasSlot ? 0 : Room / Ring::Capacity);
-    if (!HasSlot)
-      return;
-    Record &Slot = elementOf(R.Slots, Ticket % Ring::Capacity);
-    Slot.Site = Index;
-    Fill(Slot);
-    // Release: the host sees the slot whole.
-    elementOf(R.Sequences, anew(Ticket) % Ring::Capacity)
-        .store<__ATOMIC_RELEASE>(Ticket + 1);
-  }
-
-private:
-  Site &siteAt(uint32_t Index) { return elementOf(Sites, Index); }
-
+  /// The index of the site that has \p Key, or Record::NoSite.
   uint32_t findSite(uint32_t Key) {
     uint32_t Probe = 0, Found;
     do {
@@ -229,16 +199,44 @@ private:
     return afresh(Found);
   }
 
-  /// Fails if \p Room slots are unread.
-  bool claim(const Ring &R, uint32_t Room, uint32_t &Ticket) {
+  /// Counts a fault at the site \p Index. If it needs a record, \p Fill
+  /// receives one to write whole.
+  template <typename FillFn>
+  void push(uint32_t Index, uint32_t Proximity, FillFn Fill) {
+    Site &Own = siteAt(Index < NumSites ? Index : NumSites);
+    Own.Count.fetchAdd(1);
+    uint32_t Before = Own.Proximity.fetchMax(Proximity);
+    Before = afresh(Index < NumSites ? Before : 0);
+    if (Before >= Proximity)
+      return;
+
+    Ring &R = *objectAt<Ring>(loadInvariant(RingAddress));
+    uint32_t Ticket;
+    bool HasSlot = claim(R, /*IsFirst=*/!Before, Ticket);
+    Dropped.fetchAdd(!Before & !HasSlot);
+    if (!HasSlot)
+      return;
+    Fill(partOf(R, R.Slots[Ticket % Ring::Capacity]));
+    // Release: the host sees the slot whole.
+    partOf(R, R.Sequences[anew(Ticket) % Ring::Capacity])
+        .store<__ATOMIC_RELEASE>(Ticket + 1);
+  }
+
+private:
+  Site &siteAt(uint32_t Index) { return partOf(Sites, Sites[Index]); }
+
+  /// Half of the ring is kept for a record that \p IsFirst at its site.
+  bool claim(Ring &R, bool IsFirst, uint32_t &Ticket) {
     // The exchange renews a stale ticket, such as this first guess. If there is
     // no room, it changes nothing but proves that the ticket is current.
     uint32_t Current = 0, Next;
     do {
       Ticket = Current;
       // Acquire: the host is done with a slot before we overwrite it.
-      uint32_t Unread = Ticket - R.Consumed.load<__ATOMIC_ACQUIRE>();
-      Next = Ticket + (Unread < Room);
+      uint32_t Unread = Ticket - partOf(R, R.Consumed).load<__ATOMIC_ACQUIRE>();
+      // A limit that is chosen before the loop would take a register.
+      uint32_t Halved = afresh(Unread / 2);
+      Next = Ticket + ((IsFirst ? Halved : Unread) < Ring::Capacity / 2);
       Current = afresh(Claimed.replaceIf(Ticket, Next));
     } while (Current != Ticket);
     return afresh(Next) != Ticket;

@@ -41,7 +41,9 @@ TEST(Concurrency, EveryRecordIsReadOnceOrCountedAsDropped) {
       startThreads(NumThreads, [&](unsigned Thread) {
         for (uint64_t I = 1; I <= PerThread; ++I) {
           uint64_t PC = 4 * (Thread * PerThread + I);
-          Queue->push(PC, /*Proximity=*/1, [&](abi::Record &R) {
+          uint32_t Site = Queue->findSite(PC);
+          Queue->push(Site, /*Proximity=*/1, [&](abi::Record &R) {
+            R.Site = Site;
             R.What = {abi::Fault::Unknown, {}, ~PC, 1, {}, 0, 0, 0};
             R.Frames[0] = PC;
           });

@@ -17,7 +17,9 @@ using namespace std::chrono_literals;
 namespace {
 struct FaultQueueTest : testing::Test {
   void push(uint64_t PC, const abi::Finding &F) {
-    OnDevice.push(PC, proximityOf(F), [&](abi::Record &R) {
+    uint32_t Site = OnDevice.findSite(PC);
+    OnDevice.push(Site, proximityOf(F), [&](abi::Record &R) {
+      R.Site = Site;
       R.What = F;
       R.Frames[0] = PC;
     });
