@@ -65,14 +65,13 @@ PreservedAnalyses NarrowReachPass::run(Module &M, ModuleAnalysisManager &) {
     abi::AccessInfo Access = accessOfCheck(*Call);
     if (NeverFreeing.contains(Call->getFunction()))
       Access.Bits |= abi::KeepsHeapBounds;
-    if (NeedsFullHook.contains(Call->getFunction())) {
-      reviseCheck(*Call, Access, Reach);
-      continue;
+    uint32_t OwnReach = Reach;
+    if (!NeedsFullHook.contains(Call->getFunction())) {
+      OwnReach &= ~(abi::ReachesCode | abi::ReachesVariables);
+      Call->setCalledFunction(M.getOrInsertFunction(abi::hook::ScalarCheck,
+                                                    Call->getFunctionType()));
     }
-    reviseCheck(*Call, Access,
-                Reach & ~(abi::ReachesCode | abi::ReachesVariables));
-    Call->setCalledFunction(
-        M.getOrInsertFunction(abi::hook::ScalarCheck, Call->getFunctionType()));
+    reviseCheck(*Call, Access, OwnReach);
   }
   return PreservedAnalyses::none();
 }

@@ -10,6 +10,9 @@
 using namespace llvm;
 using namespace omptarget_asan;
 
+/// Far beyond any count of planes, and far from overflow.
+static constexpr unsigned MaxFactorBits = 24;
+
 Progressions::Member::Member(const Cluster &C) : C(&C), Bytes(C.asIndexed()) {
   // A window of single bytes may span over half of its index's type.
   if (!Bytes || !Bytes->Index || Bytes->Stride < 2 || C.mayWrap())
@@ -18,8 +21,9 @@ Progressions::Member::Member(const Cluster &C) : C(&C), Bytes(C.asIndexed()) {
   IsSigned = fitsInt32(Bytes->Index, DL);
   unsigned Width = IsSigned || fitsUInt32(Bytes->Index, DL) ? 32 : 64;
   Index.emplace(APInt(Width, 0)).add(Bytes->Index, APInt(Width, 1));
-  if (any_of(Index->Terms,
-             [](auto &Term) { return !Term.second.isSignedIntN(24); }))
+  if (any_of(Index->Terms, [](auto &Term) {
+        return !Term.second.isSignedIntN(MaxFactorBits);
+      }))
     Index.reset();
 }
 
