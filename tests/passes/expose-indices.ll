@@ -42,4 +42,25 @@ define ptr @fraction(ptr %p, i64 %i) #0 {
   ret ptr %element
 }
 
+; An unrolled counter's copies share one cast. Only the bits prove that there is
+; no carry: a flag does not.
+; CHECK-LABEL: @unrolled(
+; CHECK: [[WIDE:%.*]] = zext i32 %first to i64
+; CHECK: getelementptr i8, ptr %p, i64 [[WIDE]]
+; CHECK: [[NEXT:%.*]] = add i64 [[WIDE]], 15
+; CHECK: getelementptr i8, ptr %p, i64 [[NEXT]]
+; CHECK: getelementptr i8, ptr %p, i64 %wide.claimed
+define void @unrolled(ptr %p, i32 %i) #0 {
+  %first = shl i32 %i, 4
+  %wide.first = zext i32 %first to i64
+  %a = getelementptr i8, ptr %p, i64 %wide.first
+  %last = or i32 %first, 15
+  %wide.last = zext i32 %last to i64
+  %b = getelementptr i8, ptr %p, i64 %wide.last
+  %claimed = or disjoint i32 %first, 16
+  %wide.claimed = zext i32 %claimed to i64
+  %c = getelementptr i8, ptr %p, i64 %wide.claimed
+  ret void
+}
+
 attributes #0 = { "omptarget-asan" }

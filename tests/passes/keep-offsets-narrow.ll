@@ -1,4 +1,4 @@
-; RUN: %opt -passes=asan-gpu-keep-offsets-narrow,early-cse,dce -S %s | FileCheck %s
+; RUN: %opt -passes=asan-gpu-keep-offsets-narrow,dce,early-cse -S %s | FileCheck %s
 
 target triple = "amdgcn-amd-amdhsa"
 
@@ -48,6 +48,18 @@ define amdgpu_kernel void @low_half(ptr addrspace(1) %p, i64 %i) #0 {
   %wide.scaled = zext i32 %hidden.scaled to i64
   %third = getelementptr i8, ptr addrspace(1) %p, i64 %wide.scaled
   store i8 2, ptr addrspace(1) %third
+  ret void
+}
+
+; LLVM combines such loads only if their addresses claim to be in bounds.
+; CHECK-LABEL: @members(
+; CHECK: getelementptr inbounds i8, ptr addrspace(1) %p, i64 4
+; CHECK: getelementptr i8, ptr addrspace(1) %p, i64 8
+define amdgpu_kernel void @members(ptr addrspace(1) %p) #0 {
+  %good = getelementptr i8, ptr addrspace(1) %p, i64 4
+  store i32 0, ptr addrspace(1) %good, !asan.in_bounds !{}
+  %doubtful = getelementptr i8, ptr addrspace(1) %p, i64 8
+  store i32 0, ptr addrspace(1) %doubtful
   ret void
 }
 

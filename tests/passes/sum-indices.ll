@@ -48,4 +48,23 @@ define void @parameter(ptr %p, i64 %i, i64 %j) #0 {
   ret void
 }
 
+; The terms that all addresses have are added first, though %k comes later.
+; CHECK-LABEL: @common(
+; CHECK: [[COMMON:%.*]] = add i64 %n, %k
+; CHECK-DAG: add i64 [[COMMON]], %x
+; CHECK-DAG: add i64 [[COMMON]], %y
+define amdgpu_kernel void @common(ptr %p, ptr %inputs) #0 {
+  %n = load i64, ptr %inputs
+  %x = load i64, ptr %inputs
+  %y = load i64, ptr %inputs
+  %k = load i64, ptr %inputs
+  %first = getelementptr i8, ptr %p, i64 %n
+  %plane = getelementptr i8, ptr %first, i64 %k
+  %a = getelementptr i8, ptr %plane, i64 %x
+  store i8 0, ptr %a
+  %b = getelementptr i8, ptr %plane, i64 %y
+  store i8 0, ptr %b
+  ret void
+}
+
 attributes #0 = { "omptarget-asan" }

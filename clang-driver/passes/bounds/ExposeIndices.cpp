@@ -6,10 +6,12 @@
 //
 // Where a loop's counter is 64 bits wide, InstCombine writes `A[int(I) + 1]`
 // with shifts or a mask, and may fold the size of an element into them. This
-// restores the casts, which the passes after it understand.
+// restores the casts, which the passes after it understand. It also takes out
+// of a cast the constant that unrolling has added to a 32-bit counter.
 //
 //===----------------------------------------------------------------------===//
 
+#include "LLVMVersion.h"
 #include "Passes.h"
 #include "Tracing.h"
 #include "UnprovenAccesses.h"
@@ -17,6 +19,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -43,8 +46,38 @@ static Value *createField(IRBuilderBase &B, Value *V, unsigned Shift) {
   return X ? B.CreateAdd(X, B.getInt(Addend->extractBits(32, Shift))) : nullptr;
 }
 
+/// One cast of \p X, of the kind of \p Model, that is good wherever \p X is.
+static Value *getSharedCast(Instruction &X, const CastInst &Model) {
+  IRBuilder<> B(&**X.getInsertionPointAfterDef());
+  auto *Next = dyn_cast<CastInst>(&*B.GetInsertPoint());
+  auto IsTwin = [&](const User *U) {
+    return cast<Instruction>(U)->isSameOperationAs(&Model);
+  };
+  if (Next && Next->getOperand(0) == &X && IsTwin(Next))
+    return Next;
+  Value *Shared = B.CreateCast(Model.getOpcode(), &X, Model.getType());
+  for (User *U : X.users())
+    if (U != Shared && IsTwin(U))
+      U->replaceAllUsesWith(Shared);
+  return Shared;
+}
+
+/// Emits \p Index as an extension plus a constant, if it extends a sum that
+/// cannot carry, as those of an unrolled loop do; else returns null.
+static Value *createWideSum(CastInst &Index) {
+  Instruction *X;
+  const APInt *C;
+  if (!match(&Index, m_ZExtOrSExt(m_Or(m_Instruction(X), m_NonNegative(C)))) ||
+      !C->isSubsetOf(certainBits(X, Index.getDataLayout()).Zero))
+    return nullptr;
+  IRBuilder<> B(&Index);
+  return B.CreateAdd(getSharedCast(*X, Index), B.getInt(C->zext(64)));
+}
+
 /// Emits \p Index as a shifted extension, if it is one; else returns null.
 static Value *createExposed(Instruction &Index) {
+  if (auto *Cast = dyn_cast<CastInst>(&Index))
+    return createWideSum(*Cast);
   IRBuilder<> B(&Index);
   Value *X, *Field = nullptr;
   const APInt *C;
@@ -71,7 +104,8 @@ PreservedAnalyses ExposeIndicesPass::run(Function &F,
   for (Instruction &I : instructions(F))
     if (auto *GEP = dyn_cast<GetElementPtrInst>(&I))
       for (Value *Index : GEP->indices())
-        if (isa<BinaryOperator>(Index) && Index->getType()->isIntegerTy(64))
+        if (isa<BinaryOperator, CastInst>(Index) &&
+            Index->getType()->isIntegerTy(64))
           Indices.insert(cast<Instruction>(Index));
 
   SmallVector<WeakTrackingVH> Replaced;

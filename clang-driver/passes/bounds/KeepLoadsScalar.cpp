@@ -7,9 +7,9 @@
 // A uniform load is a scalar instruction only if the code generator finds that
 // nothing before it may have written its bytes. That search knows that a hook
 // writes none of the program's, but for one place: at a loop that synchronizes,
-// as every `distribute` loop does, it takes whatever comes last before the loop
-// for a write, unless that is a fence. So one is put there. It orders a thread
-// only with itself, and becomes no instruction.
+// as every `distribute` loop does, it takes whatever comes last before an
+// iteration for a write, unless that is a fence. So one is put there. It orders
+// a thread only with itself, and becomes no instruction.
 //
 //===----------------------------------------------------------------------===//
 
@@ -38,8 +38,7 @@ PreservedAnalyses KeepLoadsScalarPass::run(Function &F,
   for (Loop *L : AM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     if (any_of(L->blocks(), synchronizes))
       for (BasicBlock *From : predecessors(L->getHeader()))
-        if (!L->contains(From))
-          IRBuilder<>(From->getTerminator())
-              .CreateFence(AtomicOrdering::Release, SyncScope::SingleThread);
+        IRBuilder<>(From->getTerminator())
+            .CreateFence(AtomicOrdering::Release, SyncScope::SingleThread);
   return PreservedAnalyses::none();
 }

@@ -38,9 +38,15 @@ PreservedAnalyses KeepOffsetsNarrowPass::run(Function &F,
   for (const Access &A : collectAccesses(F)) {
     LinearAddress Address(A.Pointer->get(), F.getDataLayout());
     Value *Offset = findNarrowOffset(Address);
+    IRBuilder<> B(&A.instruction());
+    // The checks have withdrawn that claim, and without it LLVM may not combine
+    // the access with its neighbours.
+    if (isMarkedInBounds(A) && Address.Indices.empty() &&
+        !Address.Offset.isZero())
+      A.Pointer->set(
+          B.CreateInBoundsPtrAdd(Address.Base, B.getInt(Address.Offset)));
     if (!Offset)
       continue;
-    IRBuilder<> B(&A.instruction());
     Value *&Wide = Extensions[{B.GetInsertBlock(), Offset}];
     if (!Wide) {
       // One that is not scaled may become the low half of a 64-bit value, which

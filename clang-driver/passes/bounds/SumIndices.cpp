@@ -6,7 +6,8 @@
 //
 // A window stands for one index, and `A[I][J]` or `Row[J]` has two. This makes
 // one of them, `I * N + J`. Each partial sum is taken as early as it can be, so
-// it stays out of inner loops, and arrays of one shape share it.
+// it stays out of inner loops, and arrays of one shape share it. The terms that
+// most addresses have come first, so that few partial sums wait in registers.
 //
 //===----------------------------------------------------------------------===//
 
@@ -32,6 +33,11 @@ class IndexAdder {
 public:
   IndexAdder(Function &F, const DominatorTree &DT) : F(F), DT(DT) {}
 
+  /// Call it for all addresses before creating any.
+  void count(const LinearAddress &Address) {
+    for (Value *Index : make_first_range(Address.Indices))
+      ++NumUses[Index];
+  }
   /// Emits \p Address, which has several indices, before \p Place.
   Value *createAddress(const LinearAddress &Address, Instruction &Place);
 
@@ -40,6 +46,7 @@ private:
 
   Function &F;
   const DominatorTree &DT;
+  DenseMap<Value *, unsigned> NumUses;
   std::map<std::tuple<Value *, Value *, int64_t>, Value *> Sums;
 };
 } // namespace
@@ -69,6 +76,8 @@ Value *IndexAdder::createAddress(const LinearAddress &Address,
   SmallVector<std::pair<Value *, APInt>> Terms(Address.Indices.begin(),
                                                Address.Indices.end());
   sort(Terms, [&](const auto &X, const auto &Y) {
+    if (NumUses.lookup(X.first) != NumUses.lookup(Y.first))
+      return NumUses.lookup(X.first) > NumUses.lookup(Y.first);
     auto *Later = dyn_cast<Instruction>(Y.first);
     auto *Earlier = dyn_cast<Instruction>(X.first);
     if (!Earlier || !Later)
@@ -95,7 +104,7 @@ PreservedAnalyses SumIndicesPass::run(Function &F,
   if (!optimizesChecksOf(F))
     return PreservedAnalyses::all();
   IndexAdder Adder(F, AM.getResult<DominatorTreeAnalysis>(F));
-  SmallVector<WeakTrackingVH> Replaced;
+  SmallVector<std::pair<Access, LinearAddress>, 0> Found;
   for (const Access &A : findUnprovenAccesses(F)) {
     LinearAddress Address(A.Pointer->get(), F.getDataLayout());
     if (Address.Indices.size() < 2 || !canCluster(A) ||
@@ -104,6 +113,11 @@ PreservedAnalyses SumIndicesPass::run(Function &F,
           return Scale.isZero() || !Scale.isSignedIntN(32);
         }))
       continue;
+    Adder.count(Address);
+    Found.emplace_back(A, Address);
+  }
+  SmallVector<WeakTrackingVH> Replaced;
+  for (const auto &[A, Address] : Found) {
     Replaced.push_back(A.Pointer->get());
     A.Pointer->set(Adder.createAddress(Address, A.instruction()));
     ++NumSummed;
