@@ -132,6 +132,22 @@ void amdgpu::createIdleUse(IRBuilderBase &B, ArrayRef<Value *> Values) {
       ->setOnlyAccessesInaccessibleMemory();
 }
 
+bool amdgpu::fitsRegisters(const Value &V, const DataLayout &DL) {
+  Type *Ty = V.getType();
+  return Ty->isSingleValueType() &&
+         (!Ty->isVectorTy() || Ty->getScalarSizeInBits() >= 16) &&
+         is_contained({32U, 64U}, DL.getTypeSizeInBits(Ty));
+}
+
+void amdgpu::createVectorUse(IRBuilderBase &B, Value *V) {
+  CallInst *Use = B.CreateCall(
+      InlineAsm::get(FunctionType::get(B.getVoidTy(), V->getType(), false), "",
+                     "v", /*hasSideEffects=*/true),
+      V);
+  Use->setDoesNotThrow();
+  Use->setOnlyAccessesInaccessibleMemory();
+}
+
 Value *amdgpu::createOpaque(IRBuilderBase &B, Value *V) {
   CallInst *Copy = B.CreateCall(
       InlineAsm::get(FunctionType::get(V->getType(), V->getType(), false), "",

@@ -66,7 +66,11 @@ llvm::Value *createFirstLane(llvm::IRBuilderBase &B, llvm::Value *V);
 /// Uses \p Values until instructions are selected, and then leaves no trace.
 void createIdleUse(llvm::IRBuilderBase &B,
                    llvm::ArrayRef<llvm::Value *> Values);
-/// \p V in a vector register, as a value of which LLVM knows nothing.
+/// Whether \p V takes one or two whole registers, as the next two require.
+bool fitsRegisters(const llvm::Value &V, const llvm::DataLayout &DL);
+/// Has \p V be in vector registers here, and emits no instruction.
+void createVectorUse(llvm::IRBuilderBase &B, llvm::Value *V);
+/// \p V in vector registers, as a value of which LLVM knows nothing.
 llvm::Value *createOpaque(llvm::IRBuilderBase &B, llvm::Value *V);
 /// The integer \p V, hidden from LLVM until instructions are selected. Copies
 /// with different \p Tag are not merged either.

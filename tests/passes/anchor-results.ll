@@ -50,6 +50,32 @@ b9:
   ret float %sum
 }
 
+; One stretch may load as much as eight checks. A sum that differs between lanes
+; is held against the code generator too.
+; CHECK-LABEL: @stretch(
+; CHECK: %sum = fadd
+; CHECK: asm sideeffect "", "v"(float %sum)
+; CHECK-NEXT: br i1 %bad, label %slow,
+define float @stretch(float %x, float %y, i1 %bad) #0 {
+entry:
+  br label %join
+join:
+  %a = phi float [ %x, %entry ]
+  %b = phi float [ %y, %entry ]
+  %c = phi float [ %y, %entry ]
+  %d = phi float [ %y, %entry ]
+  %e = phi float [ %y, %entry ]
+  %f = phi float [ %y, %entry ]
+  %g = phi float [ %y, %entry ]
+  %h = phi float [ %y, %entry ]
+  %sum = fadd float %a, %b
+  br i1 %bad, label %slow, label %last, !prof !0
+slow:
+  br label %last
+last:
+  ret float %sum
+}
+
 attributes #0 = { "omptarget-asan" }
 
 !0 = !{!"branch_weights", i32 1, i32 1048575}

@@ -22,7 +22,7 @@
 using namespace llvm;
 using namespace omptarget_asan;
 
-/// Arithmetic may sink past this many checks, which lets their loads overlap.
+/// Arithmetic may sink past this many loads, which lets them overlap.
 static constexpr unsigned MaxOverlap = 8;
 
 /// Whether \p I makes one value of several, and so frees registers.
@@ -56,8 +56,9 @@ PreservedAnalyses AnchorResultsPass::run(Function &F,
                                          FunctionAnalysisManager &AM) {
   if (!optimizesChecksOf(F))
     return PreservedAnalyses::all();
+  const UniformityInfo &Uniformity = AM.getResult<UniformityInfoAnalysis>(F);
   struct Run {
-    unsigned NumChecks = 0;
+    size_t NumLoads = 0;
     SmallVector<Value *> Results;
   };
   DenseMap<const BasicBlock *, Run> Before;
@@ -69,13 +70,20 @@ PreservedAnalyses AnchorResultsPass::run(Function &F,
       continue;
     Run Own = Before.lookup(&Block);
     findSinkingResults(Block, Own.Results);
-    if (++Own.NumChecks < MaxOverlap) {
+    // A check before this was one load's, or has a phi for each of a stretch's.
+    Own.NumLoads += std::max<size_t>(range_size(Block.phis()), 1);
+    if (Own.NumLoads < MaxOverlap) {
       for (DomTreeNode *Next : Node->children())
         if (Next->getBlock() != Block.getTerminator()->getSuccessor(*Rare))
           Before[Next->getBlock()] = Own;
     } else if (!Own.Results.empty()) {
       IRBuilder<> B(Block.getTerminator());
       amdgpu::createIdleUse(B, Own.Results);
+      // The code generator sinks machine instructions too.
+      for (Value *Result : Own.Results)
+        if (Uniformity.isDivergent(Result) &&
+            amdgpu::fitsRegisters(*Result, F.getDataLayout()))
+          amdgpu::createVectorUse(B, Result);
     }
   }
   return PreservedAnalyses::none();
