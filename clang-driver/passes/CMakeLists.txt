@@ -16,6 +16,7 @@ add_library(passes MODULE
   Variables.cpp
   bounds/AffineRanges.cpp
   bounds/AnchorResults.cpp
+  bounds/Arm.cpp
   bounds/BoundsCaches.cpp
   bounds/BoundsSource.cpp
   bounds/CheckPlanner.cpp
@@ -36,6 +37,7 @@ add_library(passes MODULE
   bounds/Progressions.cpp
   bounds/ProveAccesses.cpp
   bounds/Provenance.cpp
+  bounds/RecomputeAddresses.cpp
   bounds/SeparateVersions.cpp
   bounds/SumIndices.cpp
   bounds/UnprovenAccesses.cpp

@@ -274,6 +274,12 @@ struct LoadArgumentsSinglyPass : RequiredPass<LoadArgumentsSinglyPass> {
                               llvm::FunctionAnalysisManager &AM);
 };
 
+/// Moves into the slow paths the addresses that only they need.
+struct RecomputeAddressesPass : RequiredPass<RecomputeAddressesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &AM);
+};
+
 /// Lays out versioned code so that its checked copy costs the other nothing.
 struct SeparateVersionsPass : RequiredPass<SeparateVersionsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

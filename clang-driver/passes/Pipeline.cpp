@@ -142,7 +142,8 @@ static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
     Passes.addPass(forEachFunction(
         SROAPass(SROAOptions::ModifyCFG), EarlyCSEPass(/*UseMemorySSA=*/true),
         AnchorResultsPass(), InstCombinePass(), SimplifyCFGPass(), ADCEPass(),
-        KeepLoadsScalarPass(), SeparateVersionsPass(), KeepOffsetsNarrowPass(),
+        KeepLoadsScalarPass(), KeepOffsetsNarrowPass(),
+        RecomputeAddressesPass(), SeparateVersionsPass(),
         LoadArgumentsSinglyPass()));
   // It must see which variables escape, before ChainFramesPass merges them.
   Passes.addPass(NarrowReachPass());

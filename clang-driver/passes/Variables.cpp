@@ -7,6 +7,7 @@
 #include "Variables.h"
 #include "AMDGPU.h"
 #include "omptarget-asan/Print.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
@@ -68,6 +69,13 @@ bool omptarget_asan::escapes(const Value &Object) {
   SmallPtrSet<const User *, 16> Seen;
   return any_of(Object.uses(),
                 [&](const Use &U) { return escapesThrough(U, Seen); });
+}
+
+bool omptarget_asan::pointsToStack(const Value &V) {
+  SmallVector<const Value *, 2> Objects;
+  if (V.getType()->isPointerTy())
+    getUnderlyingObjects(&V, Objects, nullptr, /*MaxLookup=*/0);
+  return any_of(Objects, [](const Value *O) { return isa<AllocaInst>(O); });
 }
 
 void omptarget_asan::gatherAllocas(Function &F) {

@@ -27,6 +27,9 @@ bool isBoundedBySize(const llvm::Value &Object);
 /// accesses too, and a comparison reaches no hook.
 bool escapes(const llvm::Value &Object);
 
+/// LLVM must keep sight of such a pointer, or its array stays in memory.
+bool pointsToStack(const llvm::Value &V);
+
 /// Moves static allocas to the top of \p F. Checks split the entry block, and
 /// one left outside it would be dynamic.
 void gatherAllocas(llvm::Function &F);

@@ -1,4 +1,4 @@
-; RUN: %opt -passes=asan-gpu-separate-versions -S %s | FileCheck %s
+; RUN: %opt -passes=asan-gpu-recompute-addresses,asan-gpu-separate-versions -S %s | FileCheck %s
 
 target triple = "amdgcn-amd-amdhsa"
 
@@ -31,49 +31,6 @@ fast:
 join:
   %z = phi i32 [ %y, %slow ], [ %x, %fast ]
   store i32 %z, ptr addrspace(1) %p
-  ret void
-}
-
-; An address waits until it is needed, so that no call has it to keep.
-; CHECK-LABEL: @late_address(
-; CHECK: {{^}}slow:
-; CHECK-NEXT: call void @hook()
-; CHECK-NEXT: asm "", "=v,0"
-; CHECK-NEXT: %at = getelementptr
-define amdgpu_kernel void @late_address(ptr addrspace(1) %p, i1 %bad) #0 {
-entry:
-  %i = call i32 @llvm.amdgcn.workitem.id.x()
-  br i1 %bad, label %slow, label %fast, !prof !0
-slow:
-  %at = getelementptr i32, ptr addrspace(1) %p, i32 %i
-  call void @hook()
-  store i32 0, ptr addrspace(1) %at
-  br label %join
-fast:
-  store i32 1, ptr addrspace(1) %p
-  br label %join
-join:
-  ret void
-}
-declare void @hook()
-
-; A sum is not taken again, or all its terms would be kept for that.
-; CHECK-LABEL: @sum(
-; CHECK: {{^}}slow:
-; CHECK-NEXT: store volatile i32
-define amdgpu_kernel void @sum(ptr addrspace(1) %p, ptr %terms, i1 %bad) #0 {
-entry:
-  %x = load volatile i32, ptr %terms
-  %y = load volatile i32, ptr %terms
-  %sum = add i32 %x, %y
-  br i1 %bad, label %slow, label %fast, !prof !0
-slow:
-  store volatile i32 %sum, ptr addrspace(1) %p
-  br label %join
-fast:
-  store i32 %sum, ptr addrspace(1) %p
-  br label %join
-join:
   ret void
 }
 
