@@ -19,11 +19,13 @@ add_library(passes MODULE
   bounds/Arm.cpp
   bounds/BoundsCaches.cpp
   bounds/BoundsSource.cpp
+  bounds/CacheRegisters.cpp
   bounds/CheckPlanner.cpp
   bounds/Clusters.cpp
   bounds/ExposeIndices.cpp
   bounds/Fields.cpp
   bounds/FixedBounds.cpp
+  bounds/Hints.cpp
   bounds/HoistChecks.cpp
   bounds/IndexedBytes.cpp
   bounds/IndexSum.cpp

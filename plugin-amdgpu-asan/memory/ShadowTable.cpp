@@ -18,8 +18,8 @@ template <typename T> void ShadowTable::store(uint32_t Offset, const T &Value) {
 ShadowTable::ShadowTable() {
   while (Bytes.size() < HostBlocksEnd)
     newPage();
-  for (uint32_t At = HintsOffset; At < HostBlocksEnd; At += sizeof(Range))
-    store(At, abi::NoMemory);
+  clearHints();
+  setHostBlocks({});
 }
 
 uint32_t ShadowTable::newPage() {
@@ -115,8 +115,7 @@ void ShadowTable::widen() {
     return;
   widenBelow(0, AddressBits, 0);
   // They could no longer be found, to be withdrawn.
-  for (uint32_t At = HintsOffset; At < HintsEnd; At += sizeof(Range))
-    store(At, abi::NoMemory);
+  clearHints();
 }
 
 uint32_t ShadowTable::regionOffsetOf(Range Block) const {
@@ -141,11 +140,20 @@ void ShadowTable::erase(Range Block) {
 }
 
 uint32_t ShadowTable::offsetOfHint(uint64_t Pointer) const {
-  return hintOffset(Pointer, IsWide ? OldHintFactor : HintFactor);
+  return IsWide ? oldHintOffset(Pointer) : hintOffset(Pointer);
+}
+
+void ShadowTable::storeHint(uint32_t Offset, Range Object) {
+  store(Offset, Range{Object.Begin, Object.End - HintBias});
+}
+
+void ShadowTable::clearHints() {
+  for (uint32_t At = HintsOffset; At < HintsEnd; At += sizeof(Range))
+    storeHint(At, abi::NoMemory);
 }
 
 void ShadowTable::addHint(uint64_t Pointer, Range Object) {
-  store(offsetOfHint(Pointer), Object);
+  storeHint(offsetOfHint(Pointer), Object);
 }
 
 void ShadowTable::withdrawHint(uint64_t Pointer, Range Object) {
@@ -156,7 +164,7 @@ void ShadowTable::withdrawHint(uint64_t Pointer, Range Object) {
 Range ShadowTable::hintFor(uint64_t Pointer) const {
   Range Hint;
   std::memcpy(&Hint, &Bytes[offsetOfHint(Pointer)], sizeof(Hint));
-  return Hint;
+  return {Hint.Begin, Hint.End + HintBias};
 }
 
 void ShadowTable::setHostBlocks(ArrayRef<Range> Blocks) {

@@ -60,6 +60,8 @@ private:
   bool isEmpty(Entry Node) const;
   void widenBelow(Entry Node, unsigned Shift, uint64_t First);
   uint32_t offsetOfHint(uint64_t Pointer) const;
+  void storeHint(uint32_t Offset, Range Object);
+  void clearHints();
   Entry entryAt(uint32_t Offset) const;
   uint32_t regionOffsetOf(Range Block) const;
   void fill(Entry Node, unsigned Shift, Range Block, Entry Value);

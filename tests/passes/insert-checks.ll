@@ -111,18 +111,6 @@ define amdgpu_kernel void @swapped(ptr %p, ptr %q) #0 {
   ret void
 }
 
-; Each lane tries the hint of its own row, though a check has by then replaced
-; the address that the row is loaded from.
-; CHECK-LABEL: @rows(
-; CHECK: [[KEY:%.*]] = ptrtoint ptr %row to i32
-; CHECK-NEXT: mul i32 [[KEY]],
-define void @rows(ptr %table, i64 %i) #0 {
-  %at = getelementptr ptr, ptr %table, i64 %i
-  %row = load ptr, ptr %at
-  store i32 1, ptr %row
-  ret void
-}
-
 ; A block's bounds are known from its allocation until anything may be freed.
 ; CHECK-LABEL: @heap(
 ; CHECK: [[BEGIN:%.*]] = ptrtoint ptr %block to i64

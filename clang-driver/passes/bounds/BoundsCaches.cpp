@@ -6,20 +6,17 @@
 
 #include "BoundsCaches.h"
 #include "AMDGPU.h"
+#include "Hints.h"
 #include "HookCalls.h"
-#include "LinearAddress.h"
 #include "Provenance.h"
 #include "UnprovenAccesses.h"
 #include "Versioning.h"
 #include "omptarget-asan/Launch.h"
-#include "omptarget-asan/Shadow.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
@@ -57,38 +54,6 @@ Bounds BoundsCaches::chooseAmong(IRBuilderBase &B, Value *Pointer,
   return Chosen;
 }
 
-/// Whether lanes are likely to have different values of \p Pointer, even if
-/// they cannot be proved to have one.
-static bool isLikelyPerLane(Value &Pointer) {
-  if (auto *Phi = dyn_cast<PHINode>(&Pointer))
-    return !joinsVersions(*Phi) ||
-           any_of(Phi->incoming_values(),
-                  [](Value *Version) { return isLikelyPerLane(*Version); });
-  auto *Load = dyn_cast<LoadInst>(&Pointer);
-  return Load &&
-         !LinearAddress(Load->getPointerOperand(), Load->getDataLayout())
-              .Indices.empty();
-}
-
-void BoundsCaches::takeHint(IRBuilderBase &B, const BoundsSource &Cache) {
-  namespace shadow = abi::shadow;
-  // As in shadow::hintOffset(). The first lane's takes no vector memory.
-  Value *Key = B.CreatePtrToInt(Cache.HintKey, B.getInt32Ty());
-  if (Cache.SharesHint)
-    Key = amdgpu::createFirstLane(B, Key);
-  Value *Index = B.CreateLShr(B.CreateMul(Key, B.getInt32(shadow::HintFactor)),
-                              32 - shadow::HintBits);
-  Value *Offset = B.CreateMul(Index, B.getInt32(sizeof(abi::Range)));
-  Value *Hint = B.CreateAlignedLoad(
-      FixedVectorType::get(B.getInt64Ty(), 2),
-      B.CreatePtrAdd(B.CreatePtrAdd(Fixed.shadowPointer(),
-                                    B.CreateZExt(Offset, B.getInt64Ty())),
-                     B.getInt64(shadow::HintsOffset)),
-      Align(sizeof(abi::Range)));
-  Cache.remember(B, {B.CreateExtractElement(Hint, uint64_t(0)),
-                     B.CreateExtractElement(Hint, 1)});
-}
-
 BoundsSource BoundsCaches::cacheForField(unsigned Number, uint64_t Bias) {
   auto [It, IsNew] = FieldCaches.insert({Number, {}});
   BoundsSource &Cache = It->second;
@@ -100,6 +65,29 @@ BoundsSource BoundsCaches::cacheForField(unsigned Number, uint64_t Bias) {
   return Cache;
 }
 
+/// Pointers with one key probably lead to one object.
+BoundsCaches::Key BoundsCaches::keyOf(Value &Origin) const {
+  auto *Load = dyn_cast<LoadInst>(&findUncheckedVersion(Origin));
+  if (!Load)
+    return {&Origin, 0};
+  // The copies that unrolling has made of a load would each keep four vector
+  // registers for the next iteration, which has other pointers.
+  const Loop *L = Loops.getLoopFor(Load->getParent());
+  if (optimizesChecksOf(F) && Load->getDebugLoc() &&
+      Uniformity.isDivergent(Load) && L &&
+      !L->isLoopInvariant(Load->getPointerOperand()))
+    return {Load->getDebugLoc().get(), 1};
+  return {Load->getPointerOperand(), 1};
+}
+
+BoundsSource BoundsCaches::cacheForCalls() {
+  if (!CodeCache.IsCache) {
+    CodeCache = createCache();
+    CodeCache.IsUniform = optimizesChecksOf(F);
+  }
+  return CodeCache;
+}
+
 BoundsSource BoundsCaches::cacheFor(Value &Origin, uint64_t Bias) {
   bool Optimizes = optimizesChecksOf(F);
   BoundsSource Cache;
@@ -107,10 +95,7 @@ BoundsSource BoundsCaches::cacheFor(Value &Origin, uint64_t Bias) {
           Optimizes ? Loaded.holding(Origin) : std::nullopt) {
     Cache = cacheForField(*Number, Bias);
   } else {
-    // Loads from one place probably give one pointer.
-    auto *Load = dyn_cast<LoadInst>(&Origin);
-    auto [It, IsNew] = Caches.try_emplace(
-        {Load ? Load->getPointerOperand() : &Origin, Load != nullptr});
+    auto [It, IsNew] = Caches.try_emplace(keyOf(Origin));
     if (IsNew)
       It->second = createCache(Bias);
     Cache = It->second;
@@ -192,11 +177,11 @@ void BoundsCaches::fill() {
                                          !isa<Constant>(Pointer)) {
       First.HintKey = getUnderlyingObject(Pointer);
       First.SharesHint = Cache.IsUniform || !isLikelyPerLane(*First.HintKey);
-      takeHint(B, First);
+      takeHint(B, First, Fixed);
     }
   }
   for (const auto &[Cache, Places] : make_second_range(Tests))
-    keepScalar(Cache, Places);
+    Registers.spare(Cache, Places);
   for (const auto &[Number, Cache] : FieldCaches)
     loadFieldBounds(Number, Cache);
 }
@@ -219,7 +204,7 @@ void BoundsCaches::loadFieldBounds(unsigned Number, const BoundsSource &Cache) {
     if (!isInFallback(*Place))
       Common =
           Dominators.findNearestCommonDominator(Common ? Common : Place, Place);
-    else if (outlasts(Cache, *Place->getParent()))
+    else if (Registers.outlasts(Cache, *Place->getParent()))
       Starts.insert(OutsideLoop(Place));
     else if (Seen.insert(Place->getParent()).second)
       Starts.insert(Place);
@@ -236,68 +221,22 @@ void BoundsCaches::loadFieldBounds(unsigned Number, const BoundsSource &Cache) {
   }
 }
 
-/// Has \p Cache hold before each of \p Ends what it held before \p Start.
-static void restore(const BoundsSource &Cache, Instruction &Start,
-                    ArrayRef<Instruction *> Ends) {
-  for (Value *Slot : {Cache.Values.Begin, Cache.Values.End}) {
-    IRBuilder<> B(&Start);
-    Value *Before = B.CreateLoad(B.getInt64Ty(), Slot);
-    for (Instruction *End : Ends)
-      IRBuilder<>(End).CreateStore(Before, Slot);
-  }
-}
-
-bool BoundsCaches::outlasts(const BoundsSource &Cache,
-                            const BasicBlock &Block) const {
-  const Loop *L = Loops.getLoopFor(&Block);
-  return !Cache.IsField || (L && L->getLoopLatch() &&
-                            Dominators.dominates(&Block, L->getLoopLatch()));
-}
-
-bool BoundsCaches::isForgottenAfter(const BoundsSource &Cache, const Loop &L) {
-  // Those that share out iterations are seldom entered twice.
-  constexpr unsigned WorksharingDepth = 2;
-  SmallVector<BasicBlock *> Exiting;
-  L.getExitingBlocks(Exiting);
-  return L.isLoopSimplifyForm() &&
-         (Cache.IsField || (L.getLoopDepth() <= WorksharingDepth &&
-                            any_of(Exiting, [&](BasicBlock *Block) {
-                              return Uniformity.hasDivergentTerminator(*Block);
-                            })));
-}
-
-/// A value that only some lanes have changed needs vector registers.
-void BoundsCaches::keepScalar(const BoundsSource &Cache,
-                              ArrayRef<Instruction *> Places) {
-  MapVector<BasicBlock *, std::pair<Instruction *, Instruction *>> Spans;
-  SetVector<const Loop *> Around;
-  for (Instruction *Place : Places) {
-    BasicBlock *Block = Place->getParent();
-    if (outlasts(Cache, *Block)) {
-      for (Loop *L = Loops.getLoopFor(Block); L; L = L->getParentLoop())
-        Around.insert(L);
-      continue;
-    }
-    auto &[First, Last] = Spans.insert({Block, {Place, Place}}).first->second;
-    First = Place->comesBefore(First) ? Place : First;
-    Last = Last->comesBefore(Place) ? Place : Last;
-  }
-  for (auto [First, Last] : make_second_range(Spans))
-    restore(Cache, *First, Last->getNextNode());
-  for (const Loop *L : reverse(Around)) {
-    if (!isForgottenAfter(Cache, *L))
-      continue;
-    SmallVector<BasicBlock *> Exits;
-    L->getUniqueExitBlocks(Exits);
-    restore(Cache, *L->getLoopPreheader()->getTerminator(),
-            map_to_vector(Exits, [](BasicBlock *Exit) {
-              return &*Exit->getFirstInsertionPt();
-            }));
-  }
+/// The innermost loop whose every iteration loads a pointer that its lanes
+/// share and tests it at \p Place, if there is one.
+const Loop *BoundsCaches::findLoopOverRows(const BoundsSource &Source,
+                                           Instruction &Place) const {
+  const auto *Row = dyn_cast_or_null<LoadInst>(Source.HintKey);
+  const Loop *L = Loops.getLoopFor(Place.getParent());
+  bool IsSuch = Row && Source.IsUniform && L && L->isInnermost() &&
+                L->getLoopPreheader() && L->getLoopLatch() &&
+                Dominators.dominates(Place.getParent(), L->getLoopLatch()) &&
+                !L->isLoopInvariant(Row->getPointerOperand()) &&
+                !Source.IsField;
+  return IsSuch ? L : nullptr;
 }
 
 void BoundsCaches::planTest(BoundsSource &Source, Instruction &Place) {
-  if (Source.IsCache && Source.IsUniform && !Source.IsForHeap)
+  if (Source.IsCache && optimizesChecksOf(F) && !Source.IsForHeap)
     Tests.insert({Source.Values.Begin, {Source, {}}})
         .first->second.Places.push_back(&Place);
   // A hint that has failed once would fail again. A fallback follows a query
@@ -307,11 +246,19 @@ void BoundsCaches::planTest(BoundsSource &Source, Instruction &Place) {
       any_of(Earlier, [&](Instruction *Test) {
         BasicBlock *Block = Test->getParent();
         return Dominators.dominates(Test, &Place) &&
-               (Block == Place.getParent() || outlasts(Source, *Block));
+               (Block == Place.getParent() ||
+                Registers.outlasts(Source, *Block));
       }))
     Source.HintKey = nullptr;
   else
     Earlier.push_back(&Place);
+
+  if (const Loop *L = findLoopOverRows(Source, Place)) {
+    IRBuilder<> B(&F.getEntryBlock().front());
+    Source.NumMisses = Slots.emplace_back(B.CreateAlloca(B.getInt32Ty()));
+    B.SetInsertPoint(L->getLoopPreheader()->getTerminator());
+    MissStreak(Source).end(B);
+  }
 }
 
 void BoundsCaches::finish() {

@@ -14,6 +14,7 @@
 #define OMPTARGET_ASAN_BOUNDS_BOUNDSCACHES_H
 
 #include "BoundsSource.h"
+#include "CacheRegisters.h"
 #include "Fields.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -31,19 +32,17 @@ public:
         Dominators(AM.getResult<llvm::DominatorTreeAnalysis>(F)),
         Loops(AM.getResult<llvm::LoopAnalysis>(F)),
         Uniformity(AM.getResult<llvm::UniformityInfoAnalysis>(F)),
-        Loaded(Loaded) {}
+        Loaded(Loaded), Registers(F, AM) {}
 
   /// The cache of the pointers that are derived from \p Origin.
   BoundsSource cacheFor(llvm::Value &Origin, uint64_t Bias);
-  /// A cache that no other pointer shares.
-  BoundsSource createCache(uint64_t Bias = 0);
+  /// Code is safe to call, but data is not, so calls have one of their own.
+  BoundsSource cacheForCalls();
   /// Notes that \p Place will test \p Source, and drops a hint that it could
   /// not gain by.
   void planTest(BoundsSource &Source, llvm::Instruction &Place);
   /// Has the caches guess their first bounds. Call it after the last is made.
   void fill();
-  /// Fills \p Cache with the shadow's hint for its key.
-  void takeHint(llvm::IRBuilderBase &B, const BoundsSource &Cache);
   /// Moves the caches into registers.
   void finish();
 
@@ -53,15 +52,16 @@ private:
     llvm::SmallVector<llvm::Instruction *> Places;
   };
 
+  /// A pointer and 0; or a load's address or source location, and 1.
+  using Key = std::pair<const void *, unsigned>;
+
+  BoundsSource createCache(uint64_t Bias = 0);
+  Key keyOf(llvm::Value &Origin) const;
   BoundsSource cacheForField(unsigned Number, uint64_t Bias);
   Bounds chooseAmong(llvm::IRBuilderBase &B, llvm::Value *Pointer,
                      llvm::ArrayRef<llvm::Value *> Roots);
-  /// Whether what \p Block puts into \p Cache is kept after it. A field's first
-  /// bounds are nearly always right, so little is lost by going back to them.
-  bool outlasts(const BoundsSource &Cache, const llvm::BasicBlock &Block) const;
-  bool isForgottenAfter(const BoundsSource &Cache, const llvm::Loop &L);
-  void keepScalar(const BoundsSource &Cache,
-                  llvm::ArrayRef<llvm::Instruction *> Places);
+  const llvm::Loop *findLoopOverRows(const BoundsSource &Source,
+                                     llvm::Instruction &Place) const;
   void loadFieldBounds(unsigned Number, const BoundsSource &Cache);
   void followHeapBlock(llvm::CallInst &Allocation, const BoundsSource &Cache);
 
@@ -71,9 +71,9 @@ private:
   const llvm::LoopInfo &Loops;
   llvm::UniformityInfo &Uniformity;
   Fields &Loaded;
-  /// By a pointer, or by the place that pointers are loaded from.
-  llvm::DenseMap<llvm::PointerIntPair<llvm::Value *, 1, bool>, BoundsSource>
-      Caches;
+  CacheRegisters Registers;
+  llvm::DenseMap<Key, BoundsSource> Caches;
+  BoundsSource CodeCache;
   /// By the number of a field that pointers are loaded from.
   llvm::MapVector<unsigned, BoundsSource> FieldCaches;
   /// The cache of each pointer that others are derived from.
@@ -81,7 +81,7 @@ private:
   /// The tests that try the hint of each pointer.
   llvm::DenseMap<llvm::Value *, llvm::SmallVector<llvm::Instruction *, 1>>
       Hinted;
-  /// Those of each cache that all lanes share, by its first slot.
+  /// Those of each cache, by its first slot.
   llvm::MapVector<llvm::Value *, TestsOfCache> Tests;
   llvm::SmallVector<llvm::AllocaInst *> Slots;
 };

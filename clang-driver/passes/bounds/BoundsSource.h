@@ -61,6 +61,9 @@ struct BoundsSource {
   llvm::WeakTrackingVH HintKey;
   /// Whether the first lane's is likely to be that of all.
   bool SharesHint = false;
+  /// The slot of its MissStreak, if its loop loads the pointer in each
+  /// iteration.
+  llvm::Value *NumMisses = nullptr;
   /// A cache holds its End less this, the size that it is most asked about.
   uint64_t Bias = 0;
   /// As in abi::AccessInfo.

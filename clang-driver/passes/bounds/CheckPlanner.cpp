@@ -35,6 +35,12 @@ Reference CheckPlanner::referenceFor(Instruction &Place, Value *Pointer,
   return {Source, Bytes ? Windows.add(Place, *Bytes) : std::nullopt, Distance};
 }
 
+Reference CheckPlanner::referenceForCall(Instruction &Call) {
+  BoundsSource Source = Caches.cacheForCalls();
+  Caches.planTest(Source, Call);
+  return {Source, std::nullopt};
+}
+
 /// A bad address is not in bounds, and one that claims to be is poison. The
 /// code generator would take a sum in its index for one that cannot wrap.
 static void dropInBounds(Value *Pointer) {
@@ -85,9 +91,8 @@ SmallVector<Plan, 0> CheckPlanner::planChecks() {
     } else {
       P.Size = A.Size;
     }
-    // Code is safe to call, but data is not, so a call shares no bounds.
     P.Against = A.Kind == Access::Call
-                    ? Reference{Caches.createCache(), std::nullopt}
+                    ? referenceForCall(A.instruction())
                     : referenceFor(A.instruction(), A.Pointer->get(), P.Size);
     // Such a test ignores the pointer, and LLVM moves to LDS only those stack
     // variables whose pointers claim to stay inside.

@@ -60,6 +60,7 @@ public:
   llvm::SmallVector<Plan, 0> planChecks();
 
 private:
+  Reference referenceForCall(llvm::Instruction &Call);
   Site siteOf(const Access &A) const;
 
   llvm::Function &F;

@@ -19,6 +19,7 @@
 #include "BoundsCaches.h"
 #include "CheckPlanner.h"
 #include "Clusters.h"
+#include "Hints.h"
 #include "HookCalls.h"
 #include "IndexWindows.h"
 #include "LinearAddress.h"
@@ -131,11 +132,15 @@ void FunctionChecker::enterSlowPath(Value *IsOutside) {
 unsigned FunctionChecker::enterIfOutside(const Reference &Against,
                                          Value *Pointer, Value *Size,
                                          bool IsRare) {
+  MissStreak Streak(Against.Source);
+  Streak.takeHintIfLong(B, Fixed);
   enterSlowPath(createIsOutside(Against, Pointer, Size, IsRare));
   if (!Against.Source.HintKey)
     return 1;
-  Caches.takeHint(B, Against.Source);
+  takeHint(B, Against.Source, Fixed);
+  Streak.extend(B);
   enterSlowPath(createIsOutside(Against, Pointer, Size, IsRare));
+  Streak.end(B);
   return 2;
 }
 
@@ -289,11 +294,10 @@ void FunctionChecker::checkNode(const Plan &P) {
     Value *Address = B.CreateAdd(Original, B.getInt(AddressOf(Field).Offset));
     Value *Allowed = askHook(P.Against.Source, Address, Field.A.Size,
                              Field.A.type(), Field.A.ElementSize);
-    Value *EquallyAligned =
-        B.CreateOr(Allowed, B.CreateAnd(Original, MaxNodeSize - 1));
-    Moved =
-        B.CreateSelect(B.CreateICmpEQ(Allowed, Address), Moved, EquallyAligned);
+    Moved = B.CreateSelect(B.CreateICmpEQ(Allowed, Address), Moved, Allowed);
   }
+  // It keeps its alignment.
+  Moved = B.CreateOr(Moved, B.CreateAnd(Original, MaxNodeSize - 1));
   Value *Safe =
       leaveSlowPaths(Depth, Node, B.CreateIntToPtr(Moved, Node->getType()));
   for (const Site &Field : P.Sites)

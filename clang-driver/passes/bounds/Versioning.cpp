@@ -118,6 +118,18 @@ bool omptarget_asan::joinsVersions(const Value &V) {
   return Phi && any_of(Phi->blocks(), IsCopy) && !IsCopy(Phi->getParent());
 }
 
+Value &omptarget_asan::findUncheckedVersion(Value &V) {
+  if (auto *Frozen = dyn_cast<FreezeInst>(&V))
+    return findUncheckedVersion(*Frozen->getOperand(0));
+  if (!joinsVersions(V))
+    return V;
+  auto &Phi = cast<PHINode>(V);
+  for (auto [Version, From] : zip(Phi.incoming_values(), Phi.blocks()))
+    if (!isInFallback(*From->getTerminator()))
+      return findUncheckedVersion(*Version);
+  return V;
+}
+
 bool omptarget_asan::isLikelyBad(const Instruction &I) {
   return I.hasMetadata(LikelyBadMark);
 }

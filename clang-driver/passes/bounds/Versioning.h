@@ -69,6 +69,9 @@ bool isLikelyBad(const llvm::Instruction &I);
 /// Whether \p V is the phi where a value meets its copy.
 bool joinsVersions(const llvm::Value &V);
 
+/// What such a phi takes from the unchecked code; any other \p V itself.
+llvm::Value &findUncheckedVersion(llvm::Value &V);
+
 /// Whether a block of the device heap may have been freed once \p I has run: by
 /// this thread, or by one that it then synchronizes with.
 bool mayEndHeapBlocks(const llvm::Instruction &I);

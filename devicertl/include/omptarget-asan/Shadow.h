@@ -84,17 +84,24 @@ constexpr uint32_t nodeSize(unsigned Bits) { return sizeof(Entry) << Bits; }
 /// No two allocations may share one of these.
 constexpr uint64_t Granule = uint64_t(1) << LeafShift;
 
-/// Each hint is a Range, and NoMemory if unused.
+/// Each hint is a Range, and NoMemory if unused. It ends HintBias bytes early,
+/// at the last safe start of the commonest access.
 constexpr uint32_t HintsOffset = nodeSize(WideBits);
 constexpr unsigned HintBits = 11;
 constexpr uint32_t HintsEnd = HintsOffset + (sizeof(Range) << HintBits);
-/// Modulo 2^20 it is the golden section, which spreads whole pages evenly. Code
-/// of versions 2 to 4 has the other.
-constexpr uint32_t HintFactor = 0x3c9e377, OldHintFactor = 0x9e3779b1;
+constexpr uint64_t HintBias = 8;
+/// Over 2^35 it is akin to the golden section, and spreads whole pages evenly.
+constexpr uint32_t HintFactor = 0xeda42626;
+constexpr uint32_t HintMask = HintsEnd - HintsOffset - sizeof(Range);
 
-constexpr uint32_t hintOffset(uint64_t Pointer, uint32_t Factor = HintFactor) {
+constexpr uint32_t hintOffset(uint64_t Pointer) {
   return HintsOffset +
-         (uint32_t(Pointer) * Factor >> (32 - HintBits)) * sizeof(Range);
+         (uint64_t(HintFactor) * uint32_t(Pointer) >> 32 & HintMask);
+}
+/// Where code of versions 2 to 4 looks.
+constexpr uint32_t oldHintOffset(uint64_t Pointer) {
+  return HintsOffset +
+         (uint32_t(Pointer) * 0x9e3779b1 >> (32 - HintBits)) * sizeof(Range);
 }
 
 /// Each is a Range, and NoMemory if unused.

@@ -18,11 +18,11 @@
 namespace omptarget_asan::abi {
 
 /// Raise it with any change to a layout in this folder.
-constexpr uint32_t Version = 6;
+constexpr uint32_t Version = 7;
 /// Programs that were linked for this one and those since still run. Version 1
 /// reads no hints, version 2 reads Extents instead of windows and fields,
-/// version 3 reads no Extensions, version 4 no narrow nodes of the shadow, and
-/// version 5 no guesses at fields.
+/// version 3 reads no Extensions, version 4 no narrow nodes of the shadow,
+/// version 5 no guesses at fields, and version 6 looks for hints elsewhere.
 constexpr uint32_t OldestVersion = 1;
 
 /// The ImageInfo of a checked image. The plugin refuses unknown versions.

@@ -104,8 +104,7 @@ TEST(Shadow, WidensForOldCodeAndSparesRunningKernels) {
     return abi::objectAt<Range>(Wide + Offset)->Begin;
   };
   EXPECT_EQ(HintAt(abi::shadow::hintOffset(First)), abi::NoMemory.Begin);
-  EXPECT_EQ(HintAt(abi::shadow::hintOffset(First + Pitch, 0x9e3779b1)),
-            First + Pitch);
+  EXPECT_EQ(HintAt(abi::shadow::oldHintOffset(First + Pitch)), First + Pitch);
   for (uint64_t Offset = 0; Offset < 40 * Pitch; Offset += 8)
     ASSERT_EQ(lookUpWide(Wide, First + Offset),
               Offset % Pitch < Size ? First + alignDown(Offset, Pitch) : 0);
