@@ -25,6 +25,7 @@ add_library(passes MODULE
   bounds/ExposeIndices.cpp
   bounds/Fields.cpp
   bounds/FixedBounds.cpp
+  bounds/GatherMembers.cpp
   bounds/Hints.cpp
   bounds/HoistChecks.cpp
   bounds/IndexedBytes.cpp
@@ -87,6 +88,7 @@ add_library(passes MODULE
   prepare/PrepareHostCode.cpp
   prepare/PrepareLink.cpp
   prepare/Printf.cpp
+  prepare/ReleasePins.cpp
   prepare/ReplaceAllocators.cpp
   prepare/RequireDeviceRuntime.cpp
   prepare/ResolveWorkCalls.cpp

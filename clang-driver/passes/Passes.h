@@ -147,6 +147,12 @@ struct InlineCheckedCallsPass : llvm::PassInfoMixin<InlineCheckedCallsPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
 };
 
+/// Moves to registers the variables that hold pointers and cannot overflow.
+struct ReleasePinsPass : llvm::PassInfoMixin<ReleasePinsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &AM);
+};
+
 /// Lets go of the variables that PrepareDeviceCodePass pinned in memory.
 struct UnpinVariablesPass : RequiredPass<UnpinVariablesPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
@@ -191,6 +197,12 @@ struct ExposeIndicesPass : llvm::PassInfoMixin<ExposeIndicesPass> {
 struct SumIndicesPass : llvm::PassInfoMixin<SumIndicesPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &);
+};
+
+/// Moves the loads of a struct's members next to each other.
+struct GatherMembersPass : llvm::PassInfoMixin<GatherMembersPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &AM);
 };
 
 /// Tests a loop's whole range before it, and runs it unchecked if that passes.

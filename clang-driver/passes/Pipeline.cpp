@@ -99,6 +99,7 @@ static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
     Passes.addPass(ResolveWorkCallsPass());
     Passes.addPass(InlineCheckedCallsPass());
     Passes.addPass(GlobalDCEPass());
+    Passes.addPass(forEachFunction(ReleasePinsPass()));
   }
   // The pins still keep in memory what may overflow.
   Passes.addPass(
@@ -128,8 +129,8 @@ static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
   // InsertChecksPass understands, so none of LLVM's passes may come between.
   if (Optimizes)
     Passes.addPass(forEachFunction(ProveAccessesPass(), ExposeIndicesPass(),
-                                   SumIndicesPass(), HoistChecksPass(),
-                                   MergeChecksPass()));
+                                   SumIndicesPass(), GatherMembersPass(),
+                                   HoistChecksPass(), MergeChecksPass()));
   Passes.addPass(InsertChecksPass());
   // They see only what is performed, and would keep loops from being versioned.
   Passes.addPass(

@@ -333,4 +333,20 @@ define amdgpu_kernel void @planes(ptr %p, i64 %i, i64 %n) #0 {
   ret void
 }
 
+; An address from a member is computed again after the members' stretch. As a
+; phi it would hide the member, and have no window.
+; CHECK-LABEL: @member_address(
+; CHECK: @asan.leaves_window.p0(ptr %f,
+; CHECK: [[DATA:%.*]] = phi ptr
+; CHECK: @asan.leaves_window.p0(ptr [[DATA]], i64 %i,
+define amdgpu_kernel void @member_address(ptr %f, i64 %i) #0 {
+  %data = load ptr, ptr %f
+  %element = getelementptr i32, ptr %data, i64 %i
+  %second = getelementptr i8, ptr %f, i64 8
+  %value = load i32, ptr %second
+  call void @llvm.amdgcn.s.barrier()
+  store i32 %value, ptr %element
+  ret void
+}
+
 attributes #0 = { "omptarget-asan" }

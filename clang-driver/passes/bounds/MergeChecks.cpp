@@ -133,14 +133,14 @@ static void simplifyAddresses(const Cluster &C) {
 }
 
 /// Has the code after \p Stretch compute again the indices that it shares with
-/// it. As phis of two versions they would hide their distances.
+/// it. As phis of two versions they would hide their distances and their bases.
 static void recomputeIndicesAfter(BasicBlock &Stretch) {
   SmallSetVector<Instruction *, 16> Indices;
   for (Instruction &I : Stretch)
     if (isIndexArithmetic(I) && all_of(I.operand_values(), [&](Value *V) {
           auto *Input = dyn_cast<Instruction>(V);
           return !Input || Input->getParent() != &Stretch ||
-                 Indices.contains(Input);
+                 isa<LoadInst>(Input) || Indices.contains(Input);
         }))
       Indices.insert(&I);
   BasicBlock *After = Stretch.getSingleSuccessor();
@@ -252,12 +252,12 @@ void Stretch::version() {
   BasicBlock &Guard = *start().getParent();
   // The other indices would only wait in registers.
   SmallVector<const Cluster *> Ends = Tested.ends();
-  Addressing.clear();
+  SetVector<Instruction *> ForTest;
   for (const Cluster *C : Ends)
-    findDependencies(*C, start(), Addressing);
+    findDependencies(*C, start(), ForTest);
   for (const Cluster &C : LookUps)
-    findDependencies(C.table(), start(), Addressing);
-  for (Instruction *I : Addressing)
+    findDependencies(C.table(), start(), ForTest);
+  for (Instruction *I : ForTest)
     I->moveBefore(Guard, start().getIterator());
   IRBuilder<> B(&start());
   Value *IsUnsafe = createTest(B, Ends);
