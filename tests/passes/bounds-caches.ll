@@ -61,6 +61,24 @@ loop:
   br label %loop
 }
 
+; A table of rows and a row are two objects, though one location loads both.
+; CHECK-LABEL: @levels(
+; CHECK: {{^}}loop:
+; CHECK-COUNT-4: phi i64
+; CHECK-NEXT: %i = phi i32
+define void @levels(ptr %planes) #0 !dbg !5 {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr ptr, ptr %planes, i32 %i
+  %rows = load ptr, ptr %at, !dbg !6, !asan.in_bounds !{}
+  %row = load ptr, ptr %rows, !dbg !6
+  store i32 1, ptr %row, !dbg !6
+  %next = add i32 %i, 1
+  br label %loop
+}
+
 ; What the first call has learnt of the code serves the second.
 ; CHECK-LABEL: @calls(
 ; CHECK: [[BEGIN:%.*]] = call i64 @llvm.amdgcn.readfirstlane
@@ -100,3 +118,5 @@ attributes #0 = { "omptarget-asan" "target-cpu"="gfx90a" }
 !2 = !DIFile(filename: "a.c", directory: "")
 !3 = distinct !DISubprogram(name: "unrolled", file: !2, unit: !1, spFlags: DISPFlagDefinition)
 !4 = !DILocation(line: 1, scope: !3)
+!5 = distinct !DISubprogram(name: "levels", file: !2, unit: !1, spFlags: DISPFlagDefinition)
+!6 = !DILocation(line: 2, scope: !5)

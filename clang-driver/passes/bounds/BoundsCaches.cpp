@@ -65,6 +65,15 @@ BoundsSource BoundsCaches::cacheForField(unsigned Number, uint64_t Bias) {
   return Cache;
 }
 
+/// The loads of `a[i][j][k]` have one source location, but differ in this.
+static unsigned levelOf(LoadInst &Load) {
+  auto *Table = dyn_cast<LoadInst>(
+      &findUncheckedVersion(*getUnderlyingObject(Load.getPointerOperand())));
+  return Table && Table->getDebugLoc() == Load.getDebugLoc()
+             ? levelOf(*Table) + 1
+             : 1;
+}
+
 /// Pointers with one key probably lead to one object.
 BoundsCaches::Key BoundsCaches::keyOf(Value &Origin) const {
   auto *Load = dyn_cast<LoadInst>(&findUncheckedVersion(Origin));
@@ -76,7 +85,7 @@ BoundsCaches::Key BoundsCaches::keyOf(Value &Origin) const {
   if (optimizesChecksOf(F) && Load->getDebugLoc() &&
       Uniformity.isDivergent(Load) && L &&
       !L->isLoopInvariant(Load->getPointerOperand()))
-    return {Load->getDebugLoc().get(), 1};
+    return {Load->getDebugLoc().get(), levelOf(*Load)};
   return {Load->getPointerOperand(), 1};
 }
 

@@ -52,7 +52,7 @@ private:
     llvm::SmallVector<llvm::Instruction *> Places;
   };
 
-  /// A pointer and 0; or a load's address or source location, and 1.
+  /// A pointer and 0; a load's address and 1; or its location and level.
   using Key = std::pair<const void *, unsigned>;
 
   BoundsSource createCache(uint64_t Bias = 0);
