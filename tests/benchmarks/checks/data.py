@@ -9,10 +9,9 @@ from tables import table
 from toolchain import INPUTS, Toolchain
 
 CHECKS = "-fsanitize-address-gpu-checks=data"
-# Each with the flags that bring it about, and the ceiling of its geometric mean. The
-# target for valid buffers is 1.2, which gfx90a misses by 1%.
+# Each with the flags that bring it about, and the target of its geometric mean.
 PHASES: dict[str, tuple[list[str], float]] = {
-    "Valid buffers": (["-Dfrom=tofrom"], 1.235),
+    "Valid buffers": (["-Dfrom=tofrom"], 1.2),
     "First writes": ([], 1.5),
 }
 MAX_INSTRUCTIONS = 3.0

@@ -77,6 +77,10 @@ def benchmark(options: argparse.Namespace, tools: Toolchain) -> list[str]:
         if patterns:
             sections["patterns"] += "\n" + tables.patterns_table(groups["patterns"])
     if options.only in (None, "device") and not options.kernel:
+        every = {a: groups["means"][a] | groups["patterns"][a] for a in archs}
+        sections["all"] = tables.means_table(every)
+        for arch in archs:
+            missed += limits.missed_means(arch, every[arch])
         sizes = device.measure_together(tools, archs)
         sections["size"] = tables.size_table(sizes)
         missed += limits.oversized(sizes)

@@ -1,7 +1,7 @@
 """Measures what it costs to check unified shared memory: in kernels and on the host."""
 
 from pathlib import Path
-from statistics import geometric_mean, median
+from statistics import geometric_mean, median, median_low
 
 from device import KERNELS
 from host import MAX_GROWTH
@@ -12,7 +12,7 @@ from toolchain import INPUTS, Toolchain
 MACHINES = {"gfx90a": "--xnack", "gfx942": "--apu"}
 MAX_MEAN, MAX_INSTRUCTIONS = 1.3, 2.5
 # Its pointers are neither arguments nor members, so it relies on hints. Which of
-# those collide varies with the addresses of a run.
+# those collide varies with the addresses of a run, so it counts the median of three.
 ROWS, MAX_ROWS = INPUTS / "Rows.c", 3.5
 STEPS = ["`malloc` and `free`", "Launch on two blocks"]
 
@@ -22,15 +22,20 @@ class UnifiedBenchmark:
         self.tools = tools
         self.missed: list[str] = []
 
-    def instructions(self, archs: list[str], source: Path) -> dict[str, float]:
+    def instructions(
+        self, archs: list[str], source: Path, runs: int = 1
+    ) -> dict[str, float]:
         """For each architecture, the multiple of the plain build."""
+
+        def run(program: Path, arch: str) -> int:
+            figures = self.tools.statistics(arch, [program], MACHINES[arch])
+            return int(figures["instructions"])
 
         def count(*flags: str) -> list[int]:
             arguments = [",".join(archs), "unified", "-DUNIFIED", *flags]
             program, _ = self.tools.offload(*arguments, source)
             return [
-                self.tools.statistics(arch, [program], MACHINES[arch])["instructions"]
-                for arch in archs
+                median_low(run(program, arch) for _ in range(runs)) for arch in archs
             ]
 
         pairs = zip(archs, count(), count("-fsanitize=address"))
@@ -38,7 +43,7 @@ class UnifiedBenchmark:
 
     def kernel_table(self, archs: list[str], kernels: list[str]) -> str:
         costs = {name: self.instructions(archs, KERNELS[name]) for name in kernels}
-        of_rows = self.instructions(archs, ROWS)
+        of_rows = self.instructions(archs, ROWS, runs=3)
         rows = []
         for arch in archs:
             each = {name: cost[arch] for name, cost in costs.items()}
