@@ -37,6 +37,7 @@ struct PinFinder : PtrUseVisitor<PinFinder> {
         Count > Size - Offset.getZExtValue())
       PI.setAborted(&I);
   }
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): as visitors do.
   void visitLoadInst(LoadInst &Load) {
     HoldsPointer |= Load.getType()->isPointerTy();
     visitBytes(Load, DL.getTypeStoreSize(Load.getType()));
@@ -56,6 +57,7 @@ struct PinFinder : PtrUseVisitor<PinFinder> {
       PI.setAborted(&Call);
   }
   void visitInstruction(Instruction &I) { PI.setAborted(&I); }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
   uint64_t Size;
   bool HoldsPointer = false;
