@@ -178,15 +178,22 @@ void Buffer::noteCopy(uint64_t Begin, ArrayRef<uint8_t> Bytes,
     writeMarks(R, Unwritten);
 }
 
+Mask Buffer::findPerhapsUnwritten(uint64_t Begin, ArrayRef<uint8_t> Bytes) {
+  if (!HasMarks || IsAllMarked || !HasByteWrites)
+    return Mask(Bytes.size());
+  Mask Which = readBits(marks(), {Begin, Begin + Bytes.size()});
+  for (auto [Bit, Byte] : zip_equal(Which, Bytes))
+    Bit = !Bit && Byte == FillByte;
+  return Which;
+}
+
 Mask Buffer::findUnwritten(uint64_t Begin, ArrayRef<uint8_t> Bytes) {
   Range R = {Begin, Begin + Bytes.size()};
   if (!HasMarks || IsAllMarked || !is_contained(Bytes, FillByte))
     return {};
   Mask Which;
   if (grain() == BufferState::ByByte) {
-    Which = readBits(marks(), R);
-    for (auto [Bit, Byte] : zip_equal(Which, Bytes))
-      Bit = !Bit && Byte == FillByte;
+    Which = findPerhapsUnwritten(Begin, Bytes);
     return is_contained(Which, 1) ? Which : Mask();
   }
 

@@ -197,6 +197,28 @@ void Coherence::takeDevicePage(Replica &R, Range Host,
   setHostBytes(Host.Begin, Written, Why, OnHost);
 }
 
+/// Which bytes of the device's copy of \p Pages no kernel is known to have
+/// written. To write a char is not to write the others in its word.
+static Mask findStillUnwritten(Replica &R, Range Pages,
+                               ArrayRef<uint8_t> OnDevice) {
+  uint64_t There = R.deviceAddressOf(Pages.Begin);
+  Mask Unwritten = R.Storage.findUnwritten(There, OnDevice), Perhaps;
+  Unwritten.resize(Pages.size());
+  forEachPiece(Pages, PageSize, [&](Range Piece) {
+    const Page &P = R.pageAt(Piece.Begin);
+    uint64_t At = Piece.Begin - Pages.Begin;
+    for (uint64_t I = 0; I < P.Notes.size(); ++I, ++At) {
+      if (Unwritten[At] || OnDevice[At] != abi::data::FillByte ||
+          !P.has(I, Page::Unwritten))
+        continue;
+      if (Perhaps.empty())
+        Perhaps = R.Storage.findPerhapsUnwritten(There, OnDevice);
+      Unwritten[At] = Perhaps[At];
+    }
+  });
+  return Unwritten;
+}
+
 void Coherence::takeDeviceWrites(Replica &R, Range Host) {
   if (!R.NumPending || R.IsOrphan)
     return;
@@ -205,10 +227,9 @@ void Coherence::takeDeviceWrites(Replica &R, Range Host) {
   forEachRun(R, Host, IsPending, [&](Range Run) {
     Range There = R.deviceRangeOf(Run);
     std::vector<uint8_t> OnDevice = R.Storage.Owner.read(There);
-    Mask Unwritten = R.Storage.findUnwritten(There.Begin, OnDevice);
+    Mask Unwritten = findStillUnwritten(R, Run, OnDevice);
     Mask Written = R.Storage.takeOverwritten(There);
     Written.resize(Run.size());
-    Unwritten.resize(Run.size());
     std::vector<uint8_t> OnHost;
 
     forEachPiece(Run, PageSize, [&](Range Piece) {

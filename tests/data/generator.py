@@ -96,7 +96,13 @@ class Program:
 
     def may_copy(self, side: int, index: int) -> bool:
         """Whether to copy the element is sure to make no report."""
-        is_new = side != HOST and self.array.copy_on(side)[index] == UNWRITTEN
+        mapping = self.array.mappings.get(side)
+        # What has arrived unwritten may be out of date as well.
+        is_new = (
+            mapping is not None
+            and index not in mapping.received
+            and mapping.values[index] == UNWRITTEN
+        )
         return is_new or self.array.verdicts(side, index) == {None}
 
     def accesses(self, side: int, part: range) -> bool:

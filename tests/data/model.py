@@ -3,7 +3,7 @@
 Beside each copy it keeps the one memory that host and devices would share.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Optional, Union
 
 STALE, UNINITIALIZED = "stale-read", "uninitialized-read"
@@ -24,6 +24,8 @@ class Mapping:
     section: range
     values: dict[int, Value]
     count: int = 1
+    # The elements that a copy has reached.
+    received: set[int] = field(default_factory=set)
 
 
 class Array:
@@ -44,6 +46,8 @@ class Array:
         for index in part:
             value = self.carried(self.copy_on(source)[index], destination)
             self.copy_on(destination)[index] = value
+        if destination != HOST:
+            self.mappings[destination].received.update(part)
 
     def enter(self, device: int, part: range, copies: bool, always: bool) -> None:
         is_new = device not in self.mappings

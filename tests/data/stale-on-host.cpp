@@ -10,6 +10,8 @@
 // RUN: %fails %{run} thread 2>&1 | FileCheck %s --check-prefix=THREAD
 // RUN: %fails %{run} nowait 2>&1 | FileCheck %s --check-prefix=NOWAIT
 // RUN: %fails %{run} peer 2>&1 | FileCheck %s --check-prefix=PEER
+// RUN: %fails %{run} char 2>&1 | FileCheck %s --check-prefix=CHAR
+// RUN: %fails %{run} word 2>&1 | FileCheck %s --check-prefix=WORD
 
 // The read goes ahead, and the program finds its own result wrong.
 // RUN: env LIBOMPTARGET_ASAN=halt_on_error=0:log_format=json \
@@ -153,6 +155,30 @@ static void legal() {
   free(X);
 }
 
+// 250 is also what unwritten bytes hold.
+static void neighbours(int Fill) {
+  int *Words = iota(N);
+  auto *Bytes = reinterpret_cast<unsigned char *>(Words);
+#pragma omp target data map(alloc : Words[0 : N])
+  {
+#pragma omp target
+    Words[8] = Fill;
+    if (bug("word"))
+      EXPECT_EQ(Words[8], Fill);
+    // WORD: SUMMARY: AddressSanitizer: stale-read {{.*}}.cpp:[[#@LINE-1]]:
+#pragma omp target
+    Bytes[2] = 1;
+    EXPECT_EQ(Bytes[1], 0);
+#pragma omp target
+    Bytes[3] = Fill;
+    EXPECT_EQ(Bytes[0], 0);
+    if (bug("char"))
+      EXPECT_EQ(Bytes[3], Fill);
+    // CHAR: SUMMARY: AddressSanitizer: stale-read {{.*}}.cpp:[[#@LINE-1]]:
+  }
+  free(Words);
+}
+
 int main(int Argc, char **Argv) {
   chooseBug(Argc, Argv);
   to();
@@ -160,5 +186,6 @@ int main(int Argc, char **Argv) {
   readers();
   halves();
   peers();
+  neighbours(250);
   legal();
 }
