@@ -92,6 +92,8 @@ bool isThreadNumber(const llvm::Instruction &I);
 /// The same, from the number of any thread in its wave.
 llvm::Value *createThreadNumberInWaveOf(llvm::IRBuilderBase &B,
                                         llvm::Value *Other);
+/// Whether \p M calls the intrinsic \p Name.
+bool isCalled(const llvm::Module &M, const llvm::Twine &Name);
 /// Whether \p M asks for a thread's place in a second or third dimension.
 bool hasThreadsInDimensions(const llvm::Module &M);
 /// Has the waves that run \p Blocks, which are one version of a kernel, end
@@ -148,6 +150,7 @@ void claimNoQueue(llvm::Function &F);
 bool mayLoadHostcallPointer(const llvm::Function &F);
 
 llvm::StringRef processorOf(const llvm::Function &F);
+bool isWave32(const llvm::Function &F);
 /// Whether that processor reaches its stack with scratch instructions.
 bool hasFlatScratch(const llvm::Function &F);
 /// A function that is compiled for the module's processor; null if it has none.

@@ -1,5 +1,6 @@
 add_library(passes MODULE
   AMDGPU.cpp
+  AMDGPUAttributes.cpp
   Accesses.cpp
   Calls.cpp
   DebugScopes.cpp

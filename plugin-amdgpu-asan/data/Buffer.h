@@ -70,8 +70,8 @@ public:
                 llvm::ArrayRef<uint8_t> Unwritten, bool IsWhole);
   /// Which of the \p Bytes at \p Begin nobody wrote. Empty if there are none.
   Mask findUnwritten(uint64_t Begin, llvm::ArrayRef<uint8_t> Bytes);
-  /// Which hold the fill without a mark, unless only whole words were written.
-  /// Beside a written byte, they may be unwritten or part of a word's value.
+  /// Which hold the fill without a mark. In a written word, such a byte may be
+  /// unwritten or part of its value. None if only whole words were written.
   Mask findPerhapsUnwritten(uint64_t Begin, llvm::ArrayRef<uint8_t> Bytes);
   /// It may have to read the device, but no byte twice.
   bool hasUnwritten();

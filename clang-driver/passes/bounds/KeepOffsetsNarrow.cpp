@@ -7,7 +7,7 @@
 // An access adds a 32-bit offset to its base by itself (see IndexedBytes.h)
 // only if the code generator finds the offset's extension in the same block. So
 // each block gets an extension of its own, which LLVM cannot merge with
-// another.
+// another. A constant offset that is known to be in bounds says so again.
 //
 //===----------------------------------------------------------------------===//
 

@@ -69,7 +69,8 @@ bool isLikelyBad(const llvm::Instruction &I);
 /// Whether \p V is the phi where a value meets its copy.
 bool joinsVersions(const llvm::Value &V);
 
-/// What such a phi takes from the unchecked code; any other \p V itself.
+/// What such a phi, frozen or not, takes from the unchecked code; any other
+/// \p V itself, less its freeze.
 llvm::Value &findUncheckedVersion(llvm::Value &V);
 
 /// Whether a block of the device heap may have been freed once \p I has run: by

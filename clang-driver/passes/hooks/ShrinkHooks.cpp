@@ -94,11 +94,10 @@ static void tabulate(Function &Hook, ArrayRef<Argument *> Params) {
     for (Constant *Each : Rows)
       Values =
           Values.unionWith(Each->getAggregateElement(Field)->toConstantRange());
-    Load->setMetadata(LLVMContext::MD_range,
-                      Values.isFullSet() ? nullptr
-                                         : MDBuilder(B.getContext())
-                                               .createRange(Values.getLower(),
-                                                            Values.getUpper()));
+    if (!Values.isFullSet())
+      Load->setMetadata(LLVMContext::MD_range,
+                        MDBuilder(B.getContext())
+                            .createRange(Values.getLower(), Values.getUpper()));
     Param->replaceUsesWithIf(Load, [&](Use &U) { return U.getUser() != Row; });
   }
 }
