@@ -156,7 +156,7 @@ public:
   }
 
   /// The access with which \p New has \p R, or 0 if that is no longer known.
-  uint64_t findOther(Race R, uint64_t New) const {
+  uint64_t findOther(Race R, uint64_t New, const StepTable &Table) const {
     if (R.Step & IsDirect)
       return R.Old;
     Relation Wanted = R.Step & ConcernsTeams ? OtherTeam : OtherThread;
@@ -166,8 +166,9 @@ public:
       if ((witnessOf(Level).Seal.load() ^ Old) == CellAddress &&
           !((Old ^ New) & cell::StampMask) &&
           Layout.relate(Old, New) == Wanted &&
-          conflict(Old & KindMask, New & KindMask,
-                   (Old ^ New) & cell::ValueMask))
+          (Table.find(Old & StateMask, New & KindMask, Wanted,
+                      (Old ^ New) & cell::ValueMask) &
+           IsDirect))
         Found = Old;
     }
     return Found;

@@ -135,9 +135,10 @@ __omptarget_asan_race_access(uint64_t Address, uint64_t Size, uint32_t Flags,
     Value = __builtin_rotateright64(Value, 8 * Count);
   }
   if (abi::afresh(Found.Step))
-    reportRace(*L, History(Cell, L->Layout, L->Witnesses).findOther(Found, New),
-               Found.Step & ConcernsTeams, Address, Size, Kind, Site,
-               {hookReturnAddress(), Frame, Caller});
+    reportRace(
+        *L, History(Cell, L->Layout, L->Witnesses).findOther(Found, New, Steps),
+        Found.Step & ConcernsTeams, Address, Size, Kind, Site,
+        {hookReturnAddress(), Frame, Caller});
 }
 
 [[gnu::noinline, gnu::flatten]] void
