@@ -117,6 +117,7 @@ add_library(passes MODULE
   repairs/HoistAllocas.cpp
   repairs/KeepQueries.cpp
   repairs/LocateVariantCalls.cpp
+  repairs/NestBarrierLoops.cpp
   repairs/PinSpillRegisters.cpp
   repairs/PlacePlainLDS.cpp
   repairs/RepairSchedules.cpp

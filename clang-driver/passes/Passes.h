@@ -43,6 +43,11 @@ struct RescopeLocationsPass : RequiredPass<RescopeLocationsPass> {
 /// Keeps openmp-opt from asking for a region's thread numbers outside it.
 void keepQueries(llvm::PassInstrumentationCallbacks &Callbacks);
 
+/// Parts a loop that has a barrier from an inner one that shares its header.
+struct NestBarrierLoopsPass : RequiredPass<NestBarrierLoopsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+};
+
 /// Ends Fortran's worksharing loops with the barrier that they imply.
 struct RestoreLoopBarriersPass : RequiredPass<RestoreLoopBarriersPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);

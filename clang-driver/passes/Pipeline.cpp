@@ -187,6 +187,8 @@ static void addLinkStart(ModulePassManager &Passes) {
   Passes.addPass(ConditionalPasses(isDeviceCode, fortran::BufferOutputPass()));
   if (needs(Repair::RestoreLoopBarriers))
     Passes.addPass(ConditionalPasses(isDeviceCode, RestoreLoopBarriersPass()));
+  if (needs(Repair::NestBarrierLoops))
+    Passes.addPass(ConditionalPasses(isDeviceCode, NestBarrierLoopsPass()));
   // It must see every barrier.
   Passes.addPass(ConditionalPasses(races::hasChecks, races::MarkOrderPass()));
   // The first may mark the module as checked, and the last acts on that, for
@@ -203,6 +205,9 @@ static void addLinkEnd(PassBuilder &PB, ModulePassManager &Passes,
   Passes.addPass(ConditionalPasses(
       isDeviceCode, GlobalDCEPass(), AlwaysInlinerPass(), AlwaysInlinerPass(),
       GlobalDCEPass(), fortran::RefuseUnsupportedPass()));
+  // Again, for the headers that the link has merged.
+  if (needs(Repair::NestBarrierLoops))
+    Passes.addPass(ConditionalPasses(isDeviceCode, NestBarrierLoopsPass()));
   Passes.addPass(ConditionalPasses(isChecked, buildChecks(PB, Level)));
   Passes.addPass(ConditionalPasses(isPlainAndPrints, LowerPrintfPass(),
                                    LinkHooksPass(),
