@@ -39,6 +39,40 @@ define void @bystander(ptr %p) #0 {
   ret void
 }
 
+; The unused load still gets its check.
+; CHECK-LABEL: @through_table(
+; CHECK-NOT: alloca
+; CHECK: %unused = load i32, ptr %in
+; CHECK: store i32 7, ptr %out
+define void @through_table(ptr %in, ptr %out, i1 %more, i1 %taken) #0 {
+entry:
+  %numbers = alloca [2 x i32], addrspace(5)
+  %table = alloca [1 x ptr addrspace(5)], addrspace(5)
+  %flat.numbers = addrspacecast ptr addrspace(5) %numbers to ptr
+  call void @__omptarget_asan_pin(ptr %flat.numbers)
+  %flat.table = addrspacecast ptr addrspace(5) %table to ptr
+  call void @__omptarget_asan_pin(ptr %flat.table)
+  br label %loop
+loop:
+  %dead = phi ptr addrspace(5) [ null, %entry ], [ %dead.too, %latch ]
+  br i1 %taken, label %body, label %latch
+body:
+  store ptr addrspace(5) %numbers, ptr addrspace(5) %table
+  %unused = load i32, ptr %in
+  %second = getelementptr i8, ptr addrspace(5) %numbers, i32 4
+  store i32 %unused, ptr addrspace(5) %second
+  store i32 7, ptr addrspace(5) %numbers
+  %row = load ptr addrspace(5), ptr addrspace(5) %table
+  %first = load i32, ptr addrspace(5) %row
+  store i32 %first, ptr %out
+  br label %latch
+latch:
+  %dead.too = phi ptr addrspace(5) [ %dead, %loop ], [ %numbers, %body ]
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
 ; CHECK-LABEL: @kept(
 ; CHECK-NEXT: %beyond = alloca
 ; CHECK-NEXT: %before = alloca
@@ -82,6 +116,7 @@ define void @kept(ptr %out, i32 %i) #0 {
   %e = load ptr, ptr addrspace(5) %stored
   call void @use(ptr addrspace(5) %passed)
   %f = load ptr, ptr addrspace(5) %passed
+  call void @llvm.memcpy.p5.p0.i64(ptr addrspace(5) %numbers, ptr %out, i64 16, i1 false)
   %g = load i64, ptr addrspace(5) %numbers
   ret void
 }

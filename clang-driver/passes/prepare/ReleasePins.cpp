@@ -7,7 +7,7 @@
 // A variable is pinned before inlining and unrolling, which may then show that
 // all its accesses lie at fixed places inside it. That is the rule for a
 // firstprivate lambda. Left in memory, it would hide where its pointers come
-// from.
+// from, and each of its loads would need a data check.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,6 +16,7 @@
 #include "Tracing.h"
 #include "Variables.h"
 #include "bounds/UnprovenAccesses.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/PtrUseVisitor.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 
@@ -47,6 +48,7 @@ struct PinFinder : PtrUseVisitor<PinFinder> {
     visitBytes(Store, DL.getTypeStoreSize(Store.getValueOperand()->getType()));
   }
   void visitMemIntrinsic(MemIntrinsic &Call) {
+    IsCopied |= isa<MemTransferInst>(Call);
     auto *Count = dyn_cast<ConstantInt>(Call.getLength());
     visitBytes(Call, Count ? Count->getZExtValue() : UINT64_MAX);
   }
@@ -60,7 +62,7 @@ struct PinFinder : PtrUseVisitor<PinFinder> {
   // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
   uint64_t Size;
-  bool HoldsPointer = false;
+  bool HoldsPointer = false, IsCopied = false;
   SmallVector<CallBase *, 2> Pins;
 };
 } // namespace
@@ -79,8 +81,8 @@ static bool releasePins(Function &F) {
       MayOverflow.push_back(&I);
       continue;
     }
-    // Any other is better copied whole, with one check.
-    if (!Finder.HoldsPointer || Finder.Pins.empty())
+    // Numbers are better copied whole, with one check.
+    if ((Finder.IsCopied && !Finder.HoldsPointer) || Finder.Pins.empty())
       continue;
     append_range(Needless, Finder.Pins);
     ++NumReleased;
@@ -97,12 +99,36 @@ static bool releasePins(Function &F) {
   return true;
 }
 
+/// SROA leaves cycles of them. ADCE would take unused loads too, unchecked.
+static void dropDeadPhis(Function &F) {
+  SmallVector<PHINode *> Phis;
+  SetVector<PHINode *> Live;
+  for (BasicBlock &Block : F)
+    for (PHINode &Phi : Block.phis()) {
+      Phis.push_back(&Phi);
+      if (!all_of(Phi.users(), IsaPred<PHINode>))
+        Live.insert(&Phi);
+    }
+  for (size_t At = 0; At < Live.size(); ++At)
+    for (Value *Incoming : Live[At]->incoming_values())
+      if (auto *Phi = dyn_cast<PHINode>(Incoming))
+        Live.insert(Phi);
+  for (PHINode *Phi : Phis)
+    if (!Live.contains(Phi)) {
+      Phi->replaceAllUsesWith(PoisonValue::get(Phi->getType()));
+      Phi->eraseFromParent();
+    }
+}
+
 PreservedAnalyses ReleasePinsPass::run(Function &F,
                                        FunctionAnalysisManager &AM) {
   if (!optimizesChecksOf(F))
     return PreservedAnalyses::all();
-  // One variable may be a copy of another.
-  while (releasePins(F))
-    AM.invalidate(F, SROAPass(SROAOptions::PreserveCFG).run(F, AM));
+  // One variable may be a copy of another, or hold a pointer to it.
+  while (releasePins(F)) {
+    SROAPass(SROAOptions::PreserveCFG).run(F, AM);
+    dropDeadPhis(F);
+    AM.invalidate(F, PreservedAnalyses::none());
+  }
   return PreservedAnalyses::none();
 }
