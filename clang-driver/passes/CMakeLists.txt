@@ -68,6 +68,7 @@ add_library(passes MODULE
   fortran/RuntimeArrays.cpp
   fortran/RuntimeCalls.cpp
   hooks/AddConstructorKernels.cpp
+  hooks/DetachHookArguments.cpp
   hooks/LinkHooks.cpp
   hooks/RelaxOccupancy.cpp
   hooks/ScalarizeHookInputs.cpp

@@ -303,6 +303,12 @@ struct SeparateVersionsPass : RequiredPass<SeparateVersionsPass> {
                               llvm::FunctionAnalysisManager &AM);
 };
 
+/// Hides from the code generator where the hooks' arguments come from.
+struct DetachHookArgumentsPass : llvm::PassInfoMixin<DetachHookArgumentsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
+
 /// Has the hooks keep in scalar registers the inputs that all lanes share.
 struct ScalarizeHookInputsPass : RequiredPass<ScalarizeHookInputsPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);

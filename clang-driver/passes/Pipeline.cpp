@@ -163,6 +163,7 @@ static ModulePassManager buildChecks(PassBuilder &PB, OptimizationLevel Level) {
   Passes.addPass(DeadArgumentEliminationPass());
   if (Optimizes)
     Passes.addPass(ScalarizeHookInputsPass());
+  Passes.addPass(forEachFunction(DetachHookArgumentsPass()));
   Passes.addPass(amdgpu::TargetPass::attributor(PB));
   // The attributor is what sets the occupancy.
   Passes.addPass(RelaxOccupancyPass());
