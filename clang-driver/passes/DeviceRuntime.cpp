@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "DeviceRuntime.h"
+#include "AMDGPU.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
 #include <array>
@@ -56,10 +57,15 @@ bool omptarget_asan::isAssertHandler(const Function &F) {
 }
 
 bool omptarget_asan::isRuntimeState(const Value *Root, unsigned Depth) {
+  if (const auto *Parameter = dyn_cast<Argument>(Root))
+    return Parameter->getArgNo() == 0 &&
+           amdgpu::isKernel(*Parameter->getParent()) &&
+           Parameter->getParent()->getName().starts_with("__omp_offloading_");
   const auto *Load = dyn_cast<LoadInst>(Root);
   if (!Load || !Depth)
     return isa<GlobalVariable>(Root) &&
-           Root->getName().starts_with("_ZN4ompx5state");
+           (Root->getName().starts_with("_ZN4ompx5state") ||
+            Root->getName().starts_with("_ZL26KernelLaunchEnvironmentPtr"));
   SmallVector<const Value *, 2> Holders;
   getUnderlyingObjects(Load->getPointerOperand(), Holders, nullptr,
                        /*MaxLookup=*/0);

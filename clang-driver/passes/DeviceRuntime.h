@@ -69,8 +69,9 @@ bool isLibCStub(const llvm::Function &F);
 /// Whether \p F prints a failed assertion, and traps.
 bool isAssertHandler(const llvm::Function &F);
 
-/// Whether \p Root is the OpenMP runtime's record of a team or a thread. These
-/// point only to each other, and nearly every runtime call reads them.
+/// Whether \p Root is the OpenMP runtime's record of a launch, a team or a
+/// thread, or a reduction's buffer. These point only to each other, and nearly
+/// every runtime call reads them.
 bool isRuntimeState(const llvm::Value *Root, unsigned Depth = 3);
 
 } // namespace omptarget_asan

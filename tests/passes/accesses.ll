@@ -71,3 +71,22 @@ latch:
 exit:
   ret void
 }
+
+; A reduction's buffer hangs on the first argument of a target region's kernel.
+; CHECK-NEXT: Accesses of '__omp_offloading_main':
+; CHECK-NEXT: read 8 at %environment, exempt
+; CHECK-NEXT: write 4 at %buffer, exempt
+; CHECK-NEXT: write 4 at %p{{$}}
+define amdgpu_kernel void @__omp_offloading_main(ptr %environment, ptr %p) {
+  %buffer = load ptr, ptr %environment
+  store i32 0, ptr %buffer
+  store i32 0, ptr %p
+  ret void
+}
+
+; CHECK-NEXT: Accesses of 'other_kernel':
+; CHECK-NEXT: write 4 at %p{{$}}
+define amdgpu_kernel void @other_kernel(ptr %p) {
+  store i32 0, ptr %p
+  ret void
+}

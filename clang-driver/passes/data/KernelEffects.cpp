@@ -52,19 +52,6 @@ static uint8_t effectOf(const Access &A) {
   return MarksEveryByte ? WritesBytes : WritesWords;
 }
 
-/// Whether \p Root is the launch environment, or a buffer that it points to.
-static bool isLaunchEnvironment(const Value *Root, unsigned Depth = 3) {
-  if (const auto *Load = dyn_cast<LoadInst>(Root))
-    return Depth &&
-           isLaunchEnvironment(getUnderlyingObject(Load->getPointerOperand()),
-                               Depth - 1);
-  const auto *Parameter = dyn_cast<Argument>(Root);
-  return Parameter ? amdgpu::isKernel(*Parameter->getParent()) &&
-                         Parameter->getArgNo() == 0
-                   : isa<GlobalVariable>(Root) &&
-                         Root->getName().contains("KernelLaunchEnvironmentPtr");
-}
-
 namespace {
 
 struct Effects {
@@ -85,8 +72,8 @@ void Effects::add(const Access &A,
     const auto *Parameter = dyn_cast<Argument>(&Root);
     if (is_contained({amdgpu::LDS, amdgpu::Private, amdgpu::Constant},
                      Root.getType()->getPointerAddressSpace()) ||
-        isa<ConstantData>(Root) || isLaunchEnvironment(&Root) ||
-        isRuntimeState(&Root) || isAllocateCall(Root))
+        isa<ConstantData>(Root) || isRuntimeState(&Root) ||
+        isAllocateCall(Root))
       return false;
     if (const auto *Global = dyn_cast<GlobalVariable>(&Root))
       OnGlobals |= Global->isConstant() ? 0 : effectOf(A);
