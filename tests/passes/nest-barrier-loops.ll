@@ -4,11 +4,12 @@ target triple = "amdgcn-amd-amdhsa"
 
 ; CHECK-LABEL: @one_latch(
 ; CHECK: head.outer:
-; CHECK-NEXT: [[FIRST:%.*]] = phi i32
+; CHECK-NEXT: [[FIRST:%.*]] = phi i32 [ {{(%thread, %latch.outer|0, %entry)}} ], [ {{(%thread, %latch.outer|0, %entry)}} ]
 ; CHECK: head:
-; CHECK-NEXT: %i = phi i32 [ %next, %body ], [ [[FIRST]], %head.outer ]
-; CHECK: br i1 %again, label %head.outer, label %exit
-; CHECK-NOT: latch:
+; CHECK-NEXT: %i = phi i32 [ %next, %latch ], [ [[FIRST]], %head.outer ]
+; CHECK: br i1 %again, label %latch.outer, label %exit
+; CHECK: latch.outer:
+; CHECK-NEXT: br label %head.outer
 define void @one_latch(i32 %thread, i32 %n, i1 %again) {
 entry:
   br label %head
@@ -21,10 +22,10 @@ body:
   br label %latch
 wait:
   call void @llvm.amdgcn.s.barrier()
-  br i1 %again, label %latch, label %exit
+  br i1 %again, label %latch, label %exit, !llvm.loop !0
 latch:
   %i.back = phi i32 [ %next, %body ], [ %thread, %wait ]
-  br label %head
+  br label %head, !llvm.loop !1
 exit:
   ret void
 }
@@ -59,3 +60,6 @@ rest:
 exit:
   ret void
 }
+
+!0 = distinct !{!0}
+!1 = distinct !{!1}

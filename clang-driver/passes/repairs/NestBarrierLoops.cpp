@@ -24,7 +24,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace omptarget_asan;
@@ -43,27 +42,43 @@ static BlockSet findBarrierFreePart(const Loop &L, const BlockSet &Barriers) {
   return Free;
 }
 
+/// Leads \p Ends past the empty \p Latch to its loop's header.
+static void bypass(BasicBlock &Latch, ArrayRef<BasicBlock *> Ends) {
+  BasicBlock *Header = Latch.getSingleSuccessor();
+  BasicBlock *Own = SplitBlockPredecessors(&Latch, Ends, ".outer");
+  for (PHINode &Phi : Header->phis())
+    Phi.addIncoming(
+        Phi.getIncomingValueForBlock(&Latch)->DoPHITranslation(&Latch, Own),
+        Own);
+  Latch.removePredecessor(Own);
+  Own->getTerminator()->setSuccessor(0, Header);
+}
+
 /// Makes an inner loop of those back edges of \p L that need no barrier, if
 /// there are others too.
 static bool nest(const Loop &L, const BlockSet &Barriers) {
-  BlockSet Free = findBarrierFreePart(L, Barriers);
+  // LoopSimplify may have led them all through one empty block.
   BasicBlock *Header = L.getHeader(), *Latch = L.getLoopLatch();
-  // LoopSimplify may have led them all through one block.
-  if (Latch && !isa<BranchInst>(*Latch->getFirstNonPHIOrDbg()))
-    return false;
-  auto IsFree = [&](BasicBlock *Block) { return Free.contains(Block); };
-  auto Ends = make_filter_range(
-      predecessors(Latch ? Latch : Header),
-      [&](const BasicBlock *Block) { return L.contains(Block); });
-  if (none_of(Ends, IsFree) || all_of(Ends, IsFree))
-    return false;
   if (Latch && (!Latch->getSingleSuccessor() ||
-                !TryToSimplifyUncondBranchFromEmptyBlock(Latch)))
+                !Latch->getFirstNonPHIOrDbg()->isTerminator()))
+    return false;
+  BlockSet Free = findBarrierFreePart(L, Barriers);
+  auto FindOuterEdges = [&](BasicBlock *To) {
+    BlockSet From(pred_begin(To), pred_end(To));
+    From.set_subtract(Free);
+    return From.takeVector();
+  };
+  BasicBlock *Join = Latch ? Latch : Header;
+  auto Ends = FindOuterEdges(Join);
+  if (none_of(Ends, [&](BasicBlock *End) { return L.contains(End); }) ||
+      none_of(predecessors(Join),
+              [&](BasicBlock *End) { return Free.contains(End); }))
     return false;
 
-  BlockSet Outer(pred_begin(Header), pred_end(Header));
-  Outer.remove_if(IsFree);
-  return SplitBlockPredecessors(Header, Outer.getArrayRef(), ".outer");
+  if (Latch)
+    bypass(*Latch, Ends);
+  SplitBlockPredecessors(Header, FindOuterEdges(Header), ".outer");
+  return true;
 }
 
 PreservedAnalyses NestBarrierLoopsPass::run(Module &M,
