@@ -7,6 +7,8 @@
 // RUN: %fails %run unnamed 2>&1 | FileCheck %s --check-prefix=LATE
 // RUN: %if llvm-19 %{ %run named 2>&1 | count 0 %} \
 // RUN: %else %{ %fails %run named 2>&1 | FileCheck %s --check-prefix=LATE %}
+// RUN: %if llvm-19 %{ %run global 2>&1 | count 0 %} \
+// RUN: %else %{ %fails %run global 2>&1 | FileCheck %s --check-prefix=GLOBAL %}
 // RUN: %fails %run member 2>&1 | FileCheck %s --check-prefix=MEMBER
 
 #include "Test.h"
@@ -22,7 +24,7 @@ static void attachLate(struct Row R) {
 #pragma omp target enter data map(to : Cells[0 : 4])
   if (bug("unnamed") || bug("named")) {
     // LATE: it probably comes from 'R.Cells', which holds the host's address
-    // LATE: HINT: {{.*}} Add map(tofrom: R.Cells[0:count]) to the directive at {{.*}}.c:[[#@LINE+1]]:1.
+    // LATE: HINT: {{.*}} Add map(to: R.Cells[0:count]) to the directive at {{.*}}.c:[[#@LINE+1]]:1.
 #pragma omp target enter data map(to : R)
   } else {
 #pragma omp target enter data map(to : R, R.Cells[0 : 4])
@@ -36,6 +38,24 @@ static void attachLate(struct Row R) {
     R.Cells[1] = 0;
   }
 #pragma omp target exit data map(delete : R, Cells[0 : 4])
+}
+
+int *Global;
+#pragma omp declare target(Global)
+
+static void attachGlobal(int *Cells) {
+  Global = Cells;
+  if (bug("global")) {
+    // GLOBAL: it probably comes from 'Global', which is null on the device
+    // GLOBAL: HINT: {{.*}} Add map(to: Global[0:count]) to the directive at {{.*}}.c:[[#@LINE+1]]:1.
+#pragma omp target enter data map(to : Cells[0 : 4])
+#pragma omp target enter data map(to : Global[0 : 4])
+  } else {
+#pragma omp target enter data map(to : Cells[0 : 4], Global[0 : 4])
+  }
+#pragma omp target
+  Global[1] = 0;
+#pragma omp target exit data map(delete : Cells[0 : 4])
 }
 
 /// Clang 22 adds the pointer as an implicit `tofrom` member, which the user did
@@ -52,6 +72,7 @@ int main(int Argc, char **Argv) {
   chooseBug(Argc, Argv);
   struct Row R = {iota(4)};
   attachLate(R);
+  attachGlobal(R.Cells);
   mapMembers(R);
   free(R.Cells);
 }

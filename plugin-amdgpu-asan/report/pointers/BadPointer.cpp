@@ -122,19 +122,22 @@ static std::string itemFor(const StoredPointer &P) {
   return Pointer + (P.Expression == "this" ? "[0:1]" : "[0:count]");
 }
 
-/// Where a clause must name \p P, whose target is on the device already. OpenMP
-/// attaches only on a directive that makes the copy of one of the two.
-static std::string placeToAttach(const StoredPointer &P,
-                                 const BadPointer &Why) {
-  std::string Place;
+/// The clause for \p P, whose target is on the device already, and its place.
+/// OpenMP attaches only on a directive that makes the copy of one of the two.
+static std::string clauseToAttach(const StoredPointer &P, const BadPointer &Why,
+                                  StringRef MapType) {
+  std::string Here = mapClause(MapType, itemFor(P)), Clause = Here;
   for (const MemoryObject *Copy : {&Why.Mapped->Copy, &P.Holder}) {
     if (!Copy->Created || !Copy->Created->Directive)
       continue;
-    Place = Copy->Created->Directive.str();
+    std::string Place = Copy->Created->Directive.str();
     if (Place == Why.Region.str())
-      return "";
+      return Here;
+    // It must be of a type that the directive takes.
+    Clause = mapClause(Copy->MapType.split(',').first, itemFor(P)) +
+             " to the directive at " + Place;
   }
-  return Place.empty() ? "" : " to the directive at " + Place;
+  return Clause;
 }
 
 static std::string remedyFor(const StoredPointer &P, const BadPointer &Why,
@@ -152,6 +155,12 @@ static std::string remedyFor(const StoredPointer &P, const BadPointer &Why,
                      .str()
                : "";
   std::string Clause = mapClause(MapType, itemFor(P));
+  bool IsMappedHere =
+      Why.Mapped && Why.Mapped->Kind == OtherMapping::OnSameDevice;
+  if (Why.PointsTo == BadPointer::Null && IsMappedHere && P.Container.empty())
+    return "a clause sets the pointer only on the directive that makes the "
+           "copy. Add " +
+           clauseToAttach(P, Why, MapType) + ".";
   if (P.Source == StoredPointer::LeftOut ||
       P.Source == StoredPointer::NotCopied ||
       (Why.PointsTo == BadPointer::Null && P.HostValue.value_or(0)))
@@ -191,14 +200,12 @@ static std::string remedyFor(const StoredPointer &P, const BadPointer &Why,
         P.Expression == "this"
             ? ", or let the lambda capture copies of the members that it uses"
             : "");
-  bool IsMappedHere =
-      Why.Mapped && Why.Mapped->Kind == OtherMapping::OnSameDevice;
   StringRef Lead = IsMappedHere
                        ? "a pointer is only changed to the device's address by "
                          "a clause that names it. Add"
                        : "map what it points to, as in";
-  return formatv("{0}{1} {2}{3}{4}.", Other, Lead, Clause,
-                 IsMappedHere ? placeToAttach(P, Why) : "",
+  return formatv("{0}{1} {2}{3}.", Other, Lead,
+                 IsMappedHere ? clauseToAttach(P, Why, MapType) : Clause,
                  P.Expression.find_first_of(P.IsDescriptor ? "(" : "[") !=
                          std::string::npos
                      ? ", for each element or with a mapper"

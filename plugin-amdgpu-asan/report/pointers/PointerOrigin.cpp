@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "PointerOrigin.h"
+#include "mapping/MappingTable.h"
 #include "memory/AllocationMap.h"
 #include "report/Objects.h"
 #include "report/Symbolizer.h"
@@ -121,6 +122,10 @@ void omptarget_asan::findPointerOrigin(Report &R, const Device &D,
   if (Why.PointsTo == BadPointer::HostData ||
       Why.PointsTo == BadPointer::Unknown)
     Why.Mapped = OtherMapping::find(Address, D, State);
+  if (Why.PointsTo == BadPointer::Null && Why.Stored.size() == 1)
+    if (uint64_t OnHost = Why.Stored[0].HostValue.value_or(0);
+        State.Mappings.findByHost(D, OnHost))
+      Why.Mapped = OtherMapping::find(OnHost, D, State);
 
   if (!Why.Arguments.empty()) {
     R.Variable = Why.Arguments.back().Name;
