@@ -5,6 +5,7 @@
 // RUN: %fails %run byte 2>&1 | FileCheck %s --check-prefix=BYTE
 // RUN: %fails %run explicit 2>&1 | FileCheck %s --check-prefix=EXPLICIT
 // RUN: %fails %run copied 2>&1 | FileCheck %s --check-prefix=COPIED
+// RUN: %fails %run converted 2>&1 | FileCheck %s --check-prefix=CONVERTED
 // RUN: %fails %run back 2>&1 | FileCheck %s --check-prefix=BACK
 // RUN: %fails %run atomic 2>&1 | FileCheck %s --check-prefix=ATOMIC
 // RUN: env LIBOMPTARGET_ASAN=detect_uninitialized=0 %expect_status 2 %run back 2>&1 \
@@ -129,6 +130,23 @@ static void atomic(void) {
   EXPECT_EQ(Count - 1, 0xfafafaf9);
 }
 
+// A converted value is only bad where it is used, also after a choice.
+static void converted(void) {
+  enum { N = 16 };
+  float Gains[N];
+  double Sum = 0;
+  int Reads = opaque(1), Uses = bug("converted");
+#pragma omp target teams distribute parallel for map(alloc : Gains)            \
+    reduction(+ : Sum)
+  for (int I = 0; I < N; ++I) {
+    double Gain = Reads ? Gains[I] : 1.0;
+    // CONVERTED: SUMMARY: AddressSanitizer: uninitialized-read {{.*}}.c:[[#@LINE-1]]:
+    if (Uses)
+      Sum += Gain;
+  }
+  EXPECT_EQ(Sum, 0);
+}
+
 int main(int Argc, char **Argv) {
   chooseBug(Argc, Argv);
   from();
@@ -136,4 +154,5 @@ int main(int Argc, char **Argv) {
   explicitly();
   copies();
   atomic();
+  converted();
 }

@@ -120,7 +120,19 @@ static SmallVector<Move, 2> movesOf(Instruction &I) {
   return Moves;
 }
 
+/// Whether each byte of \p V depends on all those of a scalar operand.
+static bool isConversion(const Value &V) {
+  const auto *Cast = dyn_cast<CastInst>(&V);
+  return isa<SExtInst, FPExtInst, FPTruncInst, SIToFPInst, UIToFPInst,
+             FPToSIInst, FPToUIInst>(V) &&
+         !V.getType()->isVectorTy() &&
+         canFollow(Cast->getSrcTy(), Cast->getDataLayout()) &&
+         canFollow(Cast->getDestTy(), Cast->getDataLayout());
+}
+
 static SmallVector<Value *, 2> copiedOperandsOf(Value &V) {
+  if (isConversion(V))
+    return {cast<CastInst>(V).getOperand(0)};
   if (auto *Phi = dyn_cast<PHINode>(&V))
     return SmallVector<Value *, 2>(Phi->incoming_values());
   if (auto *Select = dyn_cast<SelectInst>(&V);
@@ -192,6 +204,17 @@ Taint TaintTracker::propagate(Instruction &Copy) {
     Taint IfTrue = taintOf(Select->getTrueValue());
     return createSelect(B, Select->getCondition(), IfTrue,
                         taintOf(Select->getFalseValue()));
+  }
+  if (isConversion(Copy)) {
+    auto AllOf = [&](const Value *V) {
+      return B.getInt64(
+          fullMask(Copy.getDataLayout().getTypeStoreSize(V->getType())));
+    };
+    Taint Whole = taintOf(Copy.getOperand(0));
+    Whole.Mask =
+        B.CreateSelect(B.CreateICmpEQ(Whole.Mask, AllOf(Copy.getOperand(0))),
+                       AllOf(&Copy), B.getInt64(0));
+    return Whole;
   }
 
   std::optional<Taint> Sum;

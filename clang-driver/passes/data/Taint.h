@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Only instructions that move bytes pass them on. Any arithmetic of the
-// source's has a UseMarker before it, so its result counts as initialized.
+// Only instructions that move or convert bytes pass them on. Any arithmetic of
+// the source's has a UseMarker before it, so its result counts as initialized.
 //
 //===----------------------------------------------------------------------===//
 
@@ -25,7 +25,8 @@ llvm::Value *createBits(llvm::IRBuilderBase &B, llvm::Value *V);
 /// The mask of \p Size bytes.
 uint64_t fullMask(uint64_t Size);
 
-/// The instructions and arguments of whose bytes \p V may be a copy.
+/// The instructions and arguments of whose bytes \p V may be a copy, or a
+/// conversion.
 llvm::SmallSetVector<llvm::Value *, 4> findOrigins(llvm::Value *V);
 
 /// What is known at run time of a value's uninitialized bytes.
